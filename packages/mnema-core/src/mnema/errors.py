@@ -1,0 +1,28 @@
+"""The errors mnema expects. Anything else that escapes an operation is a fault."""
+
+
+class MnemaError(Exception):
+    """An act was refused. The message says what failed, where, and what to do."""
+
+
+class NoProjectError(MnemaError):
+    """No `.mnema` folder is in reach."""
+
+    def __init__(self, start: str) -> None:
+        super().__init__(f"no mnema record at or above {start}; run `mnema init` to start one")
+
+
+class BrokenRecordError(MnemaError):
+    """A tree holds a line that is unreadable or fails its hash or signature."""
+
+
+class NotFoundError(MnemaError):
+    """An id or label names nothing, or more than one thing."""
+
+
+class PersonOnlyError(MnemaError):
+    """An agent tried an act that is a person's."""
+
+
+class LimitError(MnemaError):
+    """Input is past one of the fixed limits."""

@@ -1,0 +1,150 @@
+"""Small file operations: stamps, durable writes and a lock.
+
+The hook's start-up passes through here, so paths are strings: pathlib alone costs a quarter of a
+bare interpreter start.
+"""
+
+import os
+import sys
+import time
+import zlib
+
+from mnema.errors import MnemaError
+
+Stamp = tuple[int, int, int, int]
+
+BINARY: int = getattr(os, "O_BINARY", 0)
+
+
+def stamp(path: str) -> Stamp | None:
+    """Size, mtime, ctime and inode: what changes when a file does. None if it is absent."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+def slug(name: str) -> str:
+    """A short, safe file name that stands for a path or any other text."""
+    readable = "".join(c if c.isascii() and c.isalnum() else "-" for c in name[-40:])
+    return f"{readable.strip('-')}-{checksum(name)}"
+
+
+def checksum(text: str) -> str:
+    """Tells texts apart, without the cost of importing hashlib. No defence against forgery."""
+    raw = text.encode("utf-8", "surrogatepass")
+    return f"{zlib.crc32(raw):08x}{zlib.adler32(raw):08x}"
+
+
+def read(path: str) -> bytes | None:
+    """A file's bytes, or None if it is absent."""
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def names(folder: str) -> list[str]:
+    """The sorted names in a folder, none if it is absent."""
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def write(
+    path: str, data: bytes, *, append: bool = False, sync: bool = True, mode: int = 0o666
+) -> None:
+    """Write in place, making the folder if need be."""
+    flags = os.O_WRONLY | os.O_CREAT | BINARY | (os.O_APPEND if append else os.O_TRUNC)
+    try:
+        fd = os.open(path, flags, mode)
+    except FileNotFoundError:
+        make_folder(os.path.dirname(path), private=not mode & 0o077)
+        fd = os.open(path, flags, mode)
+    try:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(fd, rest) :]
+        if sync:
+            os.fsync(fd)
+    finally:
+        os.close(fd)
+
+
+def replace(path: str, data: bytes, *, mode: int = 0o666) -> None:
+    """Write so that a reader, or a crash, finds the old bytes or the new and nothing between."""
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f"._{name}.{os.getpid()}")
+    try:
+        write(draft, data, mode=mode)
+        if os.path.exists(path):
+            os.chmod(draft, os.stat(path).st_mode)
+        os.replace(draft, path)
+    except BaseException:
+        remove(draft)
+        raise
+    sync_folder(folder)
+
+
+def remove(path: str) -> None:
+    """Delete a file if it is there."""
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def make_folder(path: str, *, private: bool = False) -> None:
+    """Make a folder and its parents, durably."""
+    if not os.path.isdir(path):
+        parent = os.path.dirname(os.path.abspath(path))
+        make_folder(parent, private=private)
+        os.makedirs(path, 0o700 if private else 0o777, exist_ok=True)
+        sync_folder(parent)
+
+
+def sync_folder(path: str) -> None:
+    if sys.platform != "win32":
+        fd = os.open(path or ".", os.O_RDONLY)
+        try:
+            os.fsync(fd)
+        finally:
+            os.close(fd)
+
+
+class Lock:
+    """An exclusive lock between processes and threads, released when its holder dies.
+
+    filelock would do, but importing it costs six bare interpreter starts.
+    """
+
+    def __init__(self, path: str, patience: float) -> None:
+        self.path, self.patience = path, patience
+
+    def __enter__(self) -> None:
+        make_folder(os.path.dirname(self.path), private=True)
+        self.fd = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
+        deadline = time.monotonic() + self.patience
+        while not self._take():
+            if time.monotonic() > deadline:
+                os.close(self.fd)
+                raise MnemaError(f"another mnema process still holds {self.path}; try again")
+            time.sleep(0.005)
+
+    def __exit__(self, *exception: object) -> None:
+        os.close(self.fd)
+
+    def _take(self) -> bool:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(self.fd, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(self.fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            return False
+        return True

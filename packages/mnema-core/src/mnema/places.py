@@ -1,0 +1,107 @@
+"""Where things live: the mnema home, a project's root, git's folders and the three trees."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mnema import files
+from mnema.errors import MnemaError
+
+FOLDER = ".mnema"
+URI_SAFE = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.!~*'()"
+
+
+class Checkout(NamedTuple):
+    """A git work tree. `own` and `common` differ only in a linked worktree."""
+
+    top: str
+    own: str
+    common: str
+
+
+def home(*parts: str) -> str:
+    chosen = os.environ.get("MNEMA_HOME") or os.path.join(os.path.expanduser("~"), FOLDER)
+    if not os.path.isabs(chosen):
+        raise MnemaError(f"MNEMA_HOME is {chosen!r}; set it to an absolute path")
+    return os.path.join(chosen, *parts)
+
+
+def cache(*parts: str) -> str:
+    """A place for what can be rebuilt from the record."""
+    return os.path.join(os.environ.get("MNEMA_CACHE_DIR") or home("cache"), *parts)
+
+
+def upward(path: str) -> Iterator[str]:
+    while True:
+        yield path
+        path, name = os.path.split(path)
+        if not name:
+            return
+
+
+def roots(start: str) -> Iterator[str]:
+    """The project roots at and above `start`, nearest first."""
+    user = os.path.expanduser("~")
+    for folder in upward(start):
+        if folder == user:
+            return
+        if is_root(folder):
+            if os.path.realpath(folder) == os.path.realpath(user):
+                return
+            yield folder
+
+
+def is_root(folder: str) -> bool:
+    record = os.path.join(folder, FOLDER)
+    if not may_be_record(record):
+        return False
+    # A checkout from before `init` leaves the ignored folders behind.
+    held = ["tails"] if os.path.isdir(os.path.join(record, "tails")) else files.names(record)
+    return not held or not {*held} <= {"locks", "site"}
+
+
+def may_be_record(record: str) -> bool:
+    return (
+        os.path.isdir(record)
+        and not os.path.isdir(os.path.join(record, "identity"))
+        and os.path.realpath(record) != os.path.realpath(home())
+    )
+
+
+def checkout(start: str) -> Checkout | None:
+    """The work tree holding `start`, read from git's files: a hook cannot afford to run git."""
+    for top in upward(start):
+        own = os.path.join(top, ".git")
+        if os.path.isfile(own):
+            own = os.path.normpath(os.path.join(top, _line(own).removeprefix("gitdir: ")))
+        if os.path.isfile(os.path.join(own, "HEAD")):
+            common = os.path.normpath(os.path.join(own, _line(os.path.join(own, "commondir"))))
+            return Checkout(top, own, common)
+    return None
+
+
+def head(git: Checkout) -> str:
+    """A token that changes whenever HEAD moves: a commit, switch, pull, reset or rebase."""
+    ref = _line(os.path.join(git.own, "HEAD"))
+    watched = [
+        os.path.join(git.own, "logs", "HEAD"),
+        os.path.join(git.own, "reftable", "tables.list"),
+        os.path.join(git.common, ref.removeprefix("ref: ")),
+        os.path.join(git.common, "packed-refs"),
+    ]
+    return f"{ref} {[files.stamp(path) for path in watched]}"
+
+
+def private_tree(root: str, git: Checkout | None) -> str:
+    inside = os.path.join(root, FOLDER, "private")
+    if git is None:
+        return inside
+    path = os.fsencode(os.path.relpath(root, git.top).replace(os.sep, "/"))
+    quoted = "".join(chr(byte) if byte in URI_SAFE else f"%{byte:02X}" for byte in path)
+    shared = os.path.join(git.common, "mnema", "%2E" if path == b"." else quoted, "private")
+    # A project that began before `git init` keeps the private tree it already has.
+    return inside if os.path.isdir(inside) and not os.path.isdir(shared) else shared
+
+
+def _line(path: str) -> str:
+    return os.fsdecode(files.read(path) or b"").strip()

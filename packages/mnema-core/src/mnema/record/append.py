@@ -1,0 +1,184 @@
+"""Appends one act to a tail of our own: whole and signed, or not at all.
+
+A tail is extended only while it ends where we left it and git's HEAD has not moved. So a
+committed tail never changes, and no merge, squash or rebase can conflict in one.
+
+Call everything here under the writers' lock.
+"""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mnema import files, places
+from mnema.errors import LimitError, MnemaError
+from mnema.record import canonical, hashes, keys
+from mnema.record.keys import Signer
+from mnema.record.layout import CHECKPOINTS, FIRST_SEGMENT, PROOF
+from mnema.record.tail import Cursor, entry_line, message_of
+
+MAX_FILE = 4 << 20
+GROWING = (FIRST_SEGMENT, CHECKPOINTS)
+
+
+class Pen:
+    """One key's right to write in one tree. `position` is where git's HEAD stands."""
+
+    def __init__(self, tree: str, signer: Signer, position: str) -> None:
+        self.tree, self.signer, self.position = tree, signer, position
+        self.memo = places.home("writers", f"{files.slug(tree)}.{signer.fingerprint[:16]}")
+
+    def left(self) -> tuple[str, str] | None:
+        """The tail we may go on with and the hash it must end at, if there is one."""
+        memo = self._recall()
+        if memo.get("position") != self.position or "intent" in memo:
+            return None
+        sizes = self._sizes(memo["tail"])
+        if memo["proof"] != self._proof(memo["tail"]) or memo["sizes"] != sizes:
+            return None
+        return (memo["tail"], memo["head"]) if max(sizes) < MAX_FILE else None
+
+    def new_tail(self) -> str:
+        return f"{self.signer.fingerprint}-{os.urandom(16).hex()}"
+
+    def append(
+        self, tail: str, cursor: Cursor, name: str, events: Sequence[Mapping[str, Any]]
+    ) -> None:
+        """Returns once the events and their checkpoint are on disk."""
+        self.prepare(tail, cursor, name, events)()
+
+    def prepare(
+        self, tail: str, cursor: Cursor, name: str, events: Sequence[Mapping[str, Any]]
+    ) -> Callable[[], None]:
+        """Sign or refuse the events without touching the disk, and return what appends them."""
+        try:
+            bodies = [canonical.dumps(event) for event in events]
+        except ValueError as error:
+            raise MnemaError(
+                f"nothing was written: the event has no canonical form ({error})"
+            ) from None
+        added, end = seal(self.signer, tail, cursor, name, bodies)
+        return lambda: self._store(tail, name, added, end, new=not cursor.size)
+
+    def _store(self, tail: str, name: str, added: Sequence[bytes], end: Cursor, new: bool) -> None:
+        if new:
+            proof = sign_proof(self.signer, tail, name)
+            self._create(tail, {PROOF: proof, **dict(zip(GROWING, added, strict=True))})
+        else:
+            self._note(tail, intent=[data.decode() for data in added])
+            try:
+                for file, data in zip(GROWING, added, strict=True):
+                    files.write(self._path(tail, file), data, append=True)
+            except OSError:
+                self.recover(acknowledged=False)
+                raise
+        try:
+            self._note(tail, head=end.head)
+        except OSError:
+            return  # The act is safe; without the memo, the next one opens a new tail.
+
+    def recover(self, acknowledged: bool = True) -> None:
+        """Undo an append that was cut short, touching only bytes that the intent shows are ours."""
+        memo = self._recall()
+        if "intent" not in memo:
+            return
+        paths = [self._path(memo["tail"], file) for file in GROWING]
+        meant = [text.encode() for text in memo["intent"]]
+        held = [files.read(path) or b"" for path in paths]
+        wrote = [data[size:] for data, size in zip(held, memo["sizes"], strict=True)]
+        ours = all(len(data) >= size for data, size in zip(held, memo["sizes"], strict=True))
+        ours = ours and all(map(bytes.startswith, meant, wrote)) and any(wrote)
+        if ours and memo["position"] != self.position:
+            # The half act may have been committed since, and committed bytes are never cut.
+            for path, whole, part in zip(paths, meant, wrote, strict=True):
+                files.write(path, whole[len(part) :], append=True)
+        elif ours and not (acknowledged and wrote == meant):
+            for path, size in reversed(list(zip(paths, memo["sizes"], strict=True))):
+                os.truncate(path, size)
+                files.write(path, b"", append=True)
+        files.remove(self.memo)
+
+    def _create(self, tail: str, content: Mapping[str, bytes]) -> None:
+        """A new tail appears whole, by a rename."""
+        draft = os.path.join(self.tree, "locks", self.signer.fingerprint[:16])
+        tails = os.path.join(self.tree, "tails")
+        made = os.path.join(tails, tail)
+        try:
+            for file, data in content.items():
+                files.write(os.path.join(draft, file), data)
+            files.sync_folder(draft)
+            publish(self.tree, self.signer.public)
+            files.make_folder(tails)
+            os.rename(draft, made)
+            files.sync_folder(tails)
+        except OSError:
+            if os.path.isdir(made):
+                os.rename(made, draft)
+            for file in content:
+                files.remove(os.path.join(draft, file))
+            raise
+
+    def _note(self, tail: str, **more: object) -> None:
+        memo = {"tail": tail, "position": self.position, "sizes": self._sizes(tail)}
+        data = json.dumps({**memo, "proof": self._proof(tail), **more}).encode()
+        files.write(self.memo, data, sync="intent" in more, mode=0o600)
+
+    def _recall(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(files.read(self.memo) or b"{}"))
+        except (ValueError, TypeError):
+            return {}
+
+    def _path(self, tail: str, file: str) -> str:
+        return os.path.join(self.tree, "tails", tail, file)
+
+    def _sizes(self, tail: str) -> list[int]:
+        return [(files.stamp(self._path(tail, file)) or (-1,))[0] for file in GROWING]
+
+    def _proof(self, tail: str) -> str:
+        """A copied or restored tail has another stamp, and may have a twin being written."""
+        return str(files.stamp(self._path(tail, PROOF)))
+
+
+def publish(tree: str, public: bytes) -> None:
+    """Put a public key in a tree's `keys/`."""
+    path = os.path.join(tree, "keys", keys.fingerprint(public) + ".pub")
+    if not os.path.exists(path):
+        files.replace(path, keys.public_pem(public))
+
+
+def seal(
+    signer: Signer, tail: str, cursor: Cursor, name: str, events: Sequence[bytes]
+) -> tuple[tuple[bytes, bytes], Cursor]:
+    """The entry lines and the checkpoint line that follow `cursor`, and the cursor after them."""
+    lines, head, root = [], cursor.head, hashes.EMPTY_ROOT
+    for seq, event in enumerate(events, cursor.size):
+        prev, head = head, hashes.entry(event, tail, seq, head)
+        lines.append(entry_line(event, head, tail, seq, prev) + b"\n")
+        root = hashes.extend_root(root, event)
+        if len(lines[-1]) > canonical.MAX_LINE:
+            raise LimitError("the event would be over the limit of 1 MiB a stored line; shorten it")
+    size = cursor.size + len(events)
+    span = {"contentRoot": root.hex(), "fromSeq": cursor.size, "toSeq": size - 1}
+    checkpoint = sign_checkpoint(signer, tail, name, span, cursor.last_checkpoint)
+    last = hashes.digest(message_of(checkpoint[:-1]))
+    return (b"".join(lines), checkpoint), Cursor(size, head, last, name)
+
+
+def sign_checkpoint(
+    signer: Signer, tail: str, name: str, span: Mapping[str, Any], prev: str | None
+) -> bytes:
+    fields = {**span, "prev": prev, "scheme": "mnema-checkpoint/2"}
+    return _sign(signer, {**fields, "record": name, "tail": tail})
+
+
+def sign_proof(signer: Signer, tail: str, name: str) -> bytes:
+    return _sign(signer, {"scheme": "mnema-tail/2", "record": name, "tail": tail})
+
+
+def _sign(signer: Signer, fields: dict[str, Any]) -> bytes:
+    message = canonical.dumps({**fields, "signerFp": signer.fingerprint})
+    # `sig` sorts just before `signerFp`.
+    signature = f'"sig":"{signer.sign(message)}","signerFp"'.encode()
+    return message.replace(b'"signerFp"', signature) + b"\n"

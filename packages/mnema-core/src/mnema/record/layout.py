@@ -1,0 +1,66 @@
+"""The files of a tree, as the disk lists them."""
+
+import os
+import stat
+
+from mnema import files
+
+CHECKPOINTS, PROOF, FIRST_SEGMENT = "checkpoints.jsonl", "tailproof.json", "000001.jsonl"
+
+# Type, size, mtime, ctime and inode.
+Mark = tuple[int, int, int, int, int]
+Folder = dict[str, Mark]
+# The folders that verification opens: "keys", "tails" and each "tails/ID". Their own marks are
+# under "", and "tails" holds only what is not a folder.
+Listing = dict[str, Folder]
+
+
+def listing(tree: str) -> Listing:
+    """Stat every file that verification opens, each folder before what it holds."""
+    own = _marks(tree, ["keys", "tails"])
+    # A writer publishes its key before its tail, so every tail listed first has its key listed.
+    found = {"": own, "tails": folder(f"{tree}/tails"), "keys": folder(f"{tree}/keys")}
+    for name, mark in list(found["tails"].items()):
+        if mark[0] == stat.S_IFDIR:
+            own[f"tails/{name}"] = found["tails"].pop(name)
+            found[f"tails/{name}"] = folder(f"{tree}/tails/{name}")
+    return found
+
+
+def folder(path: str) -> Folder:
+    return _marks(path, names(path))
+
+
+def names(path: str) -> list[str]:
+    return [name for name in files.names(path) if not ignored(name)]
+
+
+def size(inside: Folder) -> int:
+    return sum(mark[1] for mark in inside.values())
+
+
+def tails(found: Listing) -> dict[str, Folder]:
+    return {name[6:]: inside for name, inside in found.items() if name.startswith("tails/")}
+
+
+def segments(inside: Folder) -> list[str]:
+    return [name for name, mark in inside.items() if mark[0] == stat.S_IFREG and is_segment(name)]
+
+
+def ignored(name: str) -> bool:
+    return name.startswith("._") or name == ".DS_Store"
+
+
+def is_segment(name: str) -> bool:
+    return len(name) == 12 and name.endswith(".jsonl") and name.isascii() and name[:6].isdigit()
+
+
+def _marks(path: str, names: list[str]) -> Folder:
+    found = {}
+    for name in names:
+        try:
+            st = os.lstat(f"{path}/{name}")
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        found[name] = stat.S_IFMT(st.st_mode), st.st_size, st.st_mtime_ns, st.st_ctime_ns, st.st_ino
+    return found
