@@ -1,0 +1,240 @@
+"""Brings the index up to the files, at a cost that follows what changed.
+
+The result always equals a rebuild. Call it inside a transaction, and roll back on BreakError: the
+index then stays the last good one.
+"""
+
+import json
+import marshal
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import itemgetter
+
+from mnema.index import refold, schema
+from mnema.index.bookmark import START, Bookmark
+from mnema.index.events import SAME_HASH, Events
+from mnema.progress import Progress
+from mnema.record import kinds, layout, order
+from mnema.record.entry import REPAIR, BreakError, Entry
+from mnema.record.folder import TreeFolder
+from mnema.record.naming import RELINK, TailEnd, naming
+from mnema.record.roster import Roster
+from mnema.record.tail import Cursor
+
+# A tail's number of entries, its last hash and its first time.
+End = tuple[int, str | None, str | None]
+
+
+def catch_up(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: str = "") -> None:
+    """`ours` is a tail that this process has just extended, so its old bytes need no check."""
+    if not any(db.execute("SELECT 1 FROM sqlite_master WHERE name = 'words'")):
+        for table, columns in schema.TABLES.items():
+            db.execute(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
+        db.execute(f"CREATE VIRTUAL TABLE words USING {schema.WORDS}")
+        # With room to gather terms, a large index is written once rather than merged many times.
+        # SQLite does not document the option, and so may drop it.
+        with suppress(sqlite3.OperationalError):
+            db.execute("INSERT INTO words (words, rank) VALUES ('hashsize', 64000000)")
+    folder = TreeFolder(path, listing)
+    if folder.breaks:
+        raise BreakError(folder.breaks[0])
+    if _worth_a_second_core(db, folder):
+        from mnema.index import ahead
+
+        db.execute("SAVEPOINT ahead")
+        if ahead.build(db, folder):
+            return
+        db.execute("ROLLBACK TO ahead")
+    if not CatchUp(db, folder, ours).run():
+        for table in (*schema.TABLES, "words"):
+            db.execute(f"DELETE FROM {table}")
+        CatchUp(db, folder, "").run()
+
+
+def _worth_a_second_core(db: sqlite3.Connection, folder: TreeFolder) -> bool:
+    if any(db.execute("SELECT 1 FROM tails LIMIT 1")):
+        return False
+    from mnema.record import signatures
+
+    return signatures.worth_sharing(sum(map(layout.size, folder.tails.values())))
+
+
+class CatchUp:
+    def __init__(self, db: sqlite3.Connection, folder: TreeFolder, ours: str) -> None:
+        self.db, self.folder, self.ours = db, folder, ours
+        self.events = Events(db.execute)
+        self.added: dict[str, list[Entry]] = {}
+        self.bodies: dict[str, list[bytes]] = {}
+        self.removed: list[Entry] = []
+        self.ids: dict[str, int] = {}
+
+    def run(self) -> bool:
+        """False if a cited entry came or went, which reorders old ones and takes a rebuild."""
+        known = {}
+        for id, tail, marks in self.db.execute("SELECT id, name, marks FROM tails").fetchall():
+            if tail in self.folder.tails:
+                self.ids[tail], known[tail] = id, marks
+                self.folder.require_key(tail)
+            else:
+                self._cut(id, 0)
+                self.db.execute("DELETE FROM tails WHERE id = ?", (id,))
+        stale = {
+            tail: marks
+            for tail, marks in self.folder.tails.items()
+            if known.get(tail) != marshal.dumps(marks, 2)
+        }
+        # Reading is about half of the work.
+        with Progress("Indexing", 2 * sum(map(layout.size, stale.values()))) as progress:
+            for tail, marks in stale.items():
+                self._read(tail, marks)
+                progress.advance(layout.size(marks))
+            return self._apply(first=not known, progress=progress)
+
+    def _apply(self, first: bool, progress: Progress) -> bool:
+        ranked = list(self._rank(first))
+        self._insert(ranked)
+        progress.advance(progress.total // 5)
+        if first:
+            refold.index(self.db, "events", "cites")
+        elif self._reordered():
+            return False
+        identities = self.events.ranked("identity")
+        self._check_signers(identities, ranked)
+        added = [entry for _, entry in ranked]
+        if not first:
+            refold.changed(self.db, self.events, added + self.removed)
+        else:
+            refold.everything(self.db, self.events, added)
+        name = self._name([entry for _, entry in identities])
+        size = int(self.db.execute("SELECT total(size) FROM tails").fetchone()[0])
+        switches = json.dumps(dict(self.db.execute("SELECT * FROM switches")))
+        meta = {
+            "name": name,
+            "size": size,
+            "switches": switches,
+            "unsigned": refold.unsigned(self.db, self.events),
+        }
+        self.db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
+        return True
+
+    def _read(self, tail: str, marks: layout.Folder) -> None:
+        path, bookmark = f"{self.folder.path}/tails/{tail}", START
+        reader, stored, began = self.folder.reader(tail), [], None
+        if tail in self.ids:
+            sql = "SELECT marks, sums, cursor, began FROM tails WHERE name = ?"
+            *row, began = self.db.execute(sql, (tail,)).fetchone()
+            bookmark = Bookmark.load(*row)
+            if tail != self.ours and not bookmark.holds(path, marks):
+                bookmark, began = START, None
+                sql = "SELECT hash FROM events WHERE tail = ? AND covered ORDER BY seq"
+                stored = [hash.hex() for (hash,) in self.db.execute(sql, (self.ids[tail],))]
+        reader.cursor = bookmark.cursor
+        keep, head = bookmark.cursor[:2]
+        entries, bodies = self.added.setdefault(tail, []), self.bodies.setdefault(tail, [])
+        for entry, body in reader:
+            head, began = entry.hash, began or entry.at
+            if entry.seq < len(stored) and entry.covered and stored[entry.seq] == head:
+                keep += 1
+            else:
+                entries.append(entry)
+                bodies.append(body)
+        if tail in self.ids:
+            self._cut(self.ids[tail], keep)
+        self._mark(tail, marks, bookmark, reader.cursor, (keep + len(entries), head, began))
+
+    def _mark(
+        self, tail: str, marks: layout.Folder, bookmark: Bookmark, cursor: Cursor, end: End
+    ) -> None:
+        sums = bookmark.advanced(f"{self.folder.path}/tails/{tail}", marks, cursor).sums
+        state = marshal.dumps(marks, 2), marshal.dumps(sums), json.dumps(cursor), cursor.name
+        size, head, began = end
+        row = *state, size, head, cursor.head and bytes.fromhex(cursor.head), began
+        sql = "REPLACE INTO tails VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self.ids[tail] = self.db.execute(sql, (self.ids.get(tail), tail, *row)).lastrowid or 0
+
+    def _cut(self, tail: int, keep: int) -> None:
+        self.removed += self.events.where("tail = ? AND seq >= ?", tail, keep)
+        for table in ("events", "cites"):
+            self.db.execute(f"DELETE FROM {table} WHERE tail = ? AND seq >= ?", (tail, keep))
+
+    def _rank(self, first: bool) -> Iterator[tuple[bytes, Entry]]:
+        tails = [entries for entries in self.added.values() if entries]
+        cited = {hash for entries in tails for entry in entries for hash in entry.after}
+        ranks = {} if first else {hash: self._stored_rank(bytes.fromhex(hash)) for hash in cited}
+        last = {}
+        for entry in (entries[0] for entries in tails if entries[0].seq):
+            sql = "SELECT rank FROM events WHERE tail = ? AND seq = ?"
+            (last[entry.tail],) = self.db.execute(
+                sql, (self.ids[entry.tail], entry.seq - 1)
+            ).fetchone()
+        for entry in order.merged(tails):
+            before = [last.get(entry.tail, b"")]
+            for hash in entry.after:
+                before.append(ranks.get(hash) or b"")
+                cite = self.ids[entry.tail], entry.seq, bytes.fromhex(hash), ranks.get(hash)
+                self.db.execute("INSERT INTO cites VALUES (?, ?, ?, ?)", cite)
+            last[entry.tail] = rank = order.rank(entry, before)
+            if entry.hash in cited:
+                ranks[entry.hash] = rank
+            yield rank, entry
+
+    def _stored_rank(self, hash: bytes) -> bytes | None:
+        sql = f"SELECT rank FROM events WHERE {SAME_HASH.format(':hash')}"
+        return next((rank for (rank,) in self.db.execute(sql, {"hash": hash})), None)
+
+    def _insert(self, ranked: list[tuple[bytes, Entry]]) -> None:
+        bodies = {tail: iter(each) for tail, each in self.bodies.items()}
+        rows = (
+            (
+                self.ids[e.tail],
+                e.seq,
+                bytes.fromhex(e.hash),
+                rank,
+                e.covered,
+                e.at,
+                e.kind,
+                e.subject,
+                e.payload.get("by") if e.kind == "decision.transitioned" else None,
+                e.kind in kinds.IDENTITY or e.kind == RELINK,
+                next(bodies[e.tail]),
+            )
+            for rank, e in ranked
+        )
+        self.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def _reordered(self) -> bool:
+        suspect = "1" if self.removed else "cites.rank IS NULL"
+        sql = (
+            f"SELECT 1 FROM cites LEFT JOIN events ON {SAME_HASH.format('cites.hash')} "
+            f"WHERE {suspect} AND cites.rank IS NOT events.rank LIMIT 1"
+        )
+        return any(self.db.execute(sql))
+
+    def _check_signers(
+        self, identities: list[tuple[bytes, Entry]], ranked: list[tuple[bytes, Entry]]
+    ) -> None:
+        """Replay the identity events among the new ones, and among old ones whose key changed."""
+        replay = dict(ranked) | dict(identities)
+        # A new founding can only add a key, so it puts nothing old in doubt.
+        changes = [
+            e for _, e in ranked if e.kind in kinds.IDENTITY and e.kind != "identity.founded"
+        ]
+        changes += [e for e in self.removed if e.kind in kinds.IDENTITY]
+        keys = {key for e in changes for field, key in e.payload.items() if field.endswith("Fp")}
+        for tail, id in self.ids.items():
+            if tail[:64] in keys:
+                fresh = self.added.get(tail)
+                old = fresh[0].seq if fresh else 1 << 62
+                replay.update(self.events.ranked("tail = ? AND seq < ?", id, old))
+        roster = Roster(self.folder.keys)
+        for _, entry in sorted(replay.items(), key=itemgetter(0)):
+            if why := roster.admit(entry):
+                raise BreakError(self.folder.at(entry, "enrolment", why, REPAIR))
+
+    def _name(self, identities: list[Entry]) -> str | None:
+        rows = self.db.execute("SELECT name, record, size, head FROM tails")
+        found = naming({tail: TailEnd(*end) for tail, *end in rows}, identities)
+        if found.breaks:
+            raise BreakError(found.breaks[0])
+        return next(iter(found.names.values()), None)

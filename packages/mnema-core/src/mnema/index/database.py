@@ -1,0 +1,190 @@
+"""One tree's index file, kept fresh, and replaced when it is corrupt, locked or unwritable."""
+
+import json
+import os
+import sqlite3
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from mnema import files, places
+from mnema.index import freshness
+from mnema.index.schema import VERSION
+from mnema.record import layout
+from mnema.record.entry import BreakError, Finding
+
+MEMORY = ":memory:"
+PATIENCE = 2.0
+# More new bytes than this can take a second to index.
+LONG = 8 << 20
+PRAGMAS = ("page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL", "cache_size = -64000")
+
+
+class Database:
+    """`problem` is set while the tree is broken; the tables then hold its last good state."""
+
+    # Set by the hook, which may be ended at its deadline.
+    hurried = False
+
+    def __init__(self, tree: str) -> None:
+        self.tree = tree
+        self.file = places.cache("index", f"{files.slug(tree)}.{VERSION}.sqlite")
+        self.problem: Finding | None = None
+        self.meta: dict[str, Any] = {}
+        self._db: sqlite3.Connection | None = None
+
+    def refresh(self, ours: str = "") -> None:
+        """Compare with the tree's files and catch up."""
+        try:
+            self._refresh(ours)
+        except (sqlite3.DatabaseError, OSError) as error:
+            self._recover(error)
+
+    def rows(self, sql: str, args: Sequence[Any] = ()) -> list[Any]:
+        try:
+            return self._connect().execute(sql, args).fetchall()
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            self._recover(error)
+            return self._connect().execute(sql, args).fetchall()
+
+    def last_good(self) -> bool:
+        """Open the index as it stands, without a look at the tree. False if there is none."""
+        try:
+            return os.path.exists(self.file) and "listing" in self._read_meta()
+        except (sqlite3.DatabaseError, OSError):
+            return False
+
+    def detach(self) -> sqlite3.Connection:
+        """Go on with a copy in memory, which may be changed freely."""
+        copy = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
+        self._connect().backup(copy)
+        self.close()
+        self.file, self._db = MEMORY, copy
+        return copy
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+    __del__ = close
+
+    def _refresh(self, ours: str) -> None:
+        if not ours and self._current():
+            return
+        listing, surveyed = freshness.survey(self.tree)
+        size = sum(map(layout.size, listing.values()))
+        if size - self.meta.get("bytes", 0) < LONG or self.file == MEMORY:
+            self._catch_up(listing, surveyed, ours)
+            return
+        if self.hurried:
+            self._hand_over()
+        # Others wait for long work rather than repeat it in memory.
+        with files.Lock(f"{self.file}.lock", 3600):
+            self._catch_up(listing, surveyed, ours)
+
+    def _catch_up(self, listing: layout.Listing, surveyed: bytes, ours: str) -> None:
+        db, seen = self._connect(), self.meta
+        for pragma in PRAGMAS:
+            db.execute(f"PRAGMA {pragma}")
+        db.execute("BEGIN IMMEDIATE")
+        with db:
+            # If another process got here first, our listing may be older than its work.
+            if self._read_meta() != seen:
+                if self._current():
+                    return
+                listing, surveyed = freshness.survey(self.tree)
+            db.execute("CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value)")
+            self._attempt(listing, surveyed, ours)
+            # A checkout or a writer may have been at work while the files were read.
+            if self.problem and not freshness.unchanged(self.tree, surveyed):
+                self._attempt(*freshness.survey(self.tree), ours)
+            self._read_meta()
+
+    def _attempt(self, listing: layout.Listing, surveyed: bytes, ours: str) -> None:
+        """At a break, the tables stay as they were."""
+        from mnema.index.catchup import catch_up
+
+        db, self.problem = self._connect(), None
+        db.execute("SAVEPOINT good")
+        try:
+            catch_up(db, self.tree, listing, ours)
+            size = sum(map(layout.size, listing.values()))
+            found = {"listing": surveyed, "broken": None, "bytes": size}
+        except BreakError as error:
+            db.execute("ROLLBACK TO good")
+            self.problem, found = error.finding, {"broken": surveyed}
+        noted = {**found, "problem": json.dumps(self.problem)}
+        db.executemany("REPLACE INTO meta VALUES (?, ?)", noted.items())
+
+    def _hand_over(self) -> None:
+        """Index in a process of its own, so that the work is kept if the deadline ends this one."""
+        import subprocess
+
+        command, silent = [sys.executable, "-P", "-m", "mnema.index", self.tree], subprocess.DEVNULL
+        subprocess.call(command, stdin=silent, stdout=silent, stderr=silent, start_new_session=True)
+
+    def _current(self) -> bool:
+        meta = self._read_meta()
+        broken = freshness.unchanged(self.tree, meta.get("broken"))
+        self.problem = Finding(*json.loads(meta["problem"])) if broken else None
+        return broken or freshness.unchanged(self.tree, meta.get("listing"))
+
+    def _read_meta(self) -> dict[str, Any]:
+        try:
+            self.meta = dict(self._connect().execute("SELECT name, value FROM meta"))
+        except sqlite3.OperationalError as error:
+            if "no such table" not in str(error):
+                raise
+            self.meta = {}
+        return self.meta
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self._db:
+            if self.file != MEMORY:
+                files.make_folder(os.path.dirname(self.file), private=True)
+            self._db = sqlite3.connect(
+                self.file, timeout=PATIENCE, isolation_level=None, check_same_thread=False
+            )
+        return self._db
+
+    def _recover(self, error: Exception) -> None:
+        self.close()
+        corrupt = type(error) is sqlite3.DatabaseError or "no such" in str(error)
+        if corrupt and self.file != MEMORY:
+            try:
+                _delete(self.file)
+                self._refresh("")
+                return
+            except (sqlite3.DatabaseError, OSError):
+                self.close()
+        self.file = MEMORY
+        try:
+            self._refresh("")
+        except OSError as failure:
+            where = os.path.relpath(failure.filename or self.tree, self.tree)
+            fix = "check the file's permissions"
+            self.problem = Finding(
+                "unreadable", f"cannot be read: {failure.strerror}", where, 0, fix
+            )
+
+
+def purge(id: str) -> None:
+    """Delete every index that holds an item. Deleting rows would leave its words in free pages."""
+    folder = places.cache("index")
+    for file in (os.path.join(folder, n) for n in files.names(folder) if n.endswith(".sqlite")):
+        db = sqlite3.connect(file, timeout=PATIENCE)
+        try:
+            holds = any(db.execute("SELECT 1 FROM items WHERE id = ?", (id,)))
+        except sqlite3.DatabaseError:
+            holds = True
+        db.close()
+        if holds:
+            _delete(file)
+
+
+def _delete(file: str) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        files.remove(file + suffix)

@@ -1,0 +1,212 @@
+"""Folds one subject's events, in merged order, into what they mean."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from mnema.model import corrections
+from mnema.model.items import Item, Link
+from mnema.model.moves import FIRST, MOVES
+from mnema.record.entry import Entry
+
+TEXTS = {"decision.recorded": "decision", "skill.created": "skill", "task.created": "task"}
+# The kinds that change a view, each with the part of the fold that reads it.
+FAMILY = {
+    **TEXTS,
+    **{f"{kind}.transitioned": kind for kind in FIRST},
+    **dict.fromkeys(("memory.captured", "observation.recorded", "note.retracted"), "note"),
+    **dict.fromkeys(("knowledge.linked", "link.retracted"), "link"),
+    **dict.fromkeys(("run.started", "run.ended"), "run"),
+    "channel.switched": "channel",
+}
+
+
+class World(Protocol):
+    """The two things the fold must ask about other subjects' events."""
+
+    def sees(self, entry: Entry, other: Entry) -> bool:
+        """Whether `other` is within the sight of `entry`."""
+
+    def born(self, decision: str) -> bool:
+        """Whether a decision has a birth anywhere in the record."""
+
+
+class Remark(NamedTuple):
+    """An event that was skipped, or that crossed another."""
+
+    entry: Entry
+    code: str
+    message: str
+
+
+class Fold:
+    def __init__(self, entries: Sequence[Entry], world: World) -> None:
+        self.world = world
+        self.items: list[Item] = []
+        self.links: list[Link] = []
+        self.switch: bool | None = None
+        self.remarks: list[Remark] = []
+        self.applied: list[Entry] = []
+        families: dict[str, list[Entry]] = {}
+        for entry in entries:
+            if entry.kind in FAMILY:
+                families.setdefault(FAMILY[entry.kind], []).append(entry)
+        for family, own in families.items():
+            if family == "note":
+                self._note(own)
+            elif family == "link":
+                self._links(own)
+            elif family == "run":
+                self._run(own)
+            elif family == "channel":
+                self.switch = own[-1].payload["on"]
+            else:
+                self._machine(family, own)
+
+    def _machine(self, kind: str, entries: list[Entry]) -> None:
+        texts = [entry for entry in entries if entry.kind in TEXTS]
+        moves: list[Entry] = []
+        diverged = False
+        for entry in entries:
+            if entry.kind in TEXTS:
+                continue
+            if why := self._why_skipped(kind, entry, moves, entries):
+                self._remark(entry, why, f"the move {entry.payload['action']!r} was skipped: {why}")
+                continue
+            if moves and entry.payload["from"] != moves[-1].payload["to"]:
+                diverged = True
+                crossed = f"{entry.payload['action']!r} crossed {moves[-1].payload['action']!r}"
+                self._remark(entry, "divergence", f"two machines moved it apart: {crossed}")
+            moves.append(entry)
+        self.applied += moves
+        if not texts and not moves:
+            return
+        source = self._text(texts, moves) if texts else moves[0]
+        get = source.payload.get
+        by_action = {move.payload["action"]: move for move in moves}
+        state = moves[-1].payload["to"] if moves else "unborn"
+        ended = kind == "decision" and ("reject" in by_action or "supersede" in by_action)
+        accept = by_action.get("accept", by_action.get("adopt"))
+        supersede = by_action.get("supersede")
+        self.items.append(
+            _item(
+                source,
+                kind,
+                state,
+                get("title") or get("name") or "",
+                get("rationale") or get("body") or "",
+            )._replace(
+                in_force=state in ("accepted", "adopted") and not ended,
+                adr=get("adr"),
+                alternatives=get("alternatives"),
+                superseded_by=supersede and supersede.payload["by"],
+                accepted_by=accept and accept.who,
+                accepted_by_agent=accept and accept.which,
+                diverged=diverged,
+            )
+        )
+
+    def _text(self, texts: list[Entry], moves: list[Entry]) -> Entry:
+        if len(texts) == 1:
+            return texts[0]
+        seen = [text for text in texts if len(moves) > 1 and self.world.sees(moves[1], text)]
+        chosen = (seen or texts)[0]
+        for text in texts:
+            if text is not chosen:
+                self._remark(text, "rewritten", "a second text for the same id was ignored")
+        return chosen
+
+    def _why_skipped(
+        self, kind: str, entry: Entry, moves: list[Entry], entries: list[Entry]
+    ) -> str | None:
+        payload = entry.payload
+        source = payload["from"]
+        to = payload["to"]
+        action = payload["action"]
+        by = payload.get("by")
+        if source is None:
+            if moves:
+                return "born-twice"
+            if (action, to) != ("create", FIRST[kind]):
+                return "not-in-the-table"
+            return "successor" if by else None
+        if not moves:
+            return "not-born"
+        move = MOVES[kind].get(action)
+        if not move or source not in move.sources or to != move.to:
+            return "not-in-the-table"
+        if move.needs and move.needs not in payload.get("fields", ()):
+            return "proof-missing"
+        if (action == "supersede") != bool(by) or by == entry.subject:
+            return "successor"
+        if by and not self.world.born(by):
+            return "successor"
+        if source == moves[-1].payload["to"]:
+            return None
+        states = [move.payload["to"] for move in moves if self.world.sees(entry, move)][-1:]
+        if not any(self.world.sees(entry, other) for other in entries):
+            states = [move.payload["to"] for move in moves]
+        return None if source in states else "not-the-state-seen"
+
+    def _note(self, entries: list[Entry]) -> None:
+        first = latest = None
+        state = "active"
+        for entry in entries:
+            if first and entry.who != first.who:
+                self._remark(entry, "not-the-owner", "only a note's owner rewrites or retracts it")
+            elif entry.kind != "note.retracted":
+                first, latest = first or entry, entry
+            elif first:
+                state = "retracted"
+        if latest:
+            get, kind = latest.payload.get, latest.kind.partition(".")[0]
+            item = _item(latest, kind, state, get("topic", ""), get("content") or get("text", ""))
+            if kind == "observation":
+                formal = item.title == corrections.TOPIC and corrections.parts(item.body)
+                item = item._replace(kind="correction" if formal else kind, about=get("about"))
+            self.items.append(item)
+
+    def _links(self, entries: list[Entry]) -> None:
+        standing: dict[tuple[str, str, str], Entry] = {}
+        for entry in entries:
+            key = entry.payload["target"], entry.payload["rel"], entry.who
+            if entry.kind == "link.retracted":
+                standing.pop(key, None)
+            else:
+                standing.setdefault(key, entry)
+        self.links = [Link(e.subject, *key, e.which, e.at) for key, e in standing.items()]
+
+    def _run(self, entries: list[Entry]) -> None:
+        start, ends = None, list[Entry]()
+        for entry in entries:
+            if entry.kind == "run.started":
+                start = start or entry
+            elif not start:
+                self._remark(entry, "not-born", "a run ended that never started")
+            elif any(self.world.sees(entry, end) for end in ends):
+                self._remark(entry, "ended-twice", "the run had already ended")
+            else:
+                ends.append(entry)
+        if start:
+            goal, outcome = start.payload.get("goal", ""), ends and ends[-1].payload.get("outcome")
+            self.items.append(_item(start, "run", "ended" if ends else "open", goal, outcome or ""))
+
+    def _remark(self, entry: Entry, code: str, message: str) -> None:
+        self.remarks.append(Remark(entry, code, message))
+
+
+def lone_note(entry: Entry) -> Item | None:
+    """What a fold would make of a subject's only event, if that is a memory, as most are."""
+    if entry.kind != "memory.captured":
+        return None
+    return _item(entry, "memory", "active", "", entry.payload["content"])
+
+
+def is_birth(entry: Entry, kind: str = "decision") -> bool:
+    get = entry.payload.get
+    move = entry.kind, get("from"), get("action"), get("to"), get("by")
+    return move == (f"{kind}.transitioned", None, "create", FIRST[kind], None)
+
+
+def _item(source: Entry, kind: str, state: str, title: str, body: str) -> Item:
+    author = source.at, source.who, source.which, source.run
+    return Item(source.subject, kind, state, False, title, body, *author)

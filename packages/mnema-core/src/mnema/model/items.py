@@ -1,0 +1,101 @@
+"""The things that events add up to."""
+
+from typing import NamedTuple
+
+GOVERNS, ASKS, REFUSES = "governs", "asks-for-a-person", "refuses-a-write"
+
+# The verdict of each relation that makes its target a path address, strictest first.
+ADDRESSES = {REFUSES: "refuse", ASKS: "ask", GOVERNS: "governs"}
+# The same for relations whose target is a command.
+COMMANDS = {"refuses-a-command": "refuse", "asks-before-a-command": "ask"}
+CHANGES_WITH = "changes-with"
+
+BINDINGS = {**ADDRESSES, **COMMANDS, CHANGES_WITH: "governs"}
+TO_PATHS = (*ADDRESSES, CHANGES_WITH)
+GUARDS = (REFUSES, ASKS, *COMMANDS)
+# What an agent may not loosen.
+FIRM = (*GUARDS, CHANGES_WITH)
+
+# What brings an item back: words in a prompt, a path being written, a command about to run.
+RECALL, AT, BEFORE = CUES = "recall", "recall-at", "recall-before"
+TAG, TYPE, REPLACES, REVIEWED = "tag", "type", "replaces", "reviewed"
+VALID_FROM, VALID_UNTIL, IMPORTED = "valid-from", "valid-until", "imported-from"
+DERIVED, REVISES, DREAMT, PROMOTED = "derived-from", "revises", "dreamt-on", "promoted-from"
+EVALUATED, SUPPRESSED = "evaluated", "suppressed"
+CANARIES = ("canary-prompt", "canary-path", "canary-command")
+NOTES = ("memory", "observation", "correction")
+WITHHELD = "[quarantined until a person reviews it]"
+
+
+class Item(NamedTuple):
+    """A decision, skill, task, note or run as it stands now.
+
+    `flags` are words that the log implies of it, such as "sealed" or "reviewed".
+    """
+
+    id: str
+    kind: str
+    state: str
+    in_force: bool
+    title: str
+    body: str
+    at: str
+    who: str
+    which: str | None = None
+    run: str | None = None
+    adr: str | None = None
+    alternatives: str | None = None
+    superseded_by: str | None = None
+    accepted_by: str | None = None
+    accepted_by_agent: str | None = None
+    about: str | None = None
+    valid_from: str | None = None
+    valid_until: str | None = None
+    flags: str = ""
+    diverged: bool = False
+    scope: str = ""
+    origin: str | None = None
+
+    @property
+    def headline(self) -> str:
+        """A memory has no title but its first line."""
+        if self.kind == "correction":
+            return self.body.rpartition("\nFix: ")[2]
+        first = self.body.partition("\n")[0].lstrip("# ")
+        return f"{self.title}: {first}" if self.kind == "observation" else self.title or first
+
+    @property
+    def text(self) -> str:
+        title = "" if self.kind == "correction" else self.title
+        return "\n".join(filter(None, (title, self.body)))
+
+    def safe(self) -> "Item":
+        """The item without its text, if that is in quarantine. A guard binds all the same."""
+        if "quarantined" not in self.flags:
+            return self
+        title = WITHHELD * bool(self.title)
+        return self._replace(title=title, body=WITHHELD, alternatives=None, about=None)
+
+    @property
+    def label(self) -> str:
+        """How people name it. Labels count per tree, so one outside the public tree says where."""
+        if not self.adr:
+            return short(self.id)
+        return self.adr if self.scope in ("public", "") else f"{self.scope}:{self.adr}"
+
+
+class Link(NamedTuple):
+    """One identity's standing claim that `subject` relates to `target`."""
+
+    subject: str
+    target: str
+    rel: str
+    who: str
+    which: str | None
+    at: str
+    scope: str = ""
+
+
+def short(id: str) -> str:
+    """The random end of an id: a UUIDv7 starts with the time, which neighbours share."""
+    return id[-8:] if len(id) > 12 else id

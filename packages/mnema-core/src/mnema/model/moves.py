@@ -1,0 +1,49 @@
+"""The state machines of decisions, skills and tasks."""
+
+from typing import NamedTuple
+
+
+class Move(NamedTuple):
+    sources: tuple[str, ...]
+    to: str
+    needs: str | None = None
+
+
+FIRST = {"decision": "proposed", "skill": "proposed", "task": "DRAFT"}
+MOVES = {
+    "decision": {
+        "accept": Move(("proposed",), "accepted", "note"),
+        "reject": Move(("proposed",), "rejected", "note"),
+        "supersede": Move(("proposed", "accepted"), "superseded", "reason"),
+    },
+    "skill": {
+        "review": Move(("proposed",), "reviewed", "note"),
+        "adopt": Move(("reviewed",), "adopted", "note"),
+        "reject": Move(("proposed", "reviewed"), "rejected", "note"),
+        "deprecate": Move(("adopted",), "deprecated", "reason"),
+    },
+    "task": {
+        "submit": Move(("DRAFT",), "READY"),
+        "start": Move(("READY",), "IN_PROGRESS"),
+        "block": Move(("IN_PROGRESS",), "BLOCKED", "reason"),
+        "unblock": Move(("BLOCKED",), "IN_PROGRESS"),
+        "submit_review": Move(("IN_PROGRESS",), "IN_REVIEW"),
+        "complete": Move(("IN_PROGRESS",), "DONE", "note"),
+        "approve": Move(("IN_REVIEW",), "DONE", "note"),
+        "request_changes": Move(("IN_REVIEW",), "IN_PROGRESS", "feedback"),
+        "reopen": Move(("DONE",), "IN_PROGRESS", "reason"),
+        "cancel": Move(("DRAFT", "READY", "IN_PROGRESS"), "CANCELED", "reason"),
+    },
+}
+
+
+def birth(kind: str) -> dict[str, str | None]:
+    return {"from": None, "to": FIRST[kind], "action": "create"}
+
+
+def actions(kind: str, state: str) -> list[str]:
+    return [action for action, move in MOVES[kind].items() if state in move.sources]
+
+
+def states(kind: str) -> list[str]:
+    return [*dict.fromkeys([FIRST[kind], *(move.to for move in MOVES[kind].values())])]

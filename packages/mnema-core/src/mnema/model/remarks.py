@@ -1,0 +1,55 @@
+"""What the fold notices over a whole tree: skipped moves, divergences, colliding labels."""
+
+from collections.abc import Iterator, Sequence
+
+from mnema.model.fold import FAMILY, Fold, Remark, is_birth
+from mnema.record.entry import Entry
+
+
+class Everything:
+    """The fold's `World`, over entries held in memory."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        citing = [entry for entry in entries if entry.after]
+        cited = {hash for entry in citing for hash in entry.after}
+        places = {entry.hash: entry for entry in entries if entry.hash in cited}
+        self.births = {
+            e.subject
+            for e in entries
+            if e.kind == "decision.transitioned" and e.covered and is_birth(e)
+        }
+        self.cites: dict[tuple[str, str], list[tuple[int, int]]] = {}
+        for entry in citing:
+            for other in filter(None, map(places.get, entry.after)):
+                self.cites.setdefault((entry.tail, other.tail), []).append((entry.seq, other.seq))
+
+    def sees(self, entry: Entry, other: Entry) -> bool:
+        if entry.tail == other.tail:
+            return other.seq < entry.seq
+        cites = self.cites.get((entry.tail, other.tail), ())
+        return any(at <= entry.seq and reach >= other.seq for at, reach in cites)
+
+    def born(self, decision: str) -> bool:
+        return decision in self.births
+
+
+def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
+    """`entries` are a tree's, in merged order. An unsigned one only lends its place to sight."""
+    world, first = Everything(entries), dict[str, Entry]()
+    subjects: dict[str, list[Entry]] = {}
+    for entry in entries:
+        family = FAMILY.get(entry.kind)
+        if family in (None, "link", "channel") or not entry.covered:
+            continue
+        # Most subjects are a lone note, of which there is nothing to say.
+        if first.setdefault(entry.subject, entry) is not entry:
+            subjects.setdefault(entry.subject, [first[entry.subject]]).append(entry)
+        elif family != "note":
+            subjects[entry.subject] = [entry]
+    labels: dict[str, str] = {}
+    for subject, own in subjects.items():
+        fold = Fold(own, world)
+        yield from fold.remarks
+        for label in (item.adr for item in fold.items if item.adr):
+            if labels.setdefault(label, subject) != subject:
+                yield Remark(own[0], "label", f"two decisions are labelled {label}; use their ids")

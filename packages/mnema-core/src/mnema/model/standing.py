@@ -1,0 +1,46 @@
+"""An item's standing. It follows from who signed what, and no caller can declare it."""
+
+from collections.abc import Container, Sequence
+
+from mnema.model import lint
+from mnema.model.items import (
+    EVALUATED,
+    IMPORTED,
+    REVIEWED,
+    SUPPRESSED,
+    VALID_FROM,
+    VALID_UNTIL,
+    Item,
+    Link,
+)
+from mnema.record.entry import Entry
+
+
+def derived(
+    item: Item, entries: Sequence[Entry], links: Sequence[Link], agents: Container[str]
+) -> Item:
+    """The item with its flags and dates. `entries` are its subject's; `agents` are agent keys."""
+    if not (links or item.which or item.kind == "skill" or len(entries) > 1):
+        return item
+    # What was linked in the act that made the item is part of it, and stays if it is retracted.
+    own = [e for e in entries if (e.at, e.who) == (item.at, item.who)]
+    born = {e.payload["rel"]: e.payload["target"] for e in own if e.kind == "knowledge.linked"}
+    born |= {link.rel: link.target for link in links if (link.at, link.who) == (item.at, item.who)}
+    reports = {(link.at, link.who) for link in links if link.rel == EVALUATED}
+    adoptions = {(e.at, e.who) for e in entries if e.payload.get("action") == "adopt"}
+    reviewed = any(link.rel == REVIEWED and not link.which for link in links)
+    read = reviewed or (item.accepted_by and not item.accepted_by_agent and IMPORTED not in born)
+    suspect = (item.which or IMPORTED in born) and not read
+    texts = (item.text, item.alternatives, item.about) if suspect else ()
+    flags = {
+        "attested": own and own[0].signer in agents,
+        "imported": IMPORTED in born,
+        "reviewed": reviewed,
+        "quarantined": any(map(lint.trips, filter(None, texts))),
+        "unevaluated": item.kind == "skill" and item.in_force and not adoptions & reports,
+        "suppressed": any(e.rel == SUPPRESSED and (e.at, e.who) in reports for e in links),
+    }
+    said = " ".join([*item.flags.split(), *(flag for flag, holds in flags.items() if holds)])
+    return item._replace(
+        flags=said, valid_from=born.get(VALID_FROM), valid_until=born.get(VALID_UNTIL)
+    )
