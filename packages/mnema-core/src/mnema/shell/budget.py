@@ -1,0 +1,40 @@
+"""The limits on reading one command."""
+
+from mnema.errors import LimitError
+
+LIMITS = {
+    "levels of nesting": 48,
+    "commands in one pipeline": 100,
+    "words and operators": 30_000,
+    "quotes and expansions": 200_000,
+    "commands": 30_000,
+    "expanded words": 300_000,
+    "characters": 128 * 2**20,
+    "folder entries": 300_000,
+    "tests by find": 3_000_000,
+    "written paths": 50_000,
+}
+
+
+def exceeded(what: str) -> LimitError:
+    return LimitError(
+        f"the command takes more than {LIMITS[what]:,} {what} to read; split it into simpler ones"
+    )
+
+
+class Budget:
+    """Counts work. As a context manager, it counts one level of nesting."""
+
+    def __init__(self) -> None:
+        self.left = dict(LIMITS)
+
+    def spend(self, what: str, amount: int = 1) -> None:
+        self.left[what] -= amount
+        if self.left[what] < 0:
+            raise exceeded(what)
+
+    def __enter__(self) -> None:
+        self.spend("levels of nesting")
+
+    def __exit__(self, *_: object) -> None:
+        self.spend("levels of nesting", -1)

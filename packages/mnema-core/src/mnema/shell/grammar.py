@@ -1,0 +1,33 @@
+"""The tree-sitter parser, loaded on first use."""
+
+from functools import cache
+from importlib import import_module
+from importlib.machinery import ExtensionFileLoader, PathFinder
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Parser
+
+
+@cache
+def parser() -> "Parser":
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(_bash().language()))
+
+
+def _bash() -> ModuleType:
+    """The grammar's extension module, or its package where that is laid out differently.
+
+    The package imports `importlib.resources`, which costs more than starting the interpreter.
+    """
+    package = PathFinder.find_spec("tree_sitter_bash")
+    if package and package.submodule_search_locations:
+        spec = PathFinder.find_spec("tree_sitter_bash._binding", package.submodule_search_locations)
+        if spec and isinstance(spec.loader, ExtensionFileLoader):
+            module = spec.loader.create_module(spec)
+            spec.loader.exec_module(module)
+            if hasattr(module, "language"):
+                return module
+    return import_module("tree_sitter_bash")
