@@ -1,0 +1,91 @@
+"""Judges a shell command: by the paths it plainly writes, and by the rules about commands."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+
+from mnema import places, shell
+from mnema.model import paths
+from mnema.model.items import ASKS, COMMANDS, REFUSES
+from mnema.project import rules
+from mnema.project.guard import OWN_FILES, Guard, Ruling, inside
+from mnema.project.trees import Project
+
+# These change a symlink itself, not what it leads to.
+UNLINKING = ("rm", "unlink", "mv", "ln", "git rm", "git mv", "git restore", "git checkout")
+RESTORING = ("git restore", "git checkout")
+SWEEPING = {"clean", "stash"}
+MOST_MATCHES = 20
+
+
+def judge(guard: Guard, here: Project, reading: shell.Reading) -> list[Ruling]:
+    found = [each for write in dict.fromkeys(reading.writes) for each in _write(guard, here, write)]
+    by_root: dict[str, list[shell.Run]] = {}
+    for cwd in {run.cwd for run in reading.runs}:
+        roots = {here.root, *islice(places.roots(os.path.realpath(cwd)), 1)}
+        for root in roots:
+            by_root.setdefault(root, []).extend(run for run in reading.runs if run.cwd == cwd)
+    found += [each for root, runs in by_root.items() for each in _runs(guard.project(root), runs)]
+    unique = {(each.project.root, each.path, each.command): each for each in found}
+    return sorted(unique.values(), key=lambda ruling: rules.VERDICTS.index(ruling.verdict))
+
+
+def _runs(project: Project, runs: list[shell.Run]) -> Iterator[Ruling]:
+    if sweeps := [run for run in runs if run.program == "git" and SWEEPING & {*run.words}]:
+        from mnema.project import sweeping
+
+        yield from sweeping.judge(project, sweeps)
+    source = project
+    if project.problems("public", "private"):
+        # Reading must go on while the record is broken, but its command rules must not lapse.
+        source = Guard(frozen=True).project(project.root)
+    known = rules.every(source, COMMANDS, unsigned=True)
+    matched = [rule for rule in known if any(shell.matches(rule.address, run) for run in runs)]
+    for pattern in dict.fromkeys(rule.address for rule in matched):
+        own = [rule for rule in matched if rule.address == pattern]
+        yield Ruling(project, pattern, rules.verdict(own), own, command=True)
+
+
+def _write(guard: Guard, here: Project, write: shell.Write) -> Iterator[Ruling]:
+    follow = write.by not in UNLINKING
+    for ruling in guard.judge(write.path, "", here, follow):
+        mending = write.by in RESTORING and ruling.path.split("/")[0] == places.FOLDER
+        if not (mending and _fails_to_verify(ruling.project)):
+            yield ruling
+    if write.tree:
+        real = os.path.realpath(write.path)
+        reached = [project for project, _ in guard.reach(real)]
+        for project in dict.fromkeys([*reached, here]):
+            yield from _beneath(guard, project, real)
+
+
+def _beneath(guard: Guard, project: Project, real: str) -> Iterator[Ruling]:
+    """The guarded paths that go with a folder."""
+    folder = () if inside(project.root, real) else paths.segments(real, project.root)
+    if inside(places.home(), real) or (project.git and inside(project.paths["private"], real)):
+        yield Ruling(project, real, "refuse", [], OWN_FILES)
+    if folder is None or folder[:1] == (places.FOLDER,):
+        return
+    from mnema.project import listing
+
+    fold_case = rules.ignores_case(project.root)
+    for rule in rules.every(project, (REFUSES, ASKS), unsigned=True):
+        if paths.may_hold(folder, paths.split(rule.address), fold_case):
+            held = [rule.address]
+            if "*" in rule.address:
+                held = [
+                    *islice(
+                        listing.matching(project, rule.address, paths.spell(folder)), MOST_MATCHES
+                    )
+                ]
+            yield from (each for path in held for each in guard.judge(path, project.root))
+    if not folder:
+        yield from guard.judge(places.FOLDER, project.root)
+
+
+def _fails_to_verify(project: Project) -> bool:
+    if project.problems("public") or "public" not in project.scopes():
+        return True
+    from mnema.record.verify import Verification
+
+    return Verification(project.paths["public"]).level != "fully-signed"
