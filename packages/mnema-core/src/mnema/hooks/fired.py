@@ -1,0 +1,21 @@
+"""When each hook last fired in a project: the mtime of an empty file."""
+
+import os
+
+from mnema import files, places
+
+
+def note(root: str, host: str, moment: str) -> None:
+    try:
+        files.write(os.path.join(_folder(root, host), moment), b"", sync=False, mode=0o600)
+    except OSError:
+        return
+
+
+def times(root: str, host: str) -> dict[str, float]:
+    folder = _folder(root, host)
+    return {name: os.path.getmtime(os.path.join(folder, name)) for name in files.names(folder)}
+
+
+def _folder(root: str, host: str) -> str:
+    return places.home("fired", files.slug(root), files.slug(host))

@@ -1,0 +1,28 @@
+"""Which project a call is about."""
+
+import os
+
+from mnema import places
+from mnema.hooks.host import Call
+from mnema.hooks.moments import AfterWrite, BeforeCommand, BeforeWrite
+from mnema.project.guard import Guard
+from mnema.project.trees import Project
+
+
+def locate(call: Call, guard: Guard) -> Project | None:
+    """The session's project, or else the one that it is writing into."""
+    cwd = call.session.cwd
+    if root := next(places.roots(os.path.realpath(cwd)), None):
+        return guard.project(root)
+    targets = [*written(call, BeforeWrite), *written(call, AfterWrite), "."]
+    for moment in (each for each in call.moments if isinstance(each, BeforeCommand)):
+        from mnema import shell
+
+        reading = shell.read(moment.command, os.path.join(cwd, moment.cwd))
+        targets += [each.path for each in reading.writes] + [each.cwd for each in reading.runs]
+    reached = (guard.reach(os.path.join(cwd, path.replace("\0", ""))) for path in targets)
+    return next((project for each in reached for project, _ in each), None)
+
+
+def written(call: Call, kind: type[BeforeWrite] | type[AfterWrite]) -> list[str]:
+    return [path for each in call.moments if isinstance(each, kind) for path in each.paths]

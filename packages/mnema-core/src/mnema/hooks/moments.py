@@ -1,0 +1,122 @@
+"""What happens in a session, in words that no host owns."""
+
+from typing import NamedTuple
+
+
+class Session(NamedTuple):
+    """The conversation that a moment belongs to.
+
+    `subagent` tells a subagent's moments from its parent's. `can_ask` says that the host's own
+    prompt can safely put a question to the person. `used` and `window` are the tokens in the
+    context and its size, or 0 where the host does not tell.
+    """
+
+    id: str
+    cwd: str
+    subagent: str = ""
+    can_ask: bool = False
+    used: int = 0
+    window: int = 0
+
+
+class SessionOpen(NamedTuple):
+    """A context begins. `source` is "startup", "resume", "compact" or "clear"."""
+
+    source: str = "startup"
+
+
+class PromptSubmitted(NamedTuple):
+    """The person sent a prompt."""
+
+    prompt: str
+
+
+class BeforeWrite(NamedTuple):
+    """A tool is about to create, change, move or delete these paths.
+
+    Where the payload tells, `content` is the whole new text, or `old` is replaced by `new`.
+    """
+
+    paths: tuple[str, ...]
+    content: str | None = None
+    old: str | None = None
+    new: str | None = None
+
+
+class AfterWrite(NamedTuple):
+    """A tool changed these paths."""
+
+    paths: tuple[str, ...]
+
+
+class BeforeCommand(NamedTuple):
+    """A shell command is about to run, in `cwd` if that is not the session's."""
+
+    command: str
+    cwd: str = ""
+
+
+class AfterCommand(NamedTuple):
+    """A shell command ended, well or not."""
+
+    command: str
+
+
+class QuestionAnswered(NamedTuple):
+    """The person answered questions that the agent asked."""
+
+    answers: tuple[str, ...]
+
+
+class MemoryWritten(NamedTuple):
+    """The agent wrote a note into the host's own memory. `content` is from the payload."""
+
+    path: str
+    content: str
+
+
+class SubagentDispatched(NamedTuple):
+    """The agent is handing work to a subagent. `description` is its title, never its prompt."""
+
+    agent: str
+    description: str = ""
+
+
+class SubagentStart(NamedTuple):
+    """A subagent's context begins."""
+
+    agent: str = ""
+
+
+class SubagentStop(NamedTuple):
+    """A subagent hands `message` back."""
+
+    agent: str = ""
+    message: str = ""
+
+
+class TurnEnd(NamedTuple):
+    """The agent is about to stop. `again` says that a hook has already sent it back."""
+
+    again: bool = False
+
+
+Moment = (
+    SessionOpen
+    | PromptSubmitted
+    | BeforeWrite
+    | AfterWrite
+    | BeforeCommand
+    | AfterCommand
+    | QuestionAnswered
+    | MemoryWritten
+    | SubagentDispatched
+    | SubagentStart
+    | SubagentStop
+    | TurnEnd
+)
+
+
+def hook_name(moment: type) -> str:
+    """BeforeWrite is served by `mnema_before_write`."""
+    return "mnema" + "".join(f"_{c.lower()}" if c.isupper() else c for c in moment.__name__)

@@ -1,0 +1,167 @@
+"""Parse JSON with comments, and say where each part of it lies.
+
+Comments and trailing commas are overwritten with spaces, which keeps every offset and lets the
+standard library's parser do the reading. Only the containers asked for are split into entries.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from mnema.errors import LimitError, MnemaError
+
+MAX_DEPTH = 64
+
+# The repeat is capped because the regex engine keeps a frame for each round.
+_NEXT_MARK = re.compile(
+    r"""(?: [^"/,\[\]{}NI]+ | "[^"\\\n]*(?:\\.[^"\\\n]*)*"? | ,(?![ \t\r\n]*[/\]}]) ){0,256}
+        ( //[^\r\n]* | /\*(?s:.*?)\*/ | /\*? | [,\[\]{}NI] )?""",
+    re.VERBOSE,
+)
+_NOT_SPACE = re.compile(r"[^ \t\r\n]|\Z")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Splice(NamedTuple):
+    """Replace `text[start:end]` with `new`."""
+
+    start: int
+    end: int
+    new: str = ""
+
+
+class Entry(NamedTuple):
+    """An object's member or an array's item. `comma` is the offset of the comma after it."""
+
+    key: str | None
+    value: Any
+    start: int
+    value_start: int
+    end: int
+    comma: int | None
+
+
+class Container(NamedTuple):
+    """An object or array, by the offsets of its two brackets."""
+
+    open: int
+    close: int
+    entries: list[Entry]
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    """Apply all the splices at once. Those that start at one offset apply in the order given."""
+    pieces = []
+    done = 0
+    for start, end, new in sorted(splices, key=lambda splice: splice.start):
+        pieces += [text[done:start], new]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
+
+
+def _integer(digits: str) -> float:
+    try:
+        return int(digits)
+    except ValueError:  # Python caps the length of an integer; JSON does not.
+        return float(digits)
+
+
+_DECODER = json.JSONDecoder(parse_int=_integer)
+
+
+class Document:
+    """A text whose top value is an object. A text with no value at all stands for `{}`.
+
+    Raises:
+        MnemaError: the syntax is bad, or the top value is not an object.
+        LimitError: containers nest more than `MAX_DEPTH` deep.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.line_comment_ends: set[int] = set()
+        masks, commas = self._scan()
+        self._bare = spliced(text, masks)
+        trailing = [Splice(at, at + 1, " ") for at in commas if self._trails(at)]
+        self._strict = spliced(self._bare, trailing)
+        self.has_trailing_commas = bool(trailing)
+        line_end = _LINE_END.search(text)
+        self.newline = line_end[0] if line_end else "\n"
+        start = self._skip(0)
+        self.value: dict[str, Any] = self._decode(start) if start < len(text) else {}
+        self.top = start if start < len(text) else None
+
+    def container(self, opening: int) -> Container:
+        """Split the object or array whose opening bracket is at this offset."""
+        entries = []
+        at = self._skip(opening + 1)
+        while self._bare[at] not in "]}":
+            key, value_start = None, at
+            if self._bare[opening] == "{":
+                key, key_end = _DECODER.raw_decode(self._strict, at)
+                value_start = self._skip(self._skip(key_end) + 1)
+            value, end = _DECODER.raw_decode(self._strict, value_start)
+            after = self._skip(end)
+            comma = after if self._bare[after] == "," else None
+            entries.append(Entry(key, value, at, value_start, end, comma))
+            at = after if comma is None else self._skip(after + 1)
+        return Container(opening, at, entries)
+
+    def has_comment(self, start: int, end: int) -> bool:
+        """Whether any part of a comment lies in this range."""
+        return self.text[start:end] != self._bare[start:end]
+
+    def _scan(self) -> tuple[list[Splice], list[int]]:
+        """Find what to overwrite, and the commas that may be trailing ones."""
+        masks = [Splice(0, 1, " ")] if self.text.startswith("\ufeff") else []
+        commas = []
+        depth = 0
+        for match in _NEXT_MARK.finditer(self.text):
+            mark = match[1]
+            if mark is None or mark == "/":
+                continue
+            start, end = match.span(1)
+            if mark in "[{":
+                depth += 1
+                if depth > MAX_DEPTH:
+                    raise LimitError(self._at(start, f"nested more than {MAX_DEPTH} deep"))
+            elif mark in "]}":
+                depth -= 1
+            elif mark == ",":
+                commas.append(start)
+            elif mark in ("N", "I"):  # Python's parser would accept NaN and Infinity.
+                masks.append(Splice(start, end, "?"))
+            elif mark == "/*":
+                raise MnemaError(self._at(start, "unterminated comment"))
+            else:
+                masks.append(Splice(start, end, " " * len(mark)))
+                if mark.startswith("//"):
+                    self.line_comment_ends.add(end)
+        return masks, commas
+
+    def _trails(self, comma: int) -> bool:
+        if not self._bare.startswith(("]", "}"), self._skip(comma + 1)):
+            return False
+        before = comma - 1
+        while before > 0 and self._bare[before] in " \t\r\n":
+            before -= 1
+        return self._bare[before] not in "[{,"
+
+    def _decode(self, start: int) -> dict[str, Any]:
+        try:
+            value = _DECODER.decode(self._strict)
+        except json.JSONDecodeError as error:
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            raise MnemaError(self._at(error.pos, cause[0].lower() + cause[1:])) from None
+        if not isinstance(value, dict):
+            raise MnemaError(self._at(start, "the top value must be an object"))
+        return value
+
+    def _skip(self, at: int) -> int:
+        match = _NOT_SPACE.search(self._bare, at)
+        return match.start() if match else at
+
+    def _at(self, offset: int, cause: str) -> str:
+        lines = _LINE_END.split(self.text[:offset].removeprefix("\ufeff"))
+        return f"line {len(lines)}, column {len(lines[-1]) + 1}: {cause}"
