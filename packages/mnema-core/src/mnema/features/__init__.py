@@ -1,0 +1,1 @@
+"""One module or package per capability: its operations and its hook implementations."""

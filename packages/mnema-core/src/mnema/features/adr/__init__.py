@@ -1,0 +1,1 @@
+"""Decisions in and out of Markdown decision records."""

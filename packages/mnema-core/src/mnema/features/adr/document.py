@@ -1,0 +1,25 @@
+"""One decision, as a file states it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+CLAIMS_DATE = "claims-date"
+
+
+class Document(NamedTuple):
+    """`links` pair a relation with a pointer. `origin` is the id that an export gave it."""
+
+    title: str
+    rationale: str
+    alternatives: str | None = None
+    status: str | None = None
+    date: str | None = None
+    number: int | None = None
+    links: Sequence[tuple[str, str]] = ()
+    notes: Sequence[str] = ()
+    origin: str | None = None
+    valid: tuple[str | None, str | None] = (None, None)
+
+
+class NotADecisionError(Exception):
+    """A template, an index or some other page."""

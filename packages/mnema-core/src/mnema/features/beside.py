@@ -1,0 +1,43 @@
+"""The governing rules beside a write, each once a session."""
+
+from mnema.hooks.answers import Answer, Snippet
+from mnema.hooks.context import Context
+from mnema.hooks.moments import AfterWrite, BeforeWrite
+from mnema.hooks.plugins import hookimpl
+from mnema.project import citing, serving
+from mnema.project.rules import Rule
+
+HEADING = f"mnema: rules in force over this write. {citing.DATA}"
+OFFERED = 60
+
+
+@hookimpl
+def mnema_before_write(moment: BeforeWrite, context: Context) -> Answer:
+    return beside(moment.paths, context)
+
+
+@hookimpl
+def mnema_after_write(moment: AfterWrite, context: Context) -> Answer:
+    return beside(moment.paths, context)
+
+
+def beside(paths: tuple[str, ...], context: Context) -> Answer:
+    rules = {
+        rule.item.id: rule
+        for path in paths
+        for ruling in context.rulings(path)
+        if ruling.rules and ruling.project.on("edit-rules-push")
+        for rule in ruling.rules
+        if rule.signed and serving.recalled(rule.item) and _key(rule) not in context.notebook
+    }
+    offered = [snippet(rule) for rule in list(rules.values())[:OFFERED]]
+    return Answer(snippets=offered, omitted=len(rules) - len(offered))
+
+
+def snippet(rule: Rule) -> Snippet:
+    said = f"- {citing.cite(rule.item)} {rule.effect}. {citing.reasons(rule.item)}"
+    return Snippet(said, _key(rule), HEADING, rank=10)
+
+
+def _key(rule: Rule) -> str:
+    return f"rule {rule.item.id}"

@@ -1,0 +1,29 @@
+"""The gate around a shell command: what it plainly does is judged before, the rest seen after."""
+
+import os
+
+from mnema.features.commands import aftermath
+from mnema.hooks.answers import Answer
+from mnema.hooks.context import Context
+from mnema.hooks.moments import AfterCommand, BeforeCommand
+from mnema.hooks.plugins import hookimpl
+
+
+@hookimpl
+def mnema_before_command(moment: BeforeCommand, context: Context) -> Answer | None:
+    from mnema.features import gate
+    from mnema.features.commands.judging import judge
+
+    cwd = os.path.join(context.session.cwd, moment.cwd)
+    reading, rulings = judge(context, moment.command, cwd)
+    answer = gate.hold(context, rulings)
+    if not (answer and answer.verdict == "refuse") and not context.rehearsal:
+        # What the person is asked about now is not to be reported afterwards.
+        asked = [each.path for each in rulings if answer and each.verdict == "ask"]
+        aftermath.prepare(context, moment.command, reading, asked)
+    return answer
+
+
+@hookimpl
+def mnema_after_command(moment: AfterCommand, context: Context) -> Answer | None:
+    return aftermath.report(context, moment.command)

@@ -1,0 +1,29 @@
+"""Everything that can be said of a command before it runs."""
+
+from mnema import shell, text
+from mnema.errors import LimitError
+from mnema.features import wiring
+from mnema.hooks.context import Context
+from mnema.project import commands
+from mnema.project.guard import Ruling
+
+
+def judge(context: Context, command: str, cwd: str) -> tuple[shell.Reading, list[Ruling]]:
+    def refusal(said: str, cause: str) -> Ruling:
+        return Ruling(context.project, text.line(said, 120), "refuse", [], cause, command=True)
+
+    try:
+        reading = context.reading(command, cwd)
+    except LimitError as error:
+        return shell.Reading([], []), [refusal(command, str(error))]
+    rulings = commands.judge(context.guard, context.project, reading)
+    for write in reading.writes:
+        rulings += wiring.removed(context, write.path) if write.tree else []
+        rulings += wiring.edited(context, write.path)
+    if any(run.program == "mnema" for run in reading.runs):
+        from mnema.features.commands.loosening import loosened
+
+        rulings += [
+            refusal(said, cause) for said, cause in loosened(context, command, reading.runs)
+        ]
+    return reading, rulings

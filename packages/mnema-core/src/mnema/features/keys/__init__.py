@@ -1,0 +1,1 @@
+"""Managing keys: joining an identity, leaving it, a backup key and a passphrase."""

@@ -1,0 +1,216 @@
+"""Skills: a way of working, proposed, reviewed and adopted."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mnema.errors import MnemaError, PersonOnlyError
+from mnema.features import tasks
+from mnema.features.learning import evaluation
+from mnema.features.notes.cues import Cues, Pair
+from mnema.features.written import Written, named
+from mnema.model import moves
+from mnema.model.items import CUES, DERIVED, GUARDS, NOTES, PROMOTED, REVISES, TAG, Item
+from mnema.project import citing, lookup, serving
+from mnema.project.act import Act, new_id
+from mnema.project.actor import Actor
+from mnema.project.screen import content
+from mnema.project.trees import Project
+
+STANDING = "kind = 'skill' AND state IN ('proposed', 'reviewed', 'adopted')"
+NEXT = {"proposed": "review", "reviewed": "adopt"}
+
+
+class Skill(NamedTuple):
+    id: str
+    name: str
+    state: str
+    body: str
+    label: str
+    scope: str
+    standing: str
+
+    @classmethod
+    def of(cls, item: Item) -> "Skill":
+        return cls(
+            item.id,
+            item.title,
+            item.state,
+            item.body,
+            item.label,
+            item.scope,
+            citing.standing(item),
+        )
+
+
+class Skills(NamedTuple):
+    skills: list[Skill]
+
+
+def create(
+    project: Project,
+    actor: Actor,
+    name: str,
+    body: str | None,
+    cues: Cues,
+    *,
+    revises: str | None = None,
+    scope: str | None = None,
+    cwd: str = ".",
+) -> Written:
+    """An agent's skill is private until a person promotes it. A revision keeps the old cues."""
+    name, body, links = content("name", name), content("body", body), cues.links(project, cwd)
+    old = find(project, revises) if revises else None
+    usual = old.scope if old else "public"
+    scope = scope or ("private" if actor.which and usual == "public" else usual)
+    if old and scope != usual and (usual, scope) != ("public", "private"):
+        raise MnemaError(f"a revision of a {old.scope} skill must be {old.scope} too")
+    if scope == "public":
+        actor.must_be_person("Putting a skill in the public tree", "mnema promote ID")
+    with project.act(actor) as act:
+        where = f"{STANDING} AND title = ? AND body = ?"
+        if not old and (same := project.tree(scope).items(where, name, body)):
+            return Written.of(same[0], f"Already recorded as skill {named(same[0])}", False)
+        if old:
+            carried = (
+                (DERIVED, TAG, *CUES) if not any(rel in CUES for rel, _ in links) else (DERIVED,)
+            )
+            held = project.tree(old.scope).links("subject = ?", old.id)
+            links += [(REVISES, old.id), *((e.rel, e.target) for e in held if e.rel in carried)]
+        item = draft(act, scope, name, body, links)
+    return Written.of(
+        item, f"Proposed the {scope} skill {named(item)} (id {item.id})", notes=hint(item)
+    )
+
+
+def draft(act: Act, scope: str, name: str, body: str, links: Sequence[Pair]) -> Item:
+    item = Item(new_id(), "skill", "proposed", False, name, body, "", "", scope=scope)
+    act.add(scope, "skill.created", item.id, {"name": name, "body": body})
+    act.add(scope, "skill.transitioned", item.id, moves.birth("skill"))
+    for rel, target in dict.fromkeys(links):
+        act.link(scope, item.id, rel, target)
+    return item
+
+
+def move(
+    project: Project,
+    actor: Actor,
+    action: str,
+    name: str,
+    note: str | None = None,
+    reason: str | None = None,
+) -> Written:
+    with project.act(actor) as act:
+        item, notes = find(project, name), []
+        if action in ("adopt", "deprecate"):
+            _check_agent(act, item, action)
+        if action == "adopt":
+            notes = _adopt(act, item, note)
+            item = item._replace(state="adopted")
+        else:
+            item = tasks.step(act, item, action, {"note": note, "reason": reason})
+    return Written.of(item, f"Skill {named(item)} is {item.state}", notes=notes + hint(item))
+
+
+def suppress(project: Project, actor: Actor, name: str, reason: str) -> Written:
+    """Take a note out of recall, as when a skill now says the same. Search still finds it."""
+    with project.act(actor) as act:
+        item = lookup.find(project, name)
+        if item.kind not in NOTES or not serving.recalled(item):
+            raise MnemaError(f"{named(item)} is not a note that is being recalled")
+        report = evaluation.commit(act, item, content("reason", reason))
+    return Written.of(item, f"Suppressed {named(item)}", notes=[_passed(report)])
+
+
+def promoted(act: Act, item: Item) -> Item:
+    """A public copy, which is proposed anew: an evaluation holds for one scope."""
+    public = act.project.tree("public")
+    links = [
+        (e.rel, e.target)
+        for e in act.project.links(item.id)
+        if e.rel in (*CUES, TAG) or (e.rel in (REVISES, DERIVED) and public.item(e.target))
+    ]
+    return draft(act, "public", item.title, item.body, [*links, (PROMOTED, item.scope)])
+
+
+def listing(project: Project, state: str | None = None) -> Skills:
+    where = "kind = 'skill' AND state = coalesce(?, state)"
+    return Skills(
+        [Skill.of(item) for tree in project.require().trees() for item in tree.items(where, state)]
+    )
+
+
+def consult(project: Project, actor: Actor, name: str | None) -> Skills:
+    """The adopted skills by name, or one in full, which is noted in the private tree."""
+    if not name:
+        items = [
+            e
+            for tree in project.require().trees()
+            for e in tree.items("kind = 'skill' AND in_force")
+        ]
+        return Skills([Skill.of(each)._replace(body="") for each in items])
+    with project.act(actor) as act:
+        item = find(project, name)
+        act.add("private", "skill.consulted", item.id, {})
+    return Skills([Skill.of(item)])
+
+
+def find(project: Project, name: str) -> Item:
+    """By id, or by a name that only one standing skill has."""
+    where = f"{STANDING} AND title = ?"
+    called = [
+        item
+        for tree in project.sound().trees()
+        for item in tree.items(where, content("skill", name))
+    ]
+    return called[0] if len(called) == 1 else lookup.find(project, name, "skill")
+
+
+def earlier(project: Project, item: Item) -> list[Item]:
+    """The versions that a skill revises, newest first."""
+    tree, found = project.tree(item.scope), [item]
+    for each in found:
+        older = (
+            tree.item(link.target)
+            for link in tree.links("subject = ? AND +rel = ?", each.id, REVISES)
+        )
+        found += [one for one in older if one and one.kind == "skill" and one not in found]
+    return found[1:]
+
+
+def hint(item: Item) -> list[str]:
+    action = NEXT.get(item.state)
+    return [f"Next: mnema skill move {action} {item.label} --note WHY"] if action else []
+
+
+def _adopt(act: Act, item: Item, note: str | None) -> list[str]:
+    if item.state != "reviewed" or not note:
+        raise MnemaError(
+            f"to adopt {named(item)}, which is {item.state}, review it first, and give a note"
+        )
+    older, why = earlier(act.project, item), f"Revised by {item.id}"
+    report = evaluation.commit(act, item, note, [each for each in older if each.in_force])
+    for each in older:
+        if each.in_force:
+            _check_agent(act, each, "deprecate")
+            tasks.step(act, each, "deprecate", {"reason": why})
+        elif each.state in NEXT:
+            tasks.step(act, each, "reject", {"note": why})
+    return [_passed(report), *(f"It replaces {named(each)}." for each in older if each.in_force)]
+
+
+def _passed(report: evaluation.Report) -> str:
+    return (
+        f"It passed the gate: {report.canaries} canaries and {report.guards} guards hold, and "
+        f"{report.recalled_after} of {report.contexts} correction contexts recall their fix "
+        f"({report.recalled_before} before)."
+    )
+
+
+def _check_agent(act: Act, item: Item, action: str) -> None:
+    command = f"mnema skill move {action} {item.label}"
+    if item.scope == "global" or any(link.rel in GUARDS for link in act.project.links(item.id)):
+        act.actor.must_be_person("Changing whether a guard or a global skill is in force", command)
+    if act.actor.which and not act.project.on("agent-accepts"):
+        raise PersonOnlyError(
+            f"agent-accepts is off here, so only a person may {action}; ask them to run `{command}`"
+        )

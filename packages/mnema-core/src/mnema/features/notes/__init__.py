@@ -1,0 +1,1 @@
+"""Notes: what is worth knowing again, without being a decision."""

@@ -1,0 +1,24 @@
+"""The person's private list: names that are never to be recorded in a note or in public."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mnema import files
+from mnema.project import privacy
+from mnema.project.actor import Actor
+
+
+class Names(NamedTuple):
+    file: str
+    names: list[str]
+
+
+def edit(actor: Actor, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Names:
+    actor.must_be_person("Reading or changing the private list", "mnema private-names")
+    names = privacy.names()
+    if add or remove:
+        gone = {each.strip().casefold() for each in remove}
+        wanted = dict.fromkeys(" ".join(each.split()) for each in (*names, *add))
+        names = [each for each in wanted if each and each.casefold() not in gone]
+        files.replace(privacy.names_file(), "".join(f"{e}\n" for e in names).encode(), mode=0o600)
+    return Names(privacy.names_file(), names)

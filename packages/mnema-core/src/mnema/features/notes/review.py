@@ -1,0 +1,85 @@
+"""A person's say over what agents wrote: keeping, discarding and promoting."""
+
+from mnema.errors import MnemaError
+from mnema.features import decisions
+from mnema.features.learning import skills
+from mnema.features.notes import writing
+from mnema.features.written import Written, named
+from mnema.index.tree import marks
+from mnema.model.items import NOTES, REVIEWED, VALID_FROM, VALID_UNTIL, Item
+from mnema.project import lookup, serving
+from mnema.project.act import new_id
+from mnema.project.actor import Actor
+from mnema.project.trees import Project
+
+NOTE = "Decided in `mnema review`."
+CARRIED = (*writing.CARRIED, VALID_FROM, VALID_UNTIL)
+
+
+def waiting(project: Project) -> list[Item]:
+    """Quarantined text, then proposals, then the private notes that no person has looked at."""
+    unseen = f"kind IN ({marks(NOTES)}) AND state = 'active' AND flags NOT LIKE '%reviewed%'"
+    open = "kind IN ('decision', 'skill') AND state IN ('proposed', 'reviewed')"
+    proposed = [
+        e for tree in project.require().trees("public", "private") for e in tree.items(open)
+    ]
+    notes = [e for tree in project.trees("private") for e in tree.items(unseen, *NOTES)]
+    return list(dict.fromkeys([*serving.quarantined(project), *proposed, *notes]))
+
+
+def choices(item: Item) -> tuple[str, ...]:
+    if item.kind in NOTES:
+        return ("keep", "discard") + ("promote",) * (item.scope != "public")
+    return ("accept", "reject") if item.state in ("proposed", "reviewed") else ("keep",)
+
+
+def must_be_person(actor: Actor) -> None:
+    actor.must_be_person("Reviewing", "mnema review")
+
+
+def decide(project: Project, actor: Actor, item: Item, choice: str) -> Written:
+    must_be_person(actor)
+    if choice == "promote":
+        return promote(project, actor, item.id)
+    if choice == "discard":
+        return writing.retract(project, actor, item.id, NOTE)
+    if choice == "keep" or (choice == "accept" and "quarantined" in item.flags):
+        with project.act(actor) as act:
+            act.link(item.scope, item.id, REVIEWED, "kept")
+    if choice == "keep":
+        return Written.of(item, f"Kept {named(item)}")
+    if item.kind == "decision":
+        return decisions.move(project, actor, choice, [item.id], NOTE)[0]
+    if choice == "accept" and item.state == "proposed":
+        skills.move(project, actor, "review", item.id, NOTE)
+    return skills.move(project, actor, "adopt" if choice == "accept" else choice, item.id, NOTE)
+
+
+def promote(project: Project, actor: Actor, name: str) -> Written:
+    """Copy a note or skill into the public tree, with its cues and nothing else of its past."""
+    actor.must_be_person("Promoting", f"mnema promote {name}")
+    with project.require().act(actor) as act:
+        item = lookup.find(project, name)
+        if item.scope == "public":
+            raise MnemaError(f"{named(item)} is public already")
+        if item.kind == "skill" and item.state not in ("rejected", "deprecated"):
+            copy = skills.promoted(act, item)
+            return Written.of(
+                copy, f"Promoted as {named(copy)} (id {copy.id})", notes=skills.hint(copy)
+            )
+        if item.kind not in NOTES or item.state != "active":
+            raise MnemaError(
+                f"{named(item)} is a {item.state} {item.kind}; promote a standing note or skill"
+            )
+        links = [(e.rel, e.target) for e in project.links(item.id) if e.rel in CARRIED]
+        copy = item._replace(id=new_id(), scope="public")
+        if item.about and (subject := project.item(item.about)) and subject.scope != "public":
+            copy = copy._replace(about="this project")
+        writing.draft(act, copy, list(dict.fromkeys(links)))
+        # A global note still serves the person's other projects.
+        if item.scope == "private":
+            writing.replace(act, item, copy)
+    notes = ["It was sealed, and is now in plain text for good."] * ("sealed" in item.flags)
+    return Written.of(
+        copy, f"Promoted as {named(copy)} (id {copy.id}). Commit .mnema to share it.", notes=notes
+    )

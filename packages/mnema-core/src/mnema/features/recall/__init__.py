@@ -1,0 +1,74 @@
+"""Recall at its three moments: a prompt, a write and a command."""
+
+from typing import TYPE_CHECKING
+
+from mnema.hooks.answers import Answer
+from mnema.hooks.context import Context
+from mnema.hooks.moments import (
+    AfterCommand,
+    AfterWrite,
+    BeforeCommand,
+    BeforeWrite,
+    PromptSubmitted,
+)
+from mnema.hooks.plugins import hookimpl
+from mnema.model.items import AT, BEFORE
+
+if TYPE_CHECKING:
+    from mnema.features.recall.engine import Hit, Recall
+
+CHANNEL = "recall-document"
+
+
+@hookimpl
+def mnema_prompt_submitted(moment: PromptSubmitted, context: Context) -> Answer | None:
+    return (
+        answer(context, _engine(context).prompt(moment.prompt))
+        if context.project.on(CHANNEL)
+        else None
+    )
+
+
+@hookimpl
+def mnema_before_write(moment: BeforeWrite | AfterWrite, context: Context) -> Answer | None:
+    if not _any_cue(context, AT):
+        return None
+    return answer(
+        context, _engine(context).writing([*filter(None, map(context.relative, moment.paths))])
+    )
+
+
+@hookimpl
+def mnema_before_command(moment: BeforeCommand | AfterCommand, context: Context) -> Answer | None:
+    if not _any_cue(context, BEFORE):
+        return None
+    return answer(context, _engine(context).running(context.reading(moment.command).runs))
+
+
+# Some hosts pass text on only with a tool's result.
+mnema_after_write, mnema_after_command = mnema_before_write, mnema_before_command
+
+
+def answer(context: Context, hits: list["Hit"]) -> Answer | None:
+    if not hits:
+        return None
+    from mnema.features.recall import showing
+    from mnema.features.recall.engine import MOST
+
+    fresh = [hit for hit in hits if showing.key(hit.item) not in context.notebook]
+    return Answer(
+        snippets=showing.snippets(fresh[:MOST], context.free()), omitted=len(fresh[MOST:])
+    )
+
+
+def _any_cue(context: Context, rel: str) -> bool:
+    project = context.project
+    return any(
+        tree.links("rel = ?", rel, order="rel", limit=1) for tree in project.trees()
+    ) and project.on(CHANNEL)
+
+
+def _engine(context: Context) -> "Recall":
+    from mnema.features.recall.engine import Recall
+
+    return Recall(context.project)

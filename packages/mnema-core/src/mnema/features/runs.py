@@ -1,0 +1,166 @@
+"""Runs: a stretch of work with a goal, and how it ended."""
+
+from typing import NamedTuple
+
+from mnema import text
+from mnema.errors import MnemaError
+from mnema.features.written import Written
+from mnema.index import heads
+from mnema.model.items import Item
+from mnema.project import lookup
+from mnema.project.act import Act, new_id
+from mnema.project.actor import Actor
+from mnema.project.screen import content, optional
+from mnema.project.trees import Project
+from mnema.record import keyring
+
+GOAL = "goal"
+STATUSES = ("ok", "failed", "blocked", "abandoned")
+NEWEST = "at DESC, id DESC"
+
+
+class Run(NamedTuple):
+    """`status` is one of STATUSES, "open" if no end was seen, or "unknown" if its end has none."""
+
+    id: str
+    goal: str | None
+    status: str
+    summary: str | None
+    at: str
+    agent: str
+
+
+class Runs(NamedTuple):
+    runs: list[Run]
+    omitted: int
+
+
+def start(
+    project: Project, actor: Actor, goal: str | None = None, scope: str = "private"
+) -> Written:
+    project.expect(scope)
+    with project.act(actor) as act:
+        item = _start(act, scope, optional("goal", goal))
+    return Written.of(item, f"Started run {item.id}")
+
+
+def end(
+    project: Project, actor: Actor, name: str | None, status: str, summary: str | None = None
+) -> Written:
+    """End the run named, or else the current one."""
+    outcome = _outcome(status, summary)
+    with project.act(actor) as act:
+        item = current(project, actor) if name is None else lookup.find(project, name, "run")
+        if not item:
+            project.require()
+            raise MnemaError("no run of yours is open here; `mnema run list` shows the runs")
+        if item.state != "open":
+            raise MnemaError(
+                f"run {text.line(item.label)} has already ended ({view(project, item).status}); "
+                "start another"
+            )
+        return _end(act, item, outcome)
+
+
+def track(
+    project: Project, actor: Actor, goal: str | None, status: str | None, summary: str | None
+) -> Written:
+    """Set the current run's goal, starting a run if none is open. With a status, end it."""
+    goal = optional("goal", goal)
+    if status is None and (summary or not goal):
+        raise MnemaError("give a goal to set it, or a status (and a summary) to end the run")
+    outcome = None if status is None else _outcome(status, summary)
+    with project.act(actor) as act:
+        item, changed = current(project, actor), True
+        if not item and not goal:
+            raise MnemaError("no run is open; give a goal too, to record one")
+        if not item:
+            item = _start(act, "private", goal)
+        elif goal:
+            changed = _aim(act, item, goal)
+        if outcome:
+            return _end(act, item, outcome)
+    said = f'Run {text.line(item.label)} has the goal "{text.line(goal or "", 80)}"'
+    return Written.of(item, said, changed)
+
+
+def current(project: Project, actor: Actor) -> Item | None:
+    """The open run that `actor.run` names or owns; without one, the newest that nothing owns.
+
+    A teammate's run is current only when named by its id.
+    """
+    where, found = "kind = 'run' AND state = 'open'", []
+    agent = keyring.agent()
+    key = agent.fingerprint if agent else keyring.own()
+    run = content("run", actor.run) if actor.run else None
+    for tree in project.trees():
+        if run and (exact := tree.items(f"{where} AND id = ?", run)):
+            return exact[0]
+        if owned := tree.items(f"{where} AND run IS ?", run, order=NEWEST):
+            me = heads.roster(tree).identity(key)
+            found += [item for item in owned if item.who == me]
+    return max(found, key=lambda item: (item.at, item.id), default=None)
+
+
+def view(project: Project, item: Item) -> Run:
+    tree = project.tree(item.scope)
+    where = "subject = ? AND +rel = ? AND who = ?"
+    goals = tree.links(where, item.id, GOAL, item.who, order="at DESC, target", limit=1)
+    started = tree.events.where("subject = ? AND kind = 'run.started' AND covered", item.id)
+    status, _, summary = item.body.partition(": ")
+    if item.state == "open":
+        status = "open"
+    elif status not in STATUSES:
+        status, summary = "unknown", item.body
+    goal = goals[0].target if goals else item.title
+    return Run(item.id, goal or None, status, summary or None, item.at, started[0].payload["agent"])
+
+
+def recent(project: Project, limit: int) -> list[Run]:
+    """Newest first."""
+    found = [
+        item
+        for tree in project.trees()
+        for item in tree.items("kind = 'run'", order=NEWEST, limit=limit)
+    ]
+    found.sort(key=lambda item: (item.at, item.id), reverse=True)
+    return [view(project, item) for item in found[:limit]]
+
+
+def listing(project: Project, limit: int = 20) -> Runs:
+    found = recent(project.require(), limit)
+    total = sum(tree.count("items", "kind = 'run'") for tree in project.trees())
+    return Runs(found, total - len(found))
+
+
+def _start(act: Act, scope: str, goal: str | None) -> Item:
+    id = new_id()
+    act.add(scope, "run.started", id, {"agent": act.which or "person", "goal": goal})
+    return Item(id, "run", "open", False, goal or "", "", "", act.who(scope), scope=scope)
+
+
+def _aim(act: Act, item: Item, goal: str) -> bool:
+    if item.who != act.who(item.scope):
+        raise MnemaError(f"run {text.line(item.label)} is someone else's; start one of your own")
+    if view(act.project, item).goal == goal:
+        return False
+    # A link that still stands keeps its first time, so going back to an old goal would not show.
+    where = "subject = ? AND +rel = ? AND who = ?"
+    for old in act.project.tree(item.scope).links(where, item.id, GOAL, item.who):
+        payload = {"target": old.target, "rel": GOAL, "reason": "The goal changed."}
+        act.add(item.scope, "link.retracted", item.id, payload)
+    act.add(item.scope, "knowledge.linked", item.id, {"target": goal, "rel": GOAL})
+    return True
+
+
+def _end(act: Act, item: Item, outcome: str) -> Written:
+    act.add(item.scope, "run.ended", item.id, {"outcome": outcome})
+    said = f"Ended run {text.line(item.label)} as {text.line(outcome, 100)}"
+    return Written.of(item._replace(state="ended"), said)
+
+
+def _outcome(status: str, summary: str | None) -> str:
+    if status not in STATUSES:
+        raise MnemaError("a run's status is ok, failed, blocked or abandoned")
+    summary = optional("summary", summary)
+    return f"{status}: {summary}" if summary else status

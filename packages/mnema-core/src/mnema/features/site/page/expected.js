@@ -1,0 +1,111 @@
+// What each list must show, given the folded record: for every row, its pieces in page order.
+// A piece is a run of text, the row that a link leads to, or the tone that colours something.
+
+const EFFECTS = new Map([
+  ["refuses-a-write", ["Refuses writes to", "refuse"]],
+  ["asks-for-a-person", ["Asks before writes to", "ask"]],
+  ["governs", ["Governs", "governs"]],
+  ["refuses-a-command", ["Refuses the command", "refuse"]],
+  ["asks-before-a-command", ["Asks before the command", "ask"]],
+  ["changes-with", ["Changes with", "governs"]],
+]);
+const SWITCHES = { refuse: "edit-refuses-a-write", ask: "edit-asks-a-person" };
+
+const rowKey = (...parts) => JSON.stringify(parts);
+const tone = (name) => ({ tone: name });
+const linkTo = (id) => ({ link: rowKey(id) });
+const when = (condition, ...pieces) => (condition ? pieces : []);
+
+function expectedLists(record, now) {
+  const folded = foldRecord(record.entries);
+  const decisions = new Map(folded.decision.map((item) => [item.id, item]));
+  const replaced = grouped(folded.decision, (item) => item.successor);
+
+  const standing = (item) => {
+    if (!item.inForce && item.state !== "active") {
+      return item.state === "accepted" ? "not in force" : item.state;
+    }
+    if (item.source.payload.content?.startsWith("mnema-sealed:1:")) return "sealed";
+    if (item.validUntil && now > item.validUntil) return "expired";
+    if (item.validFrom && now < item.validFrom) return "not yet valid";
+    return item.inForce ? "in force" : "active";
+  };
+  const label = (item) => item.source.payload.adr ?? item.kind;
+  const title = ({ source: { payload } }) => payload.title ?? payload.name ?? "";
+  const reference = (item) => [
+    when(item.kind === "decision", linkTo(item.id)),
+    label(item),
+    title(item),
+  ];
+  const author = ({ at, who, which, attested }) => [
+    at.slice(0, 10),
+    { person: who },
+    when(which, attested ? "attested agent" : "agent", which),
+  ];
+  const validity = (item) => [
+    when(item.validFrom, "valid from", item.validFrom),
+    when(item.validUntil, "valid until", item.validUntil),
+  ];
+  const bindings = (item) =>
+    [...EFFECTS.keys()].flatMap((rel) => item.links.filter((link) => link[0] === rel));
+  const effect = ([rel, target]) => [tone(EFFECTS.get(rel)[1]), EFFECTS.get(rel)[0], target];
+
+  const decision = (item) => {
+    const { rationale, alternatives } = item.source.payload;
+    const bound = bindings(item);
+    return [
+      [tone(standing(item)), linkTo(item.id), label(item), title(item), standing(item)],
+      [author(item.source), validity(item), when(item.diverged, "moved apart on two machines")],
+      when(rationale, "Why", rationale),
+      when(alternatives, "Turned down", alternatives),
+      when(bound.length, standing(item) === "in force" ? "Rules" : "Rules, idle", bound.map(effect)),
+      item.moves.map(({ payload: { to, by, action, fields }, ...move }) => [
+        to,
+        by ? ["by", reference(decisions.get(by))] : [],
+        fields[MOVES.decision.get(action)[2]],
+        author(move),
+      ]),
+    ];
+  };
+  const note = (item) => {
+    const { content, topic, text, about } = item.source.payload;
+    const tags = item.links.filter(([rel]) => rel === "tag").map(([, target]) => target);
+    const said = standing(item);
+    if (said === "sealed") return [tone(said), "Sealed: its text is encrypted.", author(item.source)];
+    return [
+      [tone(said), when(topic, topic), content ?? text, when(about, "about", about), tags],
+      [author(item.source), validity(item), when(said !== "active", said)],
+    ];
+  };
+  const node = (item) => [tone(standing(item)), reference(item), standing(item)];
+  const link = (item) => [
+    node(item),
+    item.successor ? ["by", label(decisions.get(item.successor))] : [],
+  ];
+
+  const inForce = (items) => items.filter((item) => standing(item) === "in force");
+  const rules = inForce([...folded.decision, ...folded.skill]).flatMap((item) =>
+    bindings(item).map((bound) => {
+      const off = folded.off.has(SWITCHES[EFFECTS.get(bound[0])[1]]);
+      const pieces = [effect(bound), when(off, "switched off"), reference(item)];
+      return [rowKey(item.kind, item.id, ...bound), pieces];
+    }),
+  );
+  const notes = folded.note.filter((item) => item.state === "active");
+  const rows = (items, pieces) => items.map((item) => [rowKey(item.id), pieces(item)]);
+  const figure = (name, value) => [rowKey(name), [name, String(value)]];
+  return {
+    figures: [
+      figure("In force", inForce(folded.decision).length),
+      figure("Proposed", folded.decision.filter((item) => item.state === "proposed").length),
+      figure("Rules", rules.length),
+      figure("Notes", notes.length),
+    ],
+    timeline: rows(folded.decision, node),
+    chains: rows(folded.decision.filter((item) => item.successor || replaced.has(item.id)), link),
+    rules,
+    decisions: rows(folded.decision, decision),
+    notes: rows(notes, note),
+    record: [figure("Record", record.name ?? "unnamed"), figure("Events", record.events)],
+  };
+}
