@@ -1,0 +1,3 @@
+from mnema.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module for each model API that the stand-in speaks."""
