@@ -1,0 +1,23 @@
+"""Sets mnema's server up in Antigravity CLI. Documented, not measured."""
+
+from collections.abc import Callable
+
+from mnema.plugin import Host, Setting, Site, hookimpl, server_entry
+
+FILES = {"project": ".agents/mcp_config.json", "user": ".gemini/config/mcp_config.json"}
+
+
+class Antigravity(Host):
+    name = "antigravity"
+    title = "Antigravity CLI"
+    program = "agy"
+    client = "antigravity"
+    channels = ("server",)
+
+    def settings(self, site: Site) -> list[Setting]:
+        return [Setting(FILES[site.scope], ("mcpServers", "mnema"), server_entry(site))]
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(Antigravity())

@@ -1,0 +1,189 @@
+"""mnema's adapter for Claude Code."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from mnema.plugin import (
+    AfterCommand,
+    AfterWrite,
+    BeforeCommand,
+    BeforeWrite,
+    Call,
+    Host,
+    MemoryWritten,
+    Moment,
+    Payload,
+    PromptSubmitted,
+    QuestionAnswered,
+    Reply,
+    Session,
+    SessionOpen,
+    Setting,
+    Site,
+    SubagentDispatched,
+    SubagentStart,
+    SubagentStop,
+    TurnEnd,
+    dig,
+    hook_groups,
+    hookimpl,
+    nested_reply,
+    newest_lines,
+    server_entry,
+)
+
+WRITES = "Write|Edit|MultiEdit|NotebookEdit"
+EVENTS = {
+    "SessionStart": "",
+    "UserPromptSubmit": "",
+    "PreToolUse": f"{WRITES}|Bash|Agent",
+    "PostToolUse": f"{WRITES}|Bash|AskUserQuestion",
+    "PostToolUseFailure": "Bash",
+    "SubagentStart": "",
+    "SubagentStop": "",
+    "Stop": "",
+}
+# Text at a stop would start another turn.
+UNHEARD = ("Stop", "SubagentStop")
+TOKENS = ("input", "cache_creation_input", "cache_read_input", "output")
+
+
+class Claude(Host):
+    name = "claude"
+    title = "Claude Code"
+    program = "claude"
+    measured = "2.1.358"
+    shell_variables = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID")
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+    off_switches = ("disableAllHooks",)
+    client = "claude-code"
+    instructions = "CLAUDE.md"
+    channels = (
+        "opening",
+        "compaction",
+        "refusal",
+        "own-prompt",
+        "rules",
+        "subagent",
+        "server",
+        "command",
+        "turn-end",
+        "prompt",
+        "question",
+        "memory",
+    )
+    trust = (
+        "Start `claude` in the project and say yes twice: to trust the folder, and to use the "
+        "mnema server. Both questions default to no."
+    )
+
+    def read(self, payload: Payload) -> Call | None:
+        if _foreign(payload):
+            return None
+        event = payload.get("hook_event_name", "")
+        session = Session(
+            payload.get("session_id") or "",
+            payload.get("cwd") or ".",
+            payload.get("agent_id") or "",
+            can_ask=True,
+            used=_used(payload) if event == "UserPromptSubmit" else 0,
+            window=dig(payload, "context_window", "context_window_size") or 0,
+        )
+        moments = [*(_tool(event, payload) if "tool_name" in payload else _event(event, payload))]
+        return Call(session, moments, event not in UNHEARD) if moments else None
+
+    def write(self, payload: Payload, reply: Reply) -> Payload | None:
+        return nested_reply(payload["hook_event_name"], reply)
+
+    def settings(self, site: Site) -> list[Setting]:
+        hooks = hook_groups(site, ".claude/settings.json", EVENTS)
+        if site.scope == "project":
+            # Started in a subfolder, Claude Code reads only this one. An identical hook runs once.
+            hooks += [
+                each._replace(file=".claude/settings.local.json", local=True) for each in hooks
+            ]
+        file = ".mcp.json" if site.scope == "project" else ".claude.json"
+        return [*hooks, Setting(file, ("mcpServers", "mnema"), server_entry(site, alwaysLoad=True))]
+
+    def example(self, path: str, cwd: str) -> Payload:
+        given = {"file_path": os.path.join(cwd, path), "content": ""}
+        return {
+            "cwd": cwd,
+            "hook_event_name": "PreToolUse",
+            "tool_name": "Write",
+            "tool_input": given,
+        }
+
+    def untrusted(self, site: Site, project: str) -> str:
+        files = (
+            "~/.claude/settings.json",
+            f"{project}/.claude/settings.json",
+            f"{project}/.claude/settings.local.json",
+        )
+        if off := [file for file in files if site.load(file).get("disableAllHooks")]:
+            return f"disableAllHooks is set in {off[0]}. Take that setting out"
+        folders = site.load("~/.claude.json").get("projects") or {}
+        above = (each for each in folders if f"{project}/".startswith(each.rstrip("/") + "/"))
+        trusted = any(dig(folders, each, "hasTrustDialogAccepted") for each in above)
+        return "" if trusted else "the folder is not trusted yet"
+
+    def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
+        return ".claude/rules/mnema.md", {"paths": list(globs)}
+
+
+def _foreign(payload: Payload) -> bool:
+    """Copilot, VS Code and Cursor run Claude Code's hooks too. Their own adapters answer them."""
+    stamped = "timestamp" in payload and not {"permission_mode", "prompt_id"} & payload.keys()
+    return stamped or "cursor_version" in payload
+
+
+def _event(event: str, payload: Payload) -> Iterator[Moment]:
+    agent = payload.get("agent_type") or ""
+    if event == "SessionStart":
+        source = payload.get("source")
+        yield SessionOpen(source if source in ("resume", "compact", "clear") else "startup")
+    elif event == "UserPromptSubmit":
+        yield PromptSubmitted(payload.get("prompt") or "")
+    elif event == "SubagentStart":
+        yield SubagentStart(agent)
+    elif event == "SubagentStop" and agent:  # Compaction fires it too, with no agent.
+        yield SubagentStop(agent, payload.get("last_assistant_message") or "")
+    elif event == "Stop":
+        yield TurnEnd(bool(payload.get("stop_hook_active")))
+
+
+def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+    tool, given = payload["tool_name"], payload.get("tool_input") or {}
+    before, after = event == "PreToolUse", event == "PostToolUse"
+    if tool in WRITES.split("|") and (before or after):
+        path = given.get("file_path") or given["notebook_path"]
+        texts = map(given.get, ("content", "old_string", "new_string"))
+        yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
+        if after and tool == "Write" and _is_memory(path, payload):
+            # The host rewrites the front matter, and its version says what kind of note this is.
+            yield MemoryWritten(path, dig(payload, "tool_response", "content") or given["content"])
+    elif tool == "Bash" and event in EVENTS:
+        yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
+    elif tool == "Agent" and before:
+        yield SubagentDispatched(given.get("subagent_type") or "", given.get("description") or "")
+    elif tool == "AskUserQuestion" and after and given.get("answers"):
+        yield QuestionAnswered(tuple(map(str, given["answers"].values())))
+
+
+def _is_memory(path: str, payload: Payload) -> bool:
+    parts = path.replace(os.sep, "/").split("/")
+    usual = parts[-5:-3] == [".claude", "projects"] and parts[-2] == "memory"
+    stamped = dig(payload, "tool_response", "memdirStamped")
+    return parts[-1] != "MEMORY.md" and path.endswith(".md") and bool(usual or stamped)
+
+
+def _used(payload: Payload) -> int:
+    for line in newest_lines(payload.get("transcript_path"), "usage"):
+        if line.get("type") == "assistant" and (usage := dig(line, "message", "usage")):
+            return sum(dig(usage, f"{kind}_tokens") or 0 for kind in TOKENS)
+    return 0
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(Claude())

@@ -1,0 +1,51 @@
+"""Whether Codex runs a hook: it saves a hash of each one that the person has trusted."""
+
+import json
+import os
+from collections.abc import Iterator
+
+from mnema.plugin import Payload, dig
+
+HOOKS, CONFIG = ".codex/hooks.json", ".codex/config.toml"
+
+
+def standings(root: str, hooks: Payload, config: Payload) -> Iterator[tuple[str, Payload, str]]:
+    """Each group of ours, with its event and "trusted", "untrusted", "modified" or "unknown"."""
+    for event, groups in (hooks.get("hooks") or {}).items():
+        snake = "".join(f"_{c.lower()}" if c.isupper() else c for c in event)[1:]
+        for number, group in enumerate(groups):
+            if "mnema-hook" in str(group):
+                key = f"{os.path.join(root, HOOKS)}:{snake}:{number}:0"
+                yield event, group, _standing(snake, group, dig(config, "hooks", "state", key))
+
+
+def user_copy_runs(event: str, matcher: str) -> bool:
+    """False whenever it is unsure."""
+    home = os.path.expanduser("~")
+    if os.environ.get("CODEX_HOME") not in (None, os.path.join(home, ".codex")):
+        return False
+    try:
+        with open(os.path.join(home, HOOKS), "rb") as file:
+            hooks = json.load(file)
+        import tomllib
+
+        with open(os.path.join(home, CONFIG), "rb") as file:
+            found = standings(home, hooks, tomllib.load(file))
+        return any((e, g.get("matcher", ""), s) == (event, matcher, "trusted") for e, g, s in found)
+    except (OSError, ValueError, TypeError, AttributeError):
+        return False
+
+
+def _standing(event: str, group: Payload, saved: object) -> str:
+    from hashlib import sha256
+
+    if not dig(saved, "trusted_hash") or dig(saved, "enabled") is False:
+        return "untrusted"
+    match group:
+        case {"hooks": [dict(hook)]} if hook.keys() == {"type", "command", "timeout"}:
+            matcher = {"matcher": group["matcher"]} if "matcher" in group else {}
+            whole = {"event_name": event, **matcher, "hooks": [{**hook, "async": False}]}
+            text = json.dumps(whole, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            digest = f"sha256:{sha256(text.encode()).hexdigest()}"
+            return "trusted" if digest == dig(saved, "trusted_hash") else "modified"
+    return "unknown"

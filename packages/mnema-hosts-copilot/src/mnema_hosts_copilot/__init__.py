@@ -1,0 +1,166 @@
+"""mnema's adapter for GitHub Copilot CLI."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from mnema.plugin import (
+    AfterCommand,
+    AfterWrite,
+    BeforeCommand,
+    BeforeWrite,
+    Call,
+    Host,
+    Moment,
+    Payload,
+    PromptSubmitted,
+    QuestionAnswered,
+    Reply,
+    Session,
+    SessionOpen,
+    Setting,
+    Site,
+    SubagentDispatched,
+    SubagentStart,
+    SubagentStop,
+    TurnEnd,
+    dig,
+    hookimpl,
+    nested_reply,
+    patch_paths,
+    server_entry,
+)
+
+EVENTS = (
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "SubagentStart",
+    "SubagentStop",
+    "PreCompact",
+    "Stop",
+)
+UNHEARD = ("PreCompact", "SubagentStop", "Stop")
+HOOKS = {"project": ".github/hooks/mnema.json", "user": ".copilot/hooks/mnema.json"}
+
+
+class Copilot(Host):
+    name = "copilot"
+    title = "GitHub Copilot CLI"
+    program = "copilot"
+    measured = "1.0.102"
+    shell_variables = ("COPILOT_CLI",)
+    session_variable = "COPILOT_AGENT_SESSION_ID"
+    off_switches = ("disableAllHooks",)
+    client = "copilot-cli"
+    channels = (
+        "opening",
+        "compaction",
+        "refusal",
+        "own-prompt",
+        "rules",
+        "subagent",
+        "server",
+        "command",
+        "turn-end",
+        "prompt",
+        "question",
+    )
+    trust = "Start `copilot` in the project and trust the folder. Until then its hooks do not run."
+
+    def read(self, payload: Payload) -> Call | None:
+        if _installed_twice():
+            return None
+        event = _name(payload)
+        session = Session(
+            payload.get("parent_agent_id") or payload.get("session_id") or "",
+            payload.get("cwd") or ".",
+            payload.get("agent_id") or "",
+            can_ask=True,
+        )
+        moments = [*(_tool(event, payload) if "tool_name" in payload else _event(event, payload))]
+        return Call(session, moments, event not in UNHEARD) if moments else None
+
+    def write(self, payload: Payload, reply: Reply) -> Payload | None:
+        said = nested_reply(_name(payload), reply._replace(warning=""))
+        flat = said.get("hookSpecificOutput", said)
+        return {key: each for key, each in flat.items() if key != "hookEventName"}
+
+    def settings(self, site: Site) -> list[Setting]:
+        file, hook = HOOKS[site.scope], {"type": "command", "command": site.hook, "timeoutSec": 15}
+        servers = ".mcp.json" if site.scope == "project" else ".copilot/mcp-config.json"
+        # A new .mcp.json would hide this file from Copilot.
+        if not site.load(servers) and site.scope == "project" and site.load(".github/mcp.json"):
+            servers = ".github/mcp.json"
+        return [
+            Setting(file, ("version",), 1),
+            *(Setting(file, ("hooks", event), hook, listed=True) for event in EVENTS),
+            Setting(servers, ("mcpServers", "mnema"), server_entry(site)),
+        ]
+
+    def example(self, path: str, cwd: str) -> Payload:
+        given = {"path": os.path.join(cwd, path), "file_text": ""}
+        return {
+            "cwd": cwd,
+            "hook_event_name": "PreToolUse",
+            "tool_name": "Write",
+            "tool_input": given,
+        }
+
+    def untrusted(self, site: Site, project: str) -> str:
+        folders = site.load("~/.copilot/config.json").get("trustedFolders") or ()
+        trusted = any(f"{project}/".startswith(each.rstrip("/") + "/") for each in folders)
+        return "" if trusted or site.scope == "user" else "the folder is not trusted yet"
+
+    def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
+        return ".github/instructions/mnema.instructions.md", {"applyTo": ",".join(globs)}
+
+
+def _installed_twice() -> bool:
+    """Copilot runs every copy of a hook. The user's always runs, so the project's stands down."""
+    from_project = ".github" in os.environ.get("COPILOT_HOOK_DIR", "").split(os.sep)[-2:]
+    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    return from_project and os.path.exists(os.path.join(home, "hooks", "mnema.json"))
+
+
+def _name(payload: Payload) -> str:
+    return payload.get("hook_event_name") or ("SubagentStart" if "agentName" in payload else "")
+
+
+def _event(event: str, payload: Payload) -> Iterator[Moment]:
+    agent = payload.get("agent_type") or ""
+    if event == "SessionStart":
+        yield SessionOpen("resume" if payload.get("source") == "resume" else "startup")
+    elif event == "PreCompact":  # Nothing fires after a compaction.
+        yield SessionOpen("compact")
+    elif event == "UserPromptSubmit":
+        yield PromptSubmitted(payload.get("prompt") or "")
+    elif event == "SubagentStart":
+        yield SubagentStart(agent)
+    elif event == "SubagentStop":
+        yield SubagentStop(agent, payload.get("last_assistant_message") or "")
+    elif event == "Stop" and not payload.get("agent_id"):
+        yield TurnEnd(bool(payload.get("stop_hook_active")))
+
+
+def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+    tool, given = payload["tool_name"], payload.get("tool_input") or {}
+    before, after = event == "PreToolUse", event == "PostToolUse"
+    if tool in ("Write", "Edit") and (before or after):
+        paths = patch_paths(given) if isinstance(given, str) else (given["path"],)
+        texts = [dig(given, key) for key in ("file_text", "old_str", "new_str")]
+        yield BeforeWrite(paths, *texts) if before else AfterWrite(paths)
+    elif tool == "Bash" and "command" in given:
+        yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
+    elif tool == "Agent" and before:
+        yield SubagentDispatched(given.get("agent_type") or "", given.get("description") or "")
+    elif tool == "AskUserQuestion" and after:
+        result = str(dig(payload, "tool_result", "text_result_for_llm"))
+        if result.startswith("User responded:"):
+            yield QuestionAnswered((result.partition(":")[2].strip(),))
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(Copilot())

@@ -1,0 +1,100 @@
+"""mnema's adapter for Cursor. Documented, not measured."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from mnema.plugin import (
+    AfterCommand,
+    AfterWrite,
+    BeforeCommand,
+    BeforeWrite,
+    Call,
+    Host,
+    Moment,
+    Payload,
+    Reply,
+    Session,
+    SessionOpen,
+    Setting,
+    Site,
+    TurnEnd,
+    hookimpl,
+    server_entry,
+)
+
+EVENTS = {
+    "sessionStart": "",
+    "preToolUse": "Write|Delete",
+    "beforeShellExecution": "",
+    "postToolUse": "Write|Delete|Shell",
+    "preCompact": "",
+    "stop": "",
+}
+HOOKS = ".cursor/hooks.json"
+
+
+class Cursor(Host):
+    name = "cursor"
+    title = "Cursor"
+    program = "cursor"
+    shell_variables = ("CURSOR_AGENT",)
+    client = "cursor"
+    channels = ("opening", "compaction", "refusal", "rules", "server", "command", "turn-end")
+    trust = "Trust the workspace, and enable the mnema server in Cursor's settings."
+
+    def read(self, payload: Payload) -> Call | None:
+        event = payload.get("hook_event_name", "")
+        cwd = payload.get("cwd") or (payload.get("workspace_roots") or ["."])[0]
+        # Before a write, Cursor does not enforce "ask".
+        session = Session(
+            payload.get("conversation_id") or "", cwd, "", event == "beforeShellExecution"
+        )
+        moments = [*_moments(event, payload)]
+        return Call(session, moments, event in ("sessionStart", "postToolUse")) if moments else None
+
+    def write(self, payload: Payload, reply: Reply) -> Payload | None:
+        if not reply.verdict:
+            return {"additional_context": reply.text} if reply.text else None
+        if payload["hook_event_name"] == "stop":
+            return {"followup_message": reply.reason}
+        permission = "deny" if reply.verdict == "refuse" else "ask"
+        return {
+            "permission": permission,
+            "agent_message": reply.reason,
+            "user_message": reply.reason,
+        }
+
+    def settings(self, site: Site) -> list[Setting]:
+        found = [Setting(HOOKS, ("version",), 1)]
+        for event, tools in EVENTS.items():
+            hook = {"command": site.hook, "timeout": 15} | ({"matcher": tools} if tools else {})
+            found.append(Setting(HOOKS, ("hooks", event), hook, listed=True))
+        return [*found, Setting(".cursor/mcp.json", ("mcpServers", "mnema"), server_entry(site))]
+
+    def example(self, path: str, cwd: str) -> Payload:
+        tool = {"tool_name": "Write", "tool_input": {"file_path": os.path.join(cwd, path)}}
+        return {"workspace_roots": [cwd], "hook_event_name": "preToolUse", **tool}
+
+    def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
+        return ".cursor/rules/mnema.mdc", {"globs": ",".join(globs), "alwaysApply": False}
+
+
+def _moments(event: str, payload: Payload) -> Iterator[Moment]:
+    tool, given = payload.get("tool_name"), payload.get("tool_input") or {}
+    before = event == "preToolUse"
+    if event in ("sessionStart", "preCompact"):
+        yield SessionOpen("startup" if event == "sessionStart" else "compact")
+    elif event == "stop":
+        yield TurnEnd(bool(payload.get("loop_count")))
+    elif event == "beforeShellExecution":
+        yield BeforeCommand(payload["command"])
+    elif tool == "Shell":
+        yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
+    elif tool in ("Write", "Delete"):
+        paths = (given.get("file_path") or given["path"],)
+        yield BeforeWrite(paths, given.get("content")) if before else AfterWrite(paths)
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(Cursor())

@@ -1,0 +1,21 @@
+"""Sets mnema's server up in Factory Droid. Documented, not measured."""
+
+from collections.abc import Callable
+
+from mnema.plugin import Host, Setting, Site, hookimpl, server_entry
+
+
+class Droid(Host):
+    name = "droid"
+    title = "Factory Droid"
+    program = "droid"
+    client = "factory"
+    channels = ("server",)
+
+    def settings(self, site: Site) -> list[Setting]:
+        return [Setting(".factory/mcp.json", ("mcpServers", "mnema"), server_entry(site))]
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(Droid())

@@ -1,0 +1,170 @@
+"""mnema's adapter for Gemini CLI."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from mnema.plugin import (
+    AfterCommand,
+    AfterWrite,
+    BeforeCommand,
+    BeforeWrite,
+    Call,
+    Host,
+    MemoryWritten,
+    Moment,
+    Payload,
+    PromptSubmitted,
+    QuestionAnswered,
+    Reply,
+    Session,
+    SessionOpen,
+    Setting,
+    Site,
+    SubagentDispatched,
+    SubagentStart,
+    SubagentStop,
+    TurnEnd,
+    dig,
+    hook_groups,
+    hookimpl,
+    server_entry,
+)
+from mnema_hosts_gemini.terminal import attended
+
+TOOLS = "write_file|replace|run_shell_command|invoke_agent"
+EVENTS = {
+    "SessionStart": "",
+    "BeforeAgent": "",
+    "BeforeTool": TOOLS,
+    "AfterTool": f"{TOOLS}|ask_user",
+    "AfterAgent": "",
+}
+SETTINGS = ".gemini/settings.json"
+
+
+class Gemini(Host):
+    name = "gemini"
+    title = "Gemini CLI"
+    program = "gemini"
+    measured = "0.72.0"
+    shell_variables = ("GEMINI_CLI",)
+    off_switches = ("hooksConfig",)
+    client = "gemini-cli"
+    instructions = "GEMINI.md"
+    scope = "user"
+    channels = (
+        "opening",
+        "refusal",
+        "own-prompt",
+        "rules",
+        "subagent",
+        "server",
+        "command",
+        "turn-end",
+        "prompt",
+        "question",
+        "memory",
+    )
+    trust = "Start `gemini` in the project and trust the folder. Until then it runs no hook at all."
+
+    def read(self, payload: Payload) -> Call | None:
+        event, tool = payload.get("hook_event_name", ""), payload.get("tool_name")
+        session = Session(payload.get("session_id") or "", payload.get("cwd") or ".")
+        moments = [*(_tool(event, payload) if tool else _event(event, payload))]
+        if _dispatching(payload):
+            # A subagent has no event of its own, so its opening rides on its prompt.
+            return Call(session._replace(subagent=payload.get("timestamp") or "new"), moments)
+        dropped = payload.get("source") == "clear" or dig(payload, "tool_response", "error")
+        heard = event not in ("BeforeTool", "AfterAgent") and not dropped
+        # Headless, "ask" hangs for good.
+        session = session._replace(can_ask=event == "BeforeTool" and attended())
+        return Call(session, moments, heard) if moments else None
+
+    def write(self, payload: Payload, reply: Reply) -> Payload | None:
+        said: dict[str, Any] = {"systemMessage": reply.warning} if reply.warning else {}
+        if reply.verdict == "ask":
+            return {"decision": "ask", "reason": reply.reason, "systemMessage": reply.reason}
+        if reply.verdict:
+            decision = "block" if payload["hook_event_name"] == "AfterAgent" else "deny"
+            return said | {"decision": decision, "reason": reply.reason}
+        if reply.text and _dispatching(payload):
+            given = payload["tool_input"]
+            prompt = f"{reply.text}\n\n{given.get('prompt', '')}"
+            return said | {"hookSpecificOutput": {"tool_input": {**given, "prompt": prompt}}}
+        inner = {"hookEventName": payload["hook_event_name"], "additionalContext": reply.text}
+        return said | ({"hookSpecificOutput": inner} if reply.text else {})
+
+    def settings(self, site: Site) -> list[Setting]:
+        server = Setting(SETTINGS, ("mcpServers", "mnema"), server_entry(site))
+        return [*hook_groups(site, SETTINGS, EVENTS, timeout=15_000), server]
+
+    def example(self, path: str, cwd: str) -> Payload:
+        given = {"file_path": path, "content": ""}
+        return {
+            "cwd": cwd,
+            "hook_event_name": "BeforeTool",
+            "tool_name": "write_file",
+            "tool_input": given,
+        }
+
+    def untrusted(self, site: Site, project: str) -> str:
+        if dig(site.load(f"~/{SETTINGS}"), "security", "folderTrust", "enabled") is False:
+            return ""
+        verdicts = {
+            os.path.dirname(folder) if level == "TRUST_PARENT" else folder: level != "DO_NOT_TRUST"
+            for folder, level in site.load("~/.gemini/trustedFolders.json").items()
+        }
+        above = [each for each in verdicts if f"{project}/".startswith(each.rstrip("/") + "/")]
+        return "" if above and verdicts[max(above, key=len)] else "the folder is not trusted yet"
+
+
+def _dispatching(payload: Payload) -> bool:
+    return (payload.get("hook_event_name"), payload.get("tool_name")) == (
+        "BeforeTool",
+        "invoke_agent",
+    )
+
+
+def _event(event: str, payload: Payload) -> Iterator[Moment]:
+    if event == "SessionStart":
+        source = payload.get("source")
+        yield SessionOpen(source if source in ("resume", "clear") else "startup")
+    elif event == "BeforeAgent":
+        # Headless, the prompt begins with our own opening.
+        yield PromptSubmitted((payload.get("prompt") or "").split("</hook_context>")[-1].strip())
+    elif event == "AfterAgent":
+        yield TurnEnd(bool(payload.get("stop_hook_active")))
+
+
+def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+    tool, given = payload["tool_name"], payload.get("tool_input") or {}
+    before, failed = event == "BeforeTool", dig(payload, "tool_response", "error")
+    result = dig(payload, "tool_response", "llmContent")
+    if tool in ("write_file", "replace") and not failed:
+        path = given["file_path"]
+        texts = map(given.get, ("content", "old_string", "new_string"))
+        yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
+        parts = path.replace(os.sep, "/").split("/")
+        memory = parts[-5:-3] == [".gemini", "tmp"] and parts[-2] == "memory"
+        if memory and tool == "write_file" and not before:
+            yield MemoryWritten(path, given["content"])
+    elif tool == "run_shell_command":
+        command = given["command"]
+        yield (
+            BeforeCommand(command, given.get("dir_path") or "") if before else AfterCommand(command)
+        )
+    elif tool == "invoke_agent" and before:
+        yield SubagentDispatched(given.get("agent_name") or "")
+        yield SubagentStart(given.get("agent_name") or "")
+    elif tool == "invoke_agent":
+        message = dig(payload, "tool_response", "returnDisplay", "result") or ""
+        yield SubagentStop(given.get("agent_name") or "", message)
+    elif tool == "ask_user" and str(result).startswith('{"answers"'):
+        yield QuestionAnswered(tuple(map(str, json.loads(result)["answers"].values())))
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(Gemini())

@@ -1,0 +1,46 @@
+"""Whether a person is at Gemini CLI. Only the host's own process shows that, and only on Linux."""
+
+import os
+
+VALUED = ("-m", "--model", "--approval-mode", "-i", "--prompt-interactive", "-r", "--resume")
+PLAIN = ("-y", "--yolo", "-d", "--debug")
+
+
+def attended() -> bool:
+    """False whenever it is unsure."""
+    if os.environ.get("CI") or os.environ.get("GITHUB_ACTIONS"):
+        return False
+    pid = os.getppid()
+    try:
+        for _ in range(4):
+            with open(f"/proc/{pid}/cmdline", "rb") as file:
+                words = os.fsdecode(file.read()).rstrip("\0").split("\0")
+            if (arguments := _after_program(words)) is not None:
+                ends = (os.readlink(f"/proc/{pid}/fd/{fd}") for fd in (0, 1))
+                return interactive(arguments) and all(
+                    e.startswith(("/dev/pts/", "/dev/tty")) for e in ends
+                )
+            with open(f"/proc/{pid}/stat", "rb") as file:
+                pid = int(file.read().rpartition(b")")[2].split()[1])
+    except OSError:
+        pass
+    return False
+
+
+def interactive(arguments: list[str]) -> bool:
+    """Whether every argument is one that is known to leave the session interactive."""
+    rest = iter(arguments)
+    for word in rest:
+        if word in VALUED:
+            if next(rest, "").startswith("-"):
+                return False
+        elif word not in PLAIN and word.partition("=")[0] not in VALUED:
+            return False
+    return True
+
+
+def _after_program(words: list[str]) -> list[str] | None:
+    for number, word in enumerate(words[:4]):
+        if os.path.basename(word) in ("gemini", "gemini.js"):
+            return words[number + 1 :]
+    return None

@@ -1,0 +1,138 @@
+"""mnema's adapter for VS Code's agent. Documented, not measured."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from mnema.plugin import (
+    AfterCommand,
+    AfterWrite,
+    BeforeCommand,
+    BeforeWrite,
+    Call,
+    Host,
+    Moment,
+    Payload,
+    Reply,
+    Session,
+    SessionOpen,
+    Setting,
+    Site,
+    SubagentStart,
+    TurnEnd,
+    dig,
+    hookimpl,
+    nested_reply,
+    patch_paths,
+    server_entry,
+)
+
+EVENTS = ("SessionStart", "PreToolUse", "PostToolUse", "PreCompact", "SubagentStart", "Stop")
+EDITS = (
+    "create_file",
+    "create_directory",
+    "replace_string_in_file",
+    "insert_edit_into_file",
+    "edit_notebook_file",
+)
+HOOKS = {"project": ".github/hooks/mnema-vscode.json", "user": ".copilot/hooks/mnema-vscode.json"}
+PROFILES = (
+    "Library/Application Support/Code/User",
+    "AppData/Roaming/Code/User",
+    ".config/Code/User",
+)
+
+
+class VSCode(Host):
+    name = "vscode"
+    title = "VS Code's agent"
+    program = "code"
+    client = "Visual Studio Code"
+    channels = (
+        "opening",
+        "compaction",
+        "refusal",
+        "own-prompt",
+        "rules",
+        "subagent",
+        "server",
+        "command",
+        "turn-end",
+    )
+    trust = "Trust the workspace, and start the mnema server when VS Code offers to."
+
+    def read(self, payload: Payload) -> Call | None:
+        # Copilot CLI runs the hooks in the same folders, and has an adapter of its own.
+        if os.environ.get("COPILOT_CLI"):
+            return None
+        id = payload.get("session_id") or payload.get("sessionId") or ""
+        session = Session(id, payload.get("cwd") or ".", payload.get("agent_id") or "", True)
+        moments = [*_moments(_name(payload), payload)]
+        return (
+            Call(session, moments, _name(payload) not in ("PreCompact", "Stop"))
+            if moments
+            else None
+        )
+
+    def write(self, payload: Payload, reply: Reply) -> Payload | None:
+        said = nested_reply(_name(payload), reply)
+        return (
+            {"hookSpecificOutput": {"hookEventName": "Stop", **said}}
+            if "decision" in said
+            else said
+        )
+
+    def settings(self, site: Site) -> list[Setting]:
+        hook = {"type": "command", "command": site.hook, "timeout": 15}
+        profile = next((e for e in PROFILES if os.path.isdir(f"{site.root}/{e}")), PROFILES[-1])
+        servers = f"{'.vscode' if site.scope == 'project' else profile}/mcp.json"
+        return [
+            Setting(HOOKS[site.scope], ("version",), 1),
+            *(Setting(HOOKS[site.scope], ("hooks", event), hook, listed=True) for event in EVENTS),
+            Setting(servers, ("servers", "mnema"), server_entry(site, type="stdio")),
+        ]
+
+    def example(self, path: str, cwd: str) -> Payload:
+        given = {"filePath": os.path.join(cwd, path), "content": ""}
+        return {
+            "cwd": cwd,
+            "hook_event_name": "PreToolUse",
+            "tool_name": "create_file",
+            "tool_input": given,
+        }
+
+    def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
+        return ".github/instructions/mnema.instructions.md", {"applyTo": ",".join(globs)}
+
+
+def _name(payload: Payload) -> str:
+    return payload.get("hook_event_name") or payload.get("hookEventName") or ""
+
+
+def _moments(event: str, payload: Payload) -> Iterator[Moment]:
+    tool, given = payload.get("tool_name"), payload.get("tool_input") or {}
+    before = event == "PreToolUse"
+    if event in ("SessionStart", "PreCompact"):
+        yield SessionOpen("startup" if event == "SessionStart" else "compact")
+    elif event == "SubagentStart":
+        yield SubagentStart(payload.get("agent_type") or "")
+    elif event == "Stop":
+        yield TurnEnd(bool(payload.get("stop_hook_active")))
+    elif tool == "run_in_terminal":
+        yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
+    elif paths := _paths(tool, given):
+        texts = [dig(given, key) for key in ("content", "oldString", "newString")]
+        yield BeforeWrite(paths, *texts) if before else AfterWrite(paths)
+
+
+def _paths(tool: str | None, given: Payload) -> tuple[str, ...]:
+    if tool == "apply_patch":
+        texts = [given] if isinstance(given, str) else given.values()
+        return patch_paths("\n".join(map(str, texts)))
+    if tool == "multi_replace_string_in_file":
+        return tuple(each["filePath"] for each in given["replacements"])
+    return (given.get("filePath") or given["dirPath"],) if tool in EDITS else ()
+
+
+@hookimpl
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    register(VSCode())
