@@ -1,0 +1,59 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from workshop import Clone, Person
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("quick")
+
+KEPT = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "PYTEST_CURRENT_TEST")
+
+
+@pytest.fixture(autouse=True)
+def sandbox(tmp_path, monkeypatch):
+    """No test sees the real home, or a variable that a host has set."""
+    for name in set(os.environ) - set(KEPT):
+        monkeypatch.delenv(name)
+    for name, value in Person(tmp_path / "author").env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A git repository with one commit and no record."""
+    return Clone.create(tmp_path / "the shop", Person(tmp_path / "author"))
+
+
+@pytest.fixture
+def project(repo):
+    repo.mnema("init", "-y")
+    return repo
+
+
+@pytest.fixture
+def guarded(project):
+    """ADR-1 refuses src/billing, ADR-2 asks about db, ADR-3 governs docs."""
+    project.decide("Keep money as integer cents", "--refuses", "src/billing")
+    project.decide("Migrations are reviewed", "--asks", "db")
+    project.decide("Docs use plain words", "--governs", "docs")
+    return project
+
+
+@pytest.fixture
+def teammate(tmp_path):
+    return Person(tmp_path / "teammate")
+
+
+SHARED = Path(os.environ.get("MNEMA_TEST_DATA") or Path(__file__).parents[2] / "shared").resolve()
+
+
+@pytest.fixture
+def shared():
+    """Third-party test data, which is kept outside this repository."""
+    if not (SHARED / "format").is_dir():
+        pytest.skip("third-party test data is absent; point MNEMA_TEST_DATA at it")
+    return SHARED

@@ -1,0 +1,1 @@
+"""Fuzz targets for mnema's own parsers."""

@@ -1,0 +1,57 @@
+"""Runs targets under atheris, one after another: `python -m fuzz`, from `tests`."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+
+def fuzz(name, seconds):
+    with atheris.instrument_imports(include=["mnema"], enable_loader_override=False):
+        from fuzz.targets import TARGETS
+
+    target, seeds = TARGETS[name]
+    corpus = Path(name)
+    corpus.mkdir(exist_ok=True)
+    for number, seed in enumerate(seeds()):
+        (corpus / str(number)).write_bytes(seed)
+    limits = f"-max_total_time={seconds}", "-timeout=10", "-max_len=8192", "-verbosity=0"
+    atheris.Setup(
+        [name, name, f"-artifact_prefix={name}-", "-print_final_stats=1", *limits],
+        lambda data: target(data),
+    )
+    atheris.Fuzz()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", help="all by default")
+    parser.add_argument("--seconds", type=int, default=30, help="for each target")
+    parser.add_argument("--folder", help="for inputs and findings; a new one by default")
+    parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.here:
+        fuzz(*options.targets, options.seconds)
+    from fuzz.targets import TARGETS, TESTS
+
+    if unknown := set(options.targets) - TARGETS.keys():
+        parser.error(f"no target {min(unknown)}; choose from {', '.join(TARGETS)}")
+    folder = os.path.abspath(options.folder or tempfile.mkdtemp(prefix="mnema-fuzz-"))
+    os.makedirs(folder, exist_ok=True)
+    env = {"PATH": os.environ["PATH"], "HOME": folder, "PYTHONPATH": str(TESTS)}
+    # libFuzzer ends the process that it runs in, so each target gets its own.
+    child = sys.executable, "-m", "fuzz", "--here", f"--seconds={options.seconds}"
+    failed = []
+    for name in options.targets or TARGETS:
+        print(f"Fuzzing {name}", flush=True)
+        if subprocess.run([*child, name], cwd=folder, env=env).returncode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"Findings for {', '.join(failed)} are in {folder}")
+
+
+main()

@@ -1,0 +1,97 @@
+import pytest
+
+
+def states(clone):
+    return {each["adr"]: each["state"] for each in clone.json("decision", "list")["decisions"]}
+
+
+def test_decision_binds_only_once_accepted(project):
+    made = project.json(
+        "decision", "record", "Use cents", "Floats drift.", "--alternatives", "Text"
+    )
+    project.mnema("link", "ADR-1", "src/billing", "--rel", "refuses-a-write")
+    assert project.verdict("src/billing/a.py") == "none"
+
+    project.mnema("decision", "move", "accept", "ADR-1", "--note", "Agreed in review.")
+
+    (listed,) = project.json("decision", "list")["decisions"]
+    wanted = {"id": made["id"], "adr": "ADR-1", "title": "Use cents", "state": "accepted"}
+    assert wanted.items() <= listed.items()
+    why = project.json("why", "src/billing/a.py")
+    assert (why["verdict"], [rule["id"] for rule in why["rules"]]) == ("refuse", [made["id"]])
+    shown = project.mnema("show", "ADR-1").out
+    assert all(each in shown for each in ("Floats drift.", "Text", "Agreed in review.", "billing"))
+
+
+def test_same_text_returns_the_existing_entry(project):
+    first = project.decide("Caf\u00e9 prices are cents")
+    before = project.json("status")["events"]
+    assert project.decide("Cafe\u0301 prices are cents") == first
+    assert project.json("status")["events"] == before
+
+
+@pytest.mark.parametrize("said", [("", "Why."), ("\u200b", "Why."), ("...", "Why."), ("Title",)])
+def test_decision_with_no_content_is_refused(project, said):
+    project.mnema("decision", "record", *said, code=1)
+    assert states(project) == {}
+
+
+def test_moving_several_moves_all_or_none(project):
+    project.decide("One", accept=False)
+    project.decide("Two")
+    refused = project.mnema("decision", "move", "reject", "ADR-1", "ADR-2", "--note", "No.", code=1)
+    assert "it is accepted" in refused.err
+    assert states(project) == {"ADR-1": "proposed", "ADR-2": "accepted"}
+
+
+def test_label_or_short_id_stands_for_the_id(project):
+    id = project.decide("One")
+    for name in (id, id[-8:], id[:13], id.upper(), "adr-1", "ADR-001"):
+        assert project.json("show", name)["id"] == id
+    assert "mnema decision list" in project.mnema("show", "ADR-9", code=1).err
+
+
+def test_label_that_two_branches_used_is_refused_with_candidates(project):
+    project.commit()
+    ids = []
+    for branch in ("left", "right"):
+        project.git("switch", "-qc", branch, "main")
+        ids.append(project.decide(f"Go {branch}"))
+        project.commit()
+    project.git("merge", "--no-edit", "left")
+
+    refused = project.mnema("show", "ADR-1", code=1).err
+
+    assert all(each in refused for each in (ids[0][-8:], ids[1][-8:], "Go left", "Go right"))
+    assert project.json("show", project.decide("Go on"))["adr"] == "ADR-3"
+
+
+def test_superseding_offers_to_carry_the_addresses(guarded):
+    guarded.decide("Keep money as decimals")
+    said = guarded.mnema("decision", "supersede", "ADR-1", "ADR-4", "--reason", "Tax.").out
+    assert "no longer refuses writes to src/billing" in said
+    assert guarded.verdict("src/billing") == "none"
+
+    guarded.mnema(*said.rpartition(": mnema ")[2].split())
+
+    assert [rule["adr"] for rule in guarded.json("why", "src/billing")["rules"]] == ["ADR-4"]
+    assert "replaced by ADR-4 Keep money as decimals" in guarded.mnema("show", "ADR-1").out
+    assert "replaces ADR-1 Keep money as integer cents" in guarded.mnema("show", "ADR-4").out
+
+
+@pytest.mark.parametrize("successor", ["ADR-1", "ADR-2", "private:ADR-1"])
+def test_successor_must_be_another_live_decision_of_the_same_tree(project, successor):
+    project.decide("One")
+    project.decide("Two", accept=False)
+    project.mnema("decision", "move", "reject", "ADR-2", "--note", "No.")
+    project.decide("Mine", "--scope", "private")
+    project.mnema("decision", "supersede", "ADR-1", successor, "--reason", "Newer.", code=1)
+    assert project.json("show", "ADR-1")["state"] == "accepted"
+
+
+def test_timeline_is_oldest_first_and_keeps_the_newest(guarded):
+    kinds = [event["kind"] for event in guarded.json("timeline", "ADR-1")["events"]]
+    assert kinds[0] == "decision.recorded"
+    assert sorted(kinds[1:]) == ["decision.transitioned"] * 2 + ["knowledge.linked"]
+    (last,) = guarded.json("timeline", "--limit", "1")["events"]
+    assert (last["label"], last["payload"]["to"]) == ("ADR-3", "accepted")

@@ -1,0 +1,65 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mnema.features.adr import madr, reading
+from mnema.model.items import Item
+from workshop import Clone
+
+PIECES = ["\n", "\r", "\0", " ", "---", "```", "# ", "## Status", "é", "\u202e", "1. ", '"', "\\"]
+PIECES += [
+    f"\n<!-- {end}mnema:{n} -->\n" for end in ("", "/") for n in ("rationale", "alternatives")
+]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map(lambda each: f"{''.join(each)}x".strip())
+
+
+@given(TEXTS, TEXTS, st.none() | TEXTS)
+def test_any_text_reads_back(title, body, alternatives):
+    item = Item("a-1", "decision", "accepted", True, title, body, "", "", alternatives=alternatives)
+    found = reading.read(madr.write(item, "2024-03-14", None), "0001-template.md")
+    assert found[:5] == (title, body, alternatives, "accepted", "2024-03-14")
+
+
+def summary(clone):
+    found = clone.mnema("export", "--format", "json").json["decisions"]
+    labels = {each["id"]: each["adr"] for each in found}
+    keys = "adr", "title", "rationale", "alternatives", "state", "valid_until"
+    return [[*map(each.get, keys), labels.get(each["superseded_by"])] for each in found]
+
+
+def test_madr_imports_back(project, tmp_path):
+    project.decide("1. Old", "--alternatives", "```\n## Status\nRejected")
+    project.decide("Partly rejected", accept=False)
+    project.mnema("decision", "supersede", "ADR-1", "ADR-2", "--reason", "Newer")
+    project.mnema("decision", "move", "reject", "ADR-2", "--note", "No")
+    project.decide("Partly rejected", "--valid-until", "2099-01-01")
+    project.decide("Template", accept=False)
+    project.decide("Mine alone", "--scope", "private")
+    out, before = tmp_path / "out", summary(project)
+    assert len(project.json("export", "--format", "madr", "--out", out)["files"]) == 4
+    other = Clone.create(tmp_path / "other", project.person)
+    other.mnema("init", "-y")
+    for clone in (project, other, other):
+        clone.mnema("decision", "import", out, "--accept", "Yes")
+        assert summary(clone) == before
+
+
+def test_only_an_export_is_overwritten(project):
+    project.decide("One")
+    for _ in range(2):
+        (path,) = project.json("export", "--format", "madr")["files"]
+    project.write(path, "Mine.")
+    assert "not an unedited export" in project.mnema("export", "--format", "madr", code=1).err
+    assert (project / path).read_text() == "Mine."
+
+
+def test_an_edited_export_is_kept(project):
+    project.decide("One", accept=False)
+    exporting = "export", "--format", "madr", "--out", "adr"
+    project.mnema(*exporting)
+    project.mnema("decision", "move", "accept", "ADR-1", "--note", "Yes.")
+    project.mnema(*exporting)
+    (file,) = (project / "adr").iterdir()
+    file.write_text(edited := file.read_text() + "An afterthought.\n")
+
+    assert "unedited" in project.mnema(*exporting, code=1).err
+    assert file.read_text() == edited

@@ -1,0 +1,123 @@
+import json
+
+import pytest
+
+from mnema.features.adr import bullets, dates, reading, status
+from mnema.features.adr.document import NotADecisionError
+
+
+@pytest.mark.parametrize("name", ["govuk-aws", "madr", "log4brains"])
+def test_public_collections(repo, shared, name):
+    folder = shared / "adr-samples" / name
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    report = repo.json("decision", "import", *expected["folders"], "--dry-run", cwd=folder)
+    found = {file["path"]: file for file in report["files"]}
+    assert found.keys() == expected["files"].keys()
+    for path, wanted in expected["files"].items():
+        keys = wanted.keys() & {"adr", "title", "status", "date", "superseded_by", "amended_by"}
+        assert {key: found[path][key] for key in keys} == {key: wanted[key] for key in keys}
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "# ADR-007: Title X\n\n**Status:** Accepted  \n**Date:** March 14th, 2024",
+        "# 7 - Title X\n\n**Status**: ✅ Accepted | **Date**: 14/03/2024",
+        "# Title X\n\n| Status | Date | Owner |\n|---|---|---|\n| Approved | 2024/3/14 | Ann |",
+        "# Title X\n\n| | |\n|-|-|\n| **Status** | Accepted |\n| Date | 14 Mar 2024 |",
+        "# Title X\n\n| Status | Accepted |\n|-|-|\n| Date | 03/14/2024 |",
+        "Title X\n===\n\nDate\n---\n20240314\n\nStatus\n---\n~~Proposed~~ Accepted",
+        "---\ntitle: Title X\nstatus: [accepted]\ndate: 2024-03-14T10:00:00Z\n---",
+        "---\nnote: not: yaml\nstatus: accepted\ndate: 2024-03-14\n---\n# Title X",
+        '+++\ntitle = "Title X"\nstatus = "accepted"\ndate = 2024-03-14\n+++',
+        "#\u00a0Title\u00a0X\n\n-\u00a0Date:\u00a02024-03-14\n\n##Status\n\nAccepted",
+        "\x1b[1m# Title X\x1b[0m\n\nStatus: Accepted\nDate: 2024-03-14",
+        "# Architecture Decision Record\n\n## Title\n\nTitle X\n\nStatus: Accepted\nDate: 20240314",
+        "# Title X\n\nDate: 20240314\n\n## Status\n\n- [ ] Draft\n- [x] Accepted\n- [ ] Rejected",
+        "# Title X\n\n> Date: 2024-03-14\n\n## Status: Accepted",
+        "# Title X\n\n**Status**\n\nAccepted\n\n**Date**\n\nThursday, 14 March 2024",
+        "# 7. Title X\n\nDatum: 14. März 2024\n\n## Status\n\nAngenommen",
+        "# Title X\n\n- Statut : Acceptée\n- Date : 14 mars 2024",
+        "# Title X\n\n* Estado: Aceptado\n* Fecha: 14 de marzo de 2024",
+        "# Title X\n\n* Situação: Aceita\n* Data: 14 de março de 2024",
+        "# Title X\n\nStato: Accettato\nData: 14 marzo 2024",
+        "# Title X\n\nStatus: Geaccepteerd\nDatum: 14 mrt. 2024",
+        "# Title X\n\nStan: Przyjęta\nData: 14 marca 2024 r.",
+        "# Title X\n\nStatus: Godkänd\nDatum: den 14 mars 2024",
+        "# Title X\n\nStatus: Vedtaget\nDato: 14. marts 2024",
+        "# Title X\n\nStatus: Godkjent\nDato: 14.03.2024",
+        "# Title X\n\nTila: Hyväksytty\nPäivämäärä: 14. maaliskuuta 2024",
+    ],
+)
+def test_styles(head):
+    found = reading.read(f"{head}\n\n## Context\n\nStatus: rejected\n", "x.md")
+    assert (found.title, found.status, found.date) == ("Title X", "accepted", "2024-03-14")
+    assert found.rationale.endswith("## Context\n\nStatus: rejected")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "spellings"),
+    [
+        ("superseded", "Ersetzt durch ADR-2;Remplacé par 2;Vervangen door ADR 2;Ersetzt;Korvattu"),
+        ("superseded", "Zastąpiony przez ADR-2;Ersatt av 2;Accepted, superseded by ADR-2"),
+        ("accepted", "Accepted, supersedes ADR-1;Partly superseded by 2;Akzeptiert, ersetzt ADR-1"),
+        ("accepted", "Accepted (partially supersedes ADR-1)"),
+        ("unknown", "Accepted, but later reverted;Accepted but since deprecated"),
+        ("rejected", "Rejected;Abgelehnt;Rejetée;Rechazado;Odrzucona;Afvist"),
+        ("deprecated", "DEPRECATED;Veraltet;Obsolète;Verouderd;Föråldrad"),
+        ("unknown", "Not accepted;on hold;Accepted?;proposed | accepted;Partly accepted"),
+    ],
+)
+def test_statuses(wanted, spellings):
+    found = {said: status.read([said]) for said in spellings.split(";")}
+    assert found == dict.fromkeys(found, wanted)
+
+
+@pytest.mark.parametrize("said", ["03/04/2024", "3-4-2024", "14/03/24", "2024-02-30", "May 2024"])
+def test_unsure_date(said):
+    with pytest.raises(ValueError, match=r"^is (ambiguous|not)"):
+        dates.read(said)
+
+
+def test_template_is_told_from_a_decision_about_templates():
+    said = "# Use a template\n\nStatus: accepted\n"
+    assert reading.read(said, "0004-use-a-template.md").number == 4
+    with pytest.raises(NotADecisionError, match="template"):
+        reading.read(said, "0000-vorlage.md")
+
+
+def test_chosen_option_is_not_turned_down():
+    said = '# DB\n## Considered Options\n* A\n* B\n## Decision Outcome\nChosen option: "B", as.'
+    assert reading.read(said, "x.md").alternatives == "- A"
+
+
+def test_hostile_structure():
+    bomb = "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]\n" for n in range(40))
+    for matter in (bomb, f"deep: {'[' * 20_000}\n"):
+        said = f"---\nstatus: accepted\n{matter}---\n# Deep\n\n{'>' * 9000} x\n\n{'[' * 9000}"
+        assert reading.read(said, "x.md").status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("head", "wanted"),
+    [
+        ("> **Note:** This ADR has been superseded by ADR-17.\n\nStatus: Accepted", "superseded"),
+        ("This ADR may be superseded by ADR-17.\n\nStatus: Accepted", "accepted"),
+        ("Status: Proposed | **Accepted** | Deprecated", "unknown"),
+    ],
+)
+def test_the_whole_head_bears_on_the_status(head, wanted):
+    assert reading.read(f"# X\n\n{head}\n", "x.md").status == wanted
+
+
+@pytest.mark.parametrize(
+    ("above", "title"),
+    [
+        ("## Never do this", "Never do this: Push to main"),
+        ("## Don'ts\n\n### Git", "Don'ts: Push to main"),
+        ("## Git\n\nWe are careful. **Do not:**", "Do not: Push to main"),
+        ("## Never\n\n## Git\n\nThis is not a long list.", "Push to main"),
+    ],
+)
+def test_a_bullet_keeps_what_forbids_it(above, title):
+    assert [each.title for each in bullets.read(f"{above}\n\n- Push to main\n")] == [title]

@@ -1,0 +1,101 @@
+"""The MCP server over real stdio. A start is slow, so each test walks through a lot."""
+
+import json
+import subprocess
+from contextlib import contextmanager
+
+from workshop import SCRIPTS
+
+TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
+READS = {"bootstrap", "read_record", "governing_rules", "rules_before_an_edit"}
+WRITES = {"record_decision", "decision_transition", "link_knowledge", "retract_link"}
+
+
+class Client:
+    def __init__(self, server, name):
+        self.server, self.sent = server, 0
+        me = {"capabilities": {}, "clientInfo": {"name": name, "version": "1"}}
+        self.greeting = self.ask("initialize", protocolVersion="2025-11-25", **me)
+        self.send(method="notifications/initialized")
+
+    def send(self, **message):
+        self.server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.server.stdin.flush()
+
+    def ask(self, method, **params):
+        self.sent += 1
+        self.send(id=self.sent, method=method, params=params)
+        return json.loads(self.server.stdout.readline())["result"]
+
+    def text(self, tool, refused=False, **arguments):
+        result = self.ask("tools/call", name=tool, arguments=arguments)
+        assert result.get("isError", False) == refused, result
+        return result["content"][0]["text"]
+
+    def json(self, tool, **arguments):
+        return json.loads(self.text(tool, **arguments))
+
+
+@contextmanager
+def serving(clone, name="claude-code"):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([SCRIPTS / "mnema", "mcp"], cwd=clone.root, **pipes) as server:
+        try:
+            yield Client(server, name)
+            server.stdin.close()
+            assert server.wait(30) == 0
+        finally:
+            server.kill()
+
+
+def test_tools_read_and_write_the_record(guarded):
+    guarded.commit()
+    with serving(guarded) as client:
+        assert 0 < len(client.greeting["instructions"]) < 2048
+        tools = client.ask("tools/list")["tools"]
+        hints = {tool["name"]: tool["annotations"]["readOnlyHint"] for tool in tools}
+        assert (dict.fromkeys(READS, True) | dict.fromkeys(WRITES, False)).items() <= hints.items()
+
+        assert "ADR-1" in client.text("bootstrap", unknown=1)
+        assert client.json("governing_rules", path="db/1.sql")["verdict"] == "ask"
+        assert client.json("rules_before_an_edit", path="a.py") == {}
+        refusal = client.json("rules_before_an_edit", path="src/billing/a.py")
+        assert refusal["hookSpecificOutput"]["permissionDecision"] == "deny"
+        link = {"subject": "ADR-3", "target": "notes", "rel": "governs"}
+        assert client.json("link_knowledge", **link, scope="private")["scope"] == "private"
+        assert guarded.git("status", "--porcelain") == ""
+        client.json("retract_link", **link, reason="Moved.")
+        assert guarded.verdict("notes") == "none"
+
+        said = {"title": "Use\u200d UTC", "rationale": "Clocks.", "alternatives": '["CET", "PST"]'}
+        made = client.json("record_decision", **said, paths=["lib"], accept="Yes.", which="ann")
+        assert made["state"] == "proposed"
+        client.json("decision_transition", id="ADR-4", action="accept", note="null")
+        assert "\u200d" not in client.text("read_record", id="ADR-4") + client.text("bootstrap")
+        shown = client.json("read_record", id=made["id"])
+        assert said.items() <= shown.items()
+        assert (shown["which"], shown["accepted_by_agent"]) == ("claude", "claude")
+    assert guarded.verdict("lib/a.py") == "governs"
+    assert guarded.json("verify")["ok"]
+
+
+def test_server_refuses_guards_and_credentials(guarded):
+    guarded.decide("Waiting", accept=False)
+    guard = {"target": "src/billing", "rel": "refuses-a-write"}
+    with serving(guarded, "some-editor") as client:
+        client.json("link_knowledge", subject="ADR-4", **guard)
+        guarded.commit()
+        for tool, arguments in (
+            ("decision_transition", {"id": "ADR-4", "action": "accept", "note": "Yes."}),
+            ("decision_transition", {"id": "ADR-1", "action": "supersede", "by": "ADR-3"}),
+            ("link_knowledge", {"subject": "ADR-3", **guard}),
+            ("retract_link", {"subject": "ADR-1", **guard}),
+        ):
+            said = client.text(tool, refused=True, **arguments, reason="Old.")
+            assert "an agent's (some-editor)" in said
+        for field in ("title", "rationale", "alternatives", "paths", "scope"):
+            given = {"title": "Title", "rationale": "Why.", field: TOKEN}
+            said = client.text("record_decision", refused=True, **given)
+            assert field in said
+            assert TOKEN[-12:] not in said
+    assert guarded.git("status", "--porcelain") == ""
