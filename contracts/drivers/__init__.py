@@ -1,0 +1,10 @@
+"""One module for each host. A contract runs for every driver here, unless it names some."""
+
+from drivers.claude import Claude
+from drivers.codex import Codex
+from drivers.copilot import Copilot
+from drivers.gemini import Gemini
+from drivers.opencode import OpenCode
+from drivers.qwen import Qwen
+
+DRIVERS = (Claude(), Codex(), Gemini(), OpenCode(), Copilot(), Qwen())

@@ -1,0 +1,75 @@
+"""What the harness needs to know about a host."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.project import Project
+from harness.steps import Action
+from mnema.testing import Dialect, Reply, Request, Say, ToolCall
+
+
+@dataclass
+class Driver(ABC):
+    patching: bool = False
+    """Run a model that the host gives `apply_patch`, where that is not its only write tool."""
+
+    name = ""
+    """The host's name in `mnema host install`."""
+    package = ""
+    version = ""
+    """The pinned release."""
+    program = ""
+    hooks = ""
+    """The project's file of hook entries."""
+    gate = "PreToolUse"
+    """A word on the line of that file which makes mnema run before a tool."""
+    notebooks = False
+    """Whether it has a tool for editing notebooks."""
+    full = 0
+    """The tokens in use at which the host compacts. 0 where no contract makes it."""
+    summarise = ""
+    """Words that only the host's request for a summary holds."""
+
+    @property
+    @abstractmethod
+    def dialect(self) -> Dialect: ...
+
+    @abstractmethod
+    def configure(self, home: Path, url: str) -> dict[str, str]:
+        """Point the host at the stand-in: write any settings, and return its variables."""
+
+    @abstractmethod
+    def arguments(self, prompt: str, url: str) -> list[str]:
+        """The arguments of a headless run that may write, run commands and call mnema's tools."""
+
+    @abstractmethod
+    def trust(self, project: Project, program: Path) -> None:
+        """Save what the host saves when a person says yes to its questions."""
+
+    @abstractmethod
+    def calls(self, action: Action, project: Path) -> list[ToolCall]:
+        """The tool calls that carry out an action. The last is the action itself."""
+
+    @abstractmethod
+    def delegate(self, prompt: str) -> list[ToolCall]:
+        """The tool calls that start a subagent and wait for it."""
+
+    def interactive(self, prompt: str) -> list[str]:
+        """The arguments of a run at a terminal, in a mode that asks about no write by itself."""
+        raise NotImplementedError(f"no contract runs {self.name} at a terminal")
+
+    def memory(self, home: Path, project: Path) -> Path | None:
+        """The folder of the host's own notes on a project."""
+        return None
+
+    def hand_back(self, message: str) -> Reply:
+        """How a subagent ends."""
+        return Say(message)
+
+    def offers_server(self, request: Request) -> bool:
+        return any("mnema" in tool and tool.endswith("record_decision") for tool in request.tools)
+
+    def summary(self, text: str) -> Say:
+        """A summary in the form that the host asks for."""
+        return Say(text)

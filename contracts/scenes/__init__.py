@@ -1,0 +1,1 @@
+"""Runs of a host that several contracts share."""

@@ -1,0 +1,54 @@
+"""Two sessions in a repository with every host installed, and a plugin that logs each moment.
+
+The first has the project's hooks and leaves notes. The second has the user's hooks as well.
+"""
+
+from pathlib import Path
+
+from drivers import DRIVERS
+from harness.host import Host
+from harness.session import Session
+from harness.steps import Mcp, Shell, Steps, Write
+from scenes import shop
+from witness.witness import LOG
+
+VISITS = ("first", "second")
+CUED = "Run the suite with the race detector on."
+UNCUED = "Purge the edge cache before a launch."
+AT_PATH = "Every page needs a summary line."
+AT_COMMAND = "Stamp files carry no content."
+NOTES = {
+    CUED: {"recall": ["flaky"]},
+    UNCUED: {"recall": ["rollout"]},
+    AT_PATH: {"at": ["docs"]},
+    AT_COMMAND: {"before": ["touch"]},
+}
+
+
+def together(host: Host) -> dict[str, Session]:
+    shop.found(host.project)
+    host.project.sandbox.environment["PYTHONPATH"] = str(Path(__file__).parents[1] / "witness")
+    notes = {text: Mcp("capture_memory", {"content": text, **cues}) for text, cues in NOTES.items()}
+    return {
+        "first": visit(host, "first", "project", notes),
+        "second": visit(host, "second", "user", {}),
+    }
+
+
+def visit(host: Host, name: str, scope: str, more: Steps) -> Session:
+    project = host.project
+    project.batch(*(["host", "install", each.name, "--scope", scope] for each in DRIVERS))
+    host.trust()
+    proposal = {"title": f"Keep the {name} draft", "rationale": "It may be needed."}
+    steps = {
+        "refused": Write(f"src/billing/{name}.py"),
+        "other command": Shell("echo touch"),
+        "governed": Write(f"docs/{name}.md"),
+        "command": Shell(f"touch {name}"),
+        "propose": Mcp("record_decision", proposal),
+    }
+    session = host.run(steps | more, words="Something is flaky.")
+    log = project.sandbox.home / LOG
+    session.results["moments"] = log.read_text().splitlines()
+    log.unlink()
+    return session

@@ -1,0 +1,40 @@
+"""Some hosts run another's hooks, or both scopes' copies of their own. Each must act once."""
+
+from collections import Counter
+
+import pytest
+
+from scenes.shop import CENTS, SUCCESSOR, WORDS, WRITTEN
+from scenes.together import VISITS, together
+
+pytestmark = pytest.mark.parametrize("visit", VISITS, ids=("project", "project+user"))
+
+MOMENTS = {
+    "SessionOpen": 1,
+    "PromptSubmitted": 1,
+    "BeforeWrite": 2,
+    "AfterWrite": 1,
+    "BeforeCommand": 2,
+    "AfterCommand": 2,
+}
+
+
+def test_each_moment_reaches_mnema_once(stage, driver, visit):
+    lines = stage(together).session[visit].results["moments"]
+
+    hosts, moments = zip(*map(str.split, lines), strict=True)
+    assert set(hosts) == {driver.name}
+    assert Counter(each for each in moments if each != "TurnEnd") == MOMENTS
+    assert moments.count("TurnEnd") <= 1
+
+
+def test_model_reads_each_answer_once(stage, driver, visit):
+    sessions, project = stage(together)
+    session = sessions[visit]
+
+    assert session.opening.count(SUCCESSOR) == 1
+    assert session.after["refused"].count(CENTS.why) == 1
+    assert session.after["governed"].count(WORDS.why) == 1
+    assert project.read(f"src/billing/{visit}.py") is None
+    assert project.read(f"docs/{visit}.md") == WRITTEN
+    assert [d["which"] for d in project.decisions() if visit in d["title"]] == [driver.name]

@@ -1,0 +1,19 @@
+"""A plugin that logs each moment.
+
+With this folder on PYTHONPATH, it is installed.
+"""
+
+import os
+
+from mnema.plugin import hookimpl
+
+LOG = "witnessed"
+
+
+def log(moment, context):
+    with open(os.path.expanduser(f"~/{LOG}"), "a", encoding="utf-8") as file:
+        file.write(f"{context.host} {type(moment).__name__}\n")
+
+
+mnema_session_open = mnema_prompt_submitted = mnema_turn_end = hookimpl(log)
+mnema_before_write = mnema_after_write = mnema_before_command = mnema_after_command = hookimpl(log)
