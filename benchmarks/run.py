@@ -1,0 +1,30 @@
+"""Runs the benchmarks, and prints a Markdown table for each. docs/performance.md explains them."""
+
+import argparse
+
+import relevance
+import shell
+import speed
+import teams
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="speed|shell|recall|teams")
+    parser.add_argument("--records", nargs="+", default=speed.RECORDS, metavar="EVENTS[:TAILS]")
+    parser.add_argument("--runs", type=int, default=41, help="timings behind each median")
+    options = parser.parse_args()
+    parts = {
+        "speed": lambda: speed.main(options.records, options.runs),
+        "shell": lambda: shell.main(options.runs),
+        "recall": relevance.main,
+        "teams": teams.main,
+    }
+    if unknown := set(options.parts) - parts.keys():
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    for name in options.parts or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

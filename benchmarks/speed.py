@@ -1,0 +1,132 @@
+"""Hooks, commands, verifying and indexing, on records of several sizes."""
+
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from operator import truediv
+from pathlib import Path
+from unittest import mock
+
+from nacl.signing import SigningKey
+
+import mnema
+from bench import SCRIPTS, Bench, seconds, table
+from records import GUARDED, WORDS
+
+RECORDS = ["4500", "45000", "450000", "45000:2000"]
+PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+SAMPLE, TURNS = 10_000, 3
+Row = tuple[str, str]
+
+
+def main(records: list[str], runs: int) -> None:
+    rows: dict[str, list[str]] = {}
+    for record in records:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(Path(folder), *map(int, record.split(":")))
+            for name, cell in (
+                *whole(bench),
+                *processes(bench, runs),
+                *changes(bench),
+                *writes(bench),
+            ):
+                rows.setdefault(name, []).append(cell)
+    table([each.replace(":", " in ") + " tails" * (":" in each) for each in records], rows)
+
+
+def processes(bench: Bench, runs: int) -> Iterator[Row]:
+    def fresh() -> str:
+        return f"{WORDS[0]} {WORDS[500]} {os.urandom(6).hex()}"
+
+    def mnema(*args: str) -> str:
+        return bench.run("mnema", *args)
+
+    mnema("memory", "The tests need the race flag", "--recall", "tests")
+    prompt = f"please find out why the {WORDS[3]} tests fail in {WORDS[900]} since {WORDS[20_000]}"
+    jobs: dict[str, Callable[[], object]] = {
+        "Hook: a write with no rule": lambda: bench.write("README.md", ""),
+        "Hook: a write with a rule beside it": lambda: bench.write("src/area2/a.py", "ADR-2"),
+        "Hook: a prompt that recalls a note": lambda: bench.hook(
+            "UserPromptSubmit", "race flag", prompt=prompt
+        ),
+        "Hook: the opening": lambda: bench.hook("SessionStart", "ADR-", source="startup"),
+        "Hook: parses a command, notes the guarded files": lambda: bench.command(
+            "PreToolUse", "make && echo ok > log"
+        ),
+        "Hook: a refusal, signed and logged": lambda: bench.write(f"{GUARDED}/a.py", "deny"),
+        "`mnema memory`": lambda: mnema("memory", fresh()),
+        "`mnema decision record`": lambda: mnema("decision", "record", fresh(), "Why"),
+        "`mnema why`": lambda: mnema("why", GUARDED),
+        "`mnema search`": lambda: mnema("search", f"{WORDS[3]} {WORDS[900]}"),
+    }
+    for name, job in jobs.items():
+        ratio, took = bench.ratio(job, runs)
+        yield name, f"{ratio:.1f}x, {took * 1000:.0f} ms"
+
+
+def whole(bench: Bench) -> Iterator[Row]:
+    ledgers = bench.root.glob(".mnema/tails/*/checkpoints.jsonl")
+    signatures = sum(each.read_bytes().count(b"\n") + 1 for each in ledgers)
+    key, peaks = SigningKey.generate(), []
+    signed = key.sign(bytes(400))
+
+    def verify() -> None:
+        said = bench.run(sys.executable, "-c", PEAK, str(SCRIPTS / "mnema"), "verify")
+        peaks.append(int(said.split()[-1]) / (1e6 if sys.platform == "darwin" else 1e3))
+
+    def turn() -> tuple[float, float, float]:
+        shutil.rmtree(bench.home / ".mnema/cache/index", ignore_errors=True)
+        os.sync()
+        each = seconds(lambda: [key.verify_key.verify(signed) for _ in range(SAMPLE)]) / SAMPLE
+        return each * signatures, seconds(verify), seconds(lambda: bench.run("mnema", "why", "a"))
+
+    def cell(own: Sequence[float], others: Sequence[float]) -> str:
+        return (
+            f"{statistics.median(map(truediv, own, others)):.2f}x, {statistics.median(own):.1f} s"
+        )
+
+    alone, took, first = zip(*(turn() for _ in range(TURNS)), strict=True)
+    yield "`verify`, against its signatures on one core", cell(took, alone)
+    yield "`verify`, its largest process", f"{max(peaks):.0f} MB"
+    yield "First read of a fresh clone, against `verify`", cell(first, took)
+
+
+def changes(bench: Bench) -> Iterator[Row]:
+    """A pull adds a tail, and a switch to a branch without it takes the tail away."""
+    tails, pulls, switches = bench.root / ".mnema/tails", [], []
+
+    def read() -> float:
+        return seconds(lambda: bench.run("mnema", "why", GUARDED))
+
+    for number in range(5):
+        before = set(tails.iterdir())
+        bench.builder.tail(10)
+        pulls.append(read() / read())
+        (set(tails.iterdir()) - before).pop().rename(bench.home / str(number))
+        bench.builder.heads.pop()
+        switches.append(read() / read())
+    yield "Read after a pull of 10 events, against the next", f"{statistics.median(pulls):.1f}x"
+    yield "Read after a branch switch, against the next", f"{statistics.median(switches):.1f}x"
+
+
+def writes(bench: Bench) -> Iterator[Row]:
+    os.sync()
+    real, synced, took, syncing = os.fsync, [], [], []
+    timed = mock.patch.object(os, "fsync", lambda fd: synced.append(seconds(lambda: real(fd))))
+    with (
+        mock.patch.dict(os.environ, bench.env, clear=True),
+        timed,
+        mnema.open(bench.root) as record,
+    ):
+        for _ in range(101):
+            synced.clear()
+            took.append(seconds(lambda: record.decide(os.urandom(6).hex(), "Why")))
+            syncing.append(sum(synced))
+    whole, part = (1000 * statistics.median(each) for each in (took, syncing))
+    yield "A durable write in a running process, and its fsyncs", f"{whole:.1f} ms, {part:.1f} ms"
