@@ -12,6 +12,8 @@ def test_a_declared_name_stands_beside_the_id(project, teammate):
 
     for read in ("show ADR-1", "timeline", "audit accountability"):
         assert label in other.mnema(*read.split()).out
+    assert other.json("show", "ADR-1")["history"][0]["who_name"] == "Ana Lima"
+    assert other.json("audit", "accountability")["writers"][0]["who_name"] == "Ana Lima"
     unlink = "unlink", "ADR-1", "docs", "--rel", "governs", "--reason", "No"
     assert label in other.mnema(*unlink, code=1).err
     assert not project.json("key", "name", "Ana Lima")["created"]

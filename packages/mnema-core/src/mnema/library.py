@@ -8,11 +8,12 @@ import cattrs
 from attrs import frozen
 
 from mnema import text
-from mnema.features import decisions, history, search, verify, why
+from mnema.features import decisions, search, verify, why
 from mnema.features.notes import writing
 from mnema.features.notes.cues import Cues
 from mnema.hooks import plugins
 from mnema.model.items import ASKS, GOVERNS, REFUSES
+from mnema.project import lookup
 from mnema.project.actor import Actor
 from mnema.project.trees import Project
 
@@ -122,7 +123,7 @@ class Record:
 
     def get(self, id: str) -> Entry:
         """An entry by its id, short id or ADR label."""
-        return _as(Entry, history.show(self._now(), id).item)
+        return _as(Entry, lookup.find(self._now(), id))
 
     def decisions(self, state: str | None = None) -> list[Entry]:
         return [_as(Entry, each) for each in decisions.listing(self._now(), state).decisions]

@@ -71,11 +71,10 @@ def _refs(found: graph.Refs) -> list[str]:
 
 def _authors(found: Accountability) -> list[str]:
     lines: list[str] = []
-    names = people.everyone(door.project())
     for each in found.writers:
         agent = f"agent {text.line(each.which, 40)}" if each.which else "in person"
         span = f"{text.count(each.events, 'event')}, {each.first[:10]} to {each.last[:10]}"
-        lines.append(door.Heading(f"{people.label(each.who, names)}, {agent}: {span}"))
+        lines.append(door.Heading(f"{people.label(each.who, each.who_name)}, {agent}: {span}"))
         lines += door.table(((kind, f"{n:,}") for kind, n in each.kinds.items()), "    ")
     return lines + _more(found.omitted) or ["No event matches."]
 

@@ -73,11 +73,10 @@ def _shown(shown: history.Shown) -> Iterator[str]:
 
 
 def events(listed: list[history.Event], indent: str = "") -> list[str]:
-    names = people.everyone(door.project())
     rows = [
         (
             e.at[:16].replace("T", " "),
-            e.which or people.label(e.who, names),
+            e.which or people.label(e.who, e.who_name),
             e.label or "",
             _what(e),
         )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from mnema.model import lint
 from mnema.model.items import WITHHELD, Item, Link
-from mnema.project import citing, lookup
+from mnema.project import citing, lookup, people
 from mnema.project.trees import Project
 from mnema.record.entry import Entry
 
@@ -15,6 +15,7 @@ class Event(NamedTuple):
     subject: str
     label: str | None
     who: str
+    who_name: str | None
     which: str | None
     payload: dict[str, Any]
     scope: str
@@ -68,16 +69,17 @@ def timeline(project: Project, name: str | None = None, limit: int = 50) -> Time
 
 
 def events(project: Project, where: str, *args: str, limit: int = -1) -> list[Event]:
-    found = []
+    found, names = [], people.everyone(project)
     for position, tree in enumerate(project.trees()):
         newest = f"ORDER BY rank DESC LIMIT {limit}"
         for rank, entry in reversed(tree.events.ranked(f"covered AND {where}", *args, tail=newest)):
             # A rank opens with its time, in nine bytes.
-            found.append(((rank[:9], position, rank), _event(project, entry, tree.scope)))
+            event = _event(project, entry, tree.scope, names.get(entry.who))
+            found.append(((rank[:9], position, rank), event))
     return [event for _, event in sorted(found, key=lambda pair: pair[0])]
 
 
-def _event(project: Project, entry: Entry, scope: str) -> Event:
+def _event(project: Project, entry: Entry, scope: str, name: str | None) -> Event:
     item = project.item(
         entry.payload.get("rule", entry.subject)
         if entry.kind.startswith("channel.")
@@ -89,7 +91,7 @@ def _event(project: Project, entry: Entry, scope: str) -> Event:
         item and "quarantined" in item.flags
     )
     payload = _screened(entry.payload) if suspect and not project.raw else entry.payload
-    return Event(*about, entry.who, entry.which, payload, scope, entry.hash)
+    return Event(*about, entry.who, name, entry.which, payload, scope, entry.hash)
 
 
 def _screened(value: Any) -> Any:

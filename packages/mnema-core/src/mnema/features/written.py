@@ -36,4 +36,4 @@ def person(anchor: str, project: "Project | None" = None) -> str:
     """Given a project, with the person's name beside the id."""
     from mnema.project import people
 
-    return people.label(anchor, people.everyone(project) if project else {})
+    return people.label(anchor, people.everyone(project).get(anchor) if project else None)

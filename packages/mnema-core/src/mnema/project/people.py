@@ -1,7 +1,6 @@
 """Readable names for identities. A name is declared, not proved, so it is shown beside the id."""
 
 import os
-from collections.abc import Mapping
 
 from mnema import files, places, text
 from mnema.index import heads
@@ -51,8 +50,8 @@ def declared(project: Project, scope: str) -> dict[str, str]:
     }
 
 
-def label(anchor: str, known: Mapping[str, str]) -> str:
-    return f"{known[anchor]} ({anchor[:17]})" if anchor in known else anchor[:17]
+def label(anchor: str, name: str | None) -> str:
+    return f"{name} ({anchor[:17]})" if name else anchor[:17]
 
 
 def _authors(project: Project) -> dict[str, str]:

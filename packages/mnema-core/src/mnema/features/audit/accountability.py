@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mnema.errors import MnemaError
 from mnema.features.audit import MOST
+from mnema.project import people
 from mnema.project.screen import optional
 from mnema.project.trees import Project
 
@@ -22,6 +23,7 @@ class Writer(NamedTuple):
     """`which` is None for what the person did themselves."""
 
     who: str
+    who_name: str | None
     which: str | None
     events: int
     first: str
@@ -55,10 +57,11 @@ def accountability(
             if anchor.startswith(person) and which in (None, agent):
                 kinds.setdefault((anchor, agent), Counter())[kind] += number
                 times.setdefault((anchor, agent), []).extend(span)
-    writers = [
-        Writer(*key, own.total(), min(times[key]), max(times[key]), dict(own.most_common(MOST)))
-        for key, own in kinds.items()
-    ]
+    names, writers = people.everyone(project), []
+    for (anchor, agent), own in kinds.items():
+        ends = min(times[anchor, agent]), max(times[anchor, agent])
+        commonest = dict(own.most_common(MOST))
+        writers.append(Writer(anchor, names.get(anchor), agent, own.total(), *ends, commonest))
     writers.sort(key=lambda each: (-each.events, each.who, each.which or ""))
     return Accountability(sum(each.events for each in writers), writers[:MOST], len(writers[MOST:]))
 

@@ -110,7 +110,8 @@ def revoke(
             payload = {"checkerFp": key, "reason": reason}
             act.add("public", "checker.retired", hashes.anchor(key), payload)
         elif key not in roster.sets.get(who, ()):
-            owner = people.label(roster.identity(key) or "", people.names(project, "public"))
+            anchor = roster.identity(key) or ""
+            owner = people.label(anchor, people.names(project, "public").get(anchor))
             raise MnemaError(f"key {key[:12]} belongs to {owner}, who alone can revoke it")
         elif agent:
             act.add("public", "agent.retired", who, {"agentFp": key, "reason": reason})
@@ -137,7 +138,7 @@ def name(project: Project, actor: Actor, typed: str) -> Written:
         who = act.who("public")
         if changed := people.declared(project, "public").get(who) != chosen:
             act.add("public", "account.linked", who, {"service": people.SERVICE, "account": chosen})
-    said = f"You appear as {people.label(who, {who: chosen})}."
+    said = f"You appear as {people.label(who, chosen)}."
     return Written(who, said, changed, notes=["A name is declared, not proved; the id is proved."])
 
 
