@@ -6,7 +6,8 @@ from mnema.features import instructions
 
 
 @pytest.mark.parametrize(
-    "before", [b"# Ours\n", b"# Ours", b"\xef\xbb\xbf# Caf\xc3\xa9\r\n\r\n", b"caf\xe9\n"]
+    "before",
+    [b"# Ours\n", b"# Ours", b"\xef\xbb\xbf# Caf\xc3\xa9\r\n\r\n", b"caf\xe9\n", b"a\r\nb\n"],
 )
 def test_the_block_is_added_once_and_removed_without_trace(repo, before):
     (repo / "AGENTS.md").write_bytes(before)

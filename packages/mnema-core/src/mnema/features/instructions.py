@@ -107,7 +107,9 @@ def _plan(root: str, path: str, remove: bool, shared: bool) -> tuple[str, Change
         return "missing", Change(path, before, held + added)
     head, rest = held[: block.start()], held[block.end() :]
     if remove:
-        head = head.removesuffix(end * (1 if block[3] else 2)) if head.endswith(end * 2) else head
+        gap = end if block[3] else end * 2
+        if head.endswith(b"\n" + end):
+            head = head.removesuffix(gap)
         return "current", Change(path, before, head + rest or None)
     if _sum(block[2]) == _sum(BODY.encode()):
         return "current", None
