@@ -245,3 +245,18 @@ def test_dated_corrections_make_no_skill(project):
     project.mnema("dream")
 
     assert states(project) == []
+
+
+def test_an_agent_cannot_silence_what_a_canary_watches(project):
+    old = project.json("memory", "Deploys need the VPN", "--recall", "deploy")["id"]
+    project.mnema("canary", "add", old, "--prompt", "deploy the site")
+    id = project.json("memory", "Deploy by the bastion", "--recall", "deploy", "--replaces", old)[
+        "id"
+    ]
+    unlink = "unlink", id, "deploy", "--rel", "recall", "--reason", "No"
+
+    for args in (unlink, ("retract", id, "--reason", "No"), ("memory", "Other", "--replaces", id)):
+        assert "has a canary" in project.mnema(*args, "--which", "bot", code=1).err
+
+    assert project.json("canary", "list")["canaries"][0]["passes"]
+    project.mnema(*unlink)

@@ -34,7 +34,7 @@ from mnema.model.items import (
     Item,
     Link,
 )
-from mnema.project import citing, listing, lookup
+from mnema.project import citing, listing, lookup, serving
 from mnema.project.act import Act
 from mnema.project.actor import Actor
 from mnema.project.screen import content, screen_note
@@ -119,10 +119,11 @@ def unlink(
             _check_open(item, rel)
         standing = _standing(project, item, target, rel, cwd)
         binds = rel in GUARDS and item.state not in ("proposed", "reviewed")
+        theirs = command("unlink", item, target, rel) + " --reason WHY"
         if binds or (rel in FIRM and not all(each.which for each in standing)):
-            actor.must_be_person(
-                "Unlinking a guard", command("unlink", item, target, rel) + " --reason WHY"
-            )
+            actor.must_be_person("Unlinking a guard", theirs)
+        if rel in CUES and serving.watched(project, item):
+            actor.must_be_person("Unlinking a cue of an entry that has a canary", theirs)
         if all(each.scope == "inherited" for each in standing):
             raise MnemaError(
                 "that link is inherited; change it at its origin, then `mnema inherit update`"

@@ -1,7 +1,7 @@
 """Which items may be put before a model unasked."""
 
 from mnema.index.schema import QUARANTINED
-from mnema.model.items import NOTES, REPLACES, Item
+from mnema.model.items import CANARIES, NOTES, REPLACES, Item
 from mnema.project.trees import Project
 
 SILENCING = ("suppressed", "expired", "not-yet-valid")
@@ -36,3 +36,10 @@ def current(project: Project, item: Item | None) -> Item | None:
             break
         item = project.item(own[-1].subject, own[-1].scope)
     return item
+
+
+def watched(project: Project, item: Item) -> bool:
+    """Whether a person has put a canary on an item, or on a note that it replaced."""
+    links = (e for tree in project.trees() for rel in CANARIES for e in tree.links("rel = ?", rel))
+    held = (current(project, project.item(e.subject, e.scope)) for e in links if not e.which)
+    return any(each and each.id == item.id for each in held)

@@ -217,4 +217,8 @@ def _retract(act: Act, note: Item, reason: str) -> None:
     if note.who != act.who(note.scope):
         owner = person(note.who, act.project)
         raise MnemaError(f"{named(note)} belongs to {owner}, who alone can retract or replace it")
+    if serving.watched(act.project, note):
+        act.actor.must_be_person(
+            "Withdrawing a note that has a canary", f"mnema retract {note.label} --reason WHY"
+        )
     act.add(note.scope, "note.retracted", note.id, {"reason": reason})
