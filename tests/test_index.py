@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from forge import ANA, BEN, CAL, Record, extend, swap, time
-from mnema.index import database
+from mnema.index import database, freshness
 
 
 @pytest.fixture
@@ -152,3 +152,20 @@ def test_an_unwritable_index_is_rebuilt_in_memory(record, file):
     file.parent.touch()
     tree = record.index()
     assert (tree.item("old").body, tree.file) == ("Words", database.MEMORY)
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_change_elsewhere_during_a_write_is_seen_by_the_next_read(record, monkeypatch, edited):
+    monkeypatch.setattr(freshness, "TICK", 0)
+    ana, ben = record.tail(), record.tail(BEN)
+    ben.note("b", "First")
+    tree = record.index()
+    swap(ben.segment, b"First", b"Worst") if edited else ben.note("c")
+    ana.note("a")
+
+    tree.refresh(ours=ana.id)
+    assert (bool(tree.item("a")), tree.item("c"), tree.problem) == (True, None, None)
+
+    tree.refresh()
+    assert contents(tree) == contents(record.index(rebuilt=True))
+    assert (bool(tree.problem), bool(tree.item("c"))) == (edited, not edited)

@@ -74,7 +74,9 @@ class Database:
     def _refresh(self, ours: str) -> None:
         if not ours and self._current():
             return
-        listing, surveyed = freshness.survey(self.tree)
+        # A writer compared every file a moment ago, so it lists only its own tail again.
+        earlier = self.meta.get("listing") if ours else None
+        listing, surveyed = freshness.survey(self.tree, earlier, ours)
         size = sum(map(layout.size, listing.values()))
         if size - self.meta.get("bytes", 0) < LONG or self.file == MEMORY:
             self._catch_up(listing, surveyed, ours)

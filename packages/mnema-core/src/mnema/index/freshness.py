@@ -17,43 +17,49 @@ TICK, COARSE_TICK = 30_000_000, 3_000_000_000
 _stamp = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
-def survey(tree: str) -> tuple[layout.Listing, bytes]:
-    """A tree's listing, and what `unchanged` needs in order to vouch for it later."""
+def survey(tree: str, earlier: bytes | None = None, ours: str = "") -> tuple[layout.Listing, bytes]:
+    """A tree's listing, and what `unchanged` needs in order to vouch for it later.
+
+    Given an `earlier` survey, tails other than `ours` keep the marks they had in it. If one has
+    changed since, the next `unchanged` says so.
+    """
     # The keys of sealed notes decide what can be read, too.
     now, seals = time.time_ns(), files.stamp(places.home("seals"))
-    listing = layout.listing(tree)
-    marks = {
-        f"{folder}/{name}".lstrip("/"): mark[1:]
-        for folder, inside in listing.items()
-        for name, mark in inside.items()
-    }
-    recent = {
-        folder: [*listing.get(folder, ()), *(layout.tails(listing) if folder == "tails" else ())]
-        for folder, (*_, changed, _) in listing[""].items()
+    listing = layout.listing(tree, _settled(earlier, ours) if earlier else None)
+    recent = [
+        folder
+        for folder, (_, _, _, changed, _) in listing[""].items()
         if now - changed < (TICK if changed % 10**9 else COARSE_TICK)
-    }
-    absent = [name for name in ("keys", "tails") if name not in marks]
-    return listing, marshal.dumps(
-        (seals, absent, recent, "\0".join(marks), _packed([*marks.values()]))
-    )
+    ]
+    return listing, marshal.dumps((seals, recent, listing), 2)
 
 
 def unchanged(tree: str, surveyed: bytes | None) -> bool:
     if not surveyed:
         return False
-    seals, absent, recent, names, stamps = marshal.loads(surveyed)
+    seals, recent, listing = marshal.loads(surveyed)
     try:
-        now = [_stamp(os.lstat(f"{tree}/{name}")) for name in names.split("\0") if name]
+        for folder, inside in listing.items():
+            path = f"{tree}/{folder}/" if folder else f"{tree}/"
+            for name, mark in inside.items():
+                if _stamp(os.lstat(path + name)) != mark[1:]:
+                    return False
     except OSError:
         return False
+    absent = (name for name in ("keys", "tails") if name not in listing[""])
     return (
-        _packed(now) == stamps
-        and seals == files.stamp(places.home("seals"))
+        seals == files.stamp(places.home("seals"))
         and not any(os.path.lexists(f"{tree}/{name}") for name in absent)
-        and all({*layout.names(f"{tree}/{folder}")} == {*held} for folder, held in recent.items())
+        and all({*layout.names(f"{tree}/{each}")} == _held(listing, each) for each in recent)
     )
 
 
-def _packed(stamps: list[files.Stamp]) -> bytes:
-    # Version 2 writes no back-references, so equal values give equal bytes.
-    return marshal.dumps(stamps, 2)
+def _held(listing: layout.Listing, folder: str) -> set[str]:
+    return {*listing.get(folder, ()), *(layout.tails(listing) if folder == "tails" else ())}
+
+
+def _settled(surveyed: bytes, ours: str) -> layout.Listing:
+    _, recent, listing = marshal.loads(surveyed)
+    for folder in (*recent, f"tails/{ours}"):
+        listing.pop(folder, None)
+    return dict(listing)

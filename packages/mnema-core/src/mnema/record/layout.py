@@ -15,15 +15,22 @@ Folder = dict[str, Mark]
 Listing = dict[str, Folder]
 
 
-def listing(tree: str) -> Listing:
-    """Stat every file that verification opens, each folder before what it holds."""
-    own = _marks(tree, ["keys", "tails"])
+def listing(tree: str, kept: Listing | None = None) -> Listing:
+    """Stat every file that verification opens, each folder before what it holds.
+
+    A tail that is in `kept`, an earlier listing, is taken from there.
+    """
+    own, held = _marks(tree, ["keys", "tails"]), names(f"{tree}/tails")
     # A writer publishes its key before its tail, so every tail listed first has its key listed.
-    found = {"": own, "tails": folder(f"{tree}/tails"), "keys": folder(f"{tree}/keys")}
-    for name, mark in list(found["tails"].items()):
-        if mark[0] == stat.S_IFDIR:
-            own[f"tails/{name}"] = found["tails"].pop(name)
-            found[f"tails/{name}"] = folder(f"{tree}/tails/{name}")
+    found = {"": own, "tails": {}, "keys": folder(f"{tree}/keys")}
+    for name in held:
+        tail = f"tails/{name}"
+        if kept and tail in kept:
+            own[tail], found[tail] = kept[""][tail], kept[tail]
+        elif (mark := _marks(tree, [tail]).get(tail)) and mark[0] == stat.S_IFDIR:
+            own[tail], found[tail] = mark, folder(f"{tree}/{tail}")
+        elif mark:
+            found["tails"][name] = mark
     return found
 
 
