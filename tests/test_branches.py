@@ -69,3 +69,56 @@ def test_a_clone_that_converts_line_ends(project, teammate):
     assert b"\r\n" in (theirs / "README.md").read_bytes()
     work(theirs, "Theirs")
     assert titles(theirs) == ["Base", "Theirs"]
+
+
+@pytest.mark.parametrize("ignored", ["*.jsonl", "*.json", "keys/", "*.pub", "tails"])
+def test_the_projects_ignore_rules_keep_nothing_of_the_record_back(repo, teammate, ignored):
+    repo.write(".gitignore", f"{ignored}\n")
+    assert "ignores" not in repo.mnema("init", "-y").out
+    work(repo, "Base")
+
+    assert titles(repo.clone("theirs", teammate)) == ["Base"]
+
+
+def test_init_says_so_when_git_ignores_the_whole_folder(repo):
+    repo.write(".gitignore", ".*\n")
+
+    assert "git ignores .mnema" in repo.mnema("init", "-y").out
+
+
+@pytest.mark.parametrize("cwd", [".", "src"])
+def test_a_sparse_checkout_is_not_given_a_second_record(project, teammate, cwd):
+    project.write("src/a.py")
+    work(project, "Base")
+    theirs = project.clone("theirs", teammate, "--sparse")
+    theirs.git("sparse-checkout", "set", "src")
+
+    assert "git sparse-checkout add .mnema" in theirs.mnema("init", "-y", cwd=cwd, code=1).err
+    theirs.git("sparse-checkout", "add", ".mnema")
+    assert titles(theirs) == ["Base"]
+
+
+@pytest.mark.parametrize("version", ["2", "4"])
+def test_a_write_between_staging_and_committing_survives_a_squash(project, version):
+    project.commit()
+    project.git("update-index", "--index-version", version)
+    project.git("switch", "-qc", "side")
+    project.decide("One")
+    project.git("add", "-A")
+    project.decide("Two")
+    project.git("commit", "-qm", "Only what was staged")
+    project.commit()
+    project.git("switch", "-q", "main")
+    land(project, "squash", "side~")
+    land(project, "merge", "side")
+    assert titles(project) == ["One", "Two"]
+
+
+def test_since_a_branch_that_is_ahead_says_to_merge_it(project):
+    project.commit()
+    project.git("branch", "behind")
+    work(project, "Ahead")
+    project.git("switch", "-q", "behind")
+
+    said = project.mnema("verify", "--since", "main", code=1).out
+    assert ("merge it" in said, "tail repair" in said) == (True, False)

@@ -69,8 +69,14 @@ def test_it_names_the_troubles_of_a_project_and_a_machine(installed):
 
 def test_it_fails_on_what_would_stop_a_clone_or_every_hook(installed):
     assert ("record", "git", "fail") not in findings(installed)
-    installed.write(".gitignore", "*.pub\n")
+    installed.write(".gitignore", ".mnema\n")
     installed.write(".claude/settings.json", '{"disableAllHooks": true}')
     installed.mnema("host", "install", "claude")
 
     assert {("record", "git", "fail"), ("claude", "trusted", "fail")} <= findings(installed).keys()
+
+
+def test_it_fails_when_git_lfs_would_take_the_record(installed):
+    installed.write(".gitattributes", "*.jsonl filter=lfs\n")
+
+    assert "LFS" in findings(installed)["record", "git", "fail"]

@@ -113,19 +113,22 @@ def test_a_tail_that_was_set_aside_does_not_come_back_to_break_the_record(repo, 
     assert repo.json("verify")["ok"]
 
 
-def test_a_write_between_staging_and_committing_survives_a_squash(project):
+def test_a_cherry_picked_acceptance_gets_its_decision_back(project):
     project.commit()
     project.git("switch", "-qc", "side")
-    project.decide("One")
-    project.git("add", "-A")
-    project.decide("Two")
-    project.git("commit", "-qm", "Only what was staged")
+    project.decide("Unrelated")
+    project.commit()
+    project.decide("Frozen", "--refuses", "lib", accept=False)
+    project.commit()
+    project.mnema("decision", "move", "accept", "ADR-2", "--note", "Yes")
     project.commit()
     project.git("switch", "-q", "main")
-    project.git("merge", "--squash", "side~")
-    project.commit()
-    project.git("merge", "--no-edit", "side", check=False)
-    assert mend(project) == ["One", "Two"]
+    project.git("cherry-pick", "side")
+
+    assert "`mnema tail repair`" in project.mnema("verify").out
+    assert "Frozen" in project.mnema("tail", "repair").out
+    assert (project.verdict("lib/a"), project.json("status")["in_force"]) == ("refuse", 1)
+    assert "tail repair" not in project.mnema("verify").out
 
 
 def test_mending_leaves_a_reverted_decision_out_until_asked_again(history):

@@ -92,6 +92,11 @@ def head(git: Checkout) -> str:
     return f"{ref} {[files.stamp(path) for path in watched]}"
 
 
+def staged(git: Checkout, tail: str) -> bool:
+    """Whether git's index names a tail. It may abridge a path's start, so the end is sought."""
+    return f"{tail[-20:]}/".encode() in (files.read(os.path.join(git.own, "index")) or b"")
+
+
 def private_tree(root: str, git: Checkout | None) -> str:
     inside = os.path.join(root, FOLDER, "private")
     if git is None:

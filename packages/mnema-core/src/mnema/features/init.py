@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from mnema import files, places
+from mnema import files, git, places
 from mnema.errors import MnemaError
 from mnema.features import hosts, instructions, switches
 from mnema.features.hosts import Installed
@@ -49,7 +50,12 @@ overrides:
 OWN = {"README.md": README, ".editorconfig": EDITORCONFIG, ".prettierrc.yaml": PRETTIER}
 LINES = {
     ".gitattributes": ["* -text"],
-    ".gitignore": ["/locks/", "/private/", "/keys/*.key", "/keys/*.inst", "/keys/*.anchor"],
+    ".gitignore": [
+        *("/locks/", "/private/", "/keys/*.key", "/keys/*.inst", "/keys/*.anchor"),
+        # A project may well ignore `*.jsonl` or `keys/`.
+        *("!/.gitignore", "!/.gitattributes", "!/inherit.json", "!/keys/", "!/keys/*.pub"),
+        *("!/tails/", "!/tails/*/", "!/tails/*/[0-9c]*.jsonl", "!/tails/*/tailproof.json"),
+    ],
 }
 
 
@@ -74,7 +80,34 @@ def target(cwd: str, here: bool = False) -> str:
         raise MnemaError(f"{cwd} is the home folder; run `mnema init` in a project's folder")
     if os.path.lexists(record) and not places.may_be_record(record):
         raise MnemaError(f"{record} exists and is not a record; move it away first")
+    if absent := _absent(cwd, here):
+        raise MnemaError(
+            f"git tracks a record in {absent}, and it is not on disk; bring it back with "
+            f"`git sparse-checkout add {places.FOLDER}` in a sparse checkout, else with "
+            f"`git restore {places.FOLDER}`. To start afresh: `git rm -r {places.FOLDER}`"
+        )
     return cwd
+
+
+def _absent(cwd: str, here: bool) -> str | None:
+    """A record that a second one would clash with, once it is checked out again."""
+    checkout = places.checkout(cwd)
+    for folder in places.upward(cwd) if checkout else ():
+        tails = os.path.join(folder, places.FOLDER, "tails")
+        with suppress(git.GitError):
+            if not files.names(tails) and git.run(cwd, "ls-files", "--", tails):
+                return os.path.dirname(tails)
+        if here or (checkout and folder == checkout.top):
+            break
+    return None
+
+
+def _ignored(root: str) -> list[str]:
+    try:
+        git.run(root, "--no-literal-pathspecs", "check-ignore", "-q", places.FOLDER)
+    except git.GitError:
+        return []
+    return [f"git ignores {places.FOLDER}, so the record is not shared; see .gitignore"]
 
 
 def plan(root: str) -> list[Change]:
@@ -119,7 +152,7 @@ def init(
     wrote = [os.path.relpath(change.path, root) for change in changes]
     wrote += [each.path for each in blocks if each.changed]
     notes = [f"{e.path}: {why}" for e in blocks if (why := instructions.ADVICE.get(e.state))]
-    return Started(root, created, wrote, installs, notes)
+    return Started(root, created, wrote, installs, notes + _ignored(root))
 
 
 def candidates(root: str, present: bool) -> list[str]:

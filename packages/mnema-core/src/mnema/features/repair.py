@@ -10,6 +10,8 @@ from typing import NamedTuple
 from mnema import files, git, places
 from mnema.errors import MnemaError, NoProjectError
 from mnema.features.verify import SIGNED
+from mnema.model.fold import TEXTS
+from mnema.model.items import BINDINGS
 from mnema.project import citing
 from mnema.project.act import writers_lock
 from mnema.project.actor import Actor
@@ -143,6 +145,8 @@ class Mender:
             shrunk &= {*present, *self.past.committed}
         for tail in sorted(filter(is_tail, hurt | shrunk)):
             self._tail(tail)
+        for subject in () if found.breaks else _unborn(found):
+            self._fetch([f'"kind":"{kind}"' for kind in TEXTS], f'"subject":"{subject}"')
         done = -1
         while done != len(self.mended):
             done, found = len(self.mended), Verification(self.tree)
@@ -205,14 +209,20 @@ class Mender:
 
     def _enrol(self, tail: str) -> None:
         """Bring in, from any branch, the tails that enrol a key which signs here."""
-        marks = [f'"{field}":"{tail[:64]}"'.encode() for field in ENROLS]
-        done = len(self.mended)
-        for path, ids in self.past.anywhere.items():
-            wanted = any(mark in self.past.blobs[id] for id in ids for mark in marks)
-            if wanted and is_tail(_tail(path)) and len(self.mended) == done:
-                self._tail(_tail(path))
-        if self.set_aside and len(self.mended) == done:
+        if not self._fetch([f'"{field}":"{tail[:64]}"' for field in ENROLS]) and self.set_aside:
             self._replace(f"tails/{tail}", self._current(f"tails/{tail}"), {})
+
+    def _fetch(self, marks: list[str], beside: str = "") -> bool:
+        """Bring in the first tail with a line that holds one of the marks, and `beside` too."""
+        done, wanted, also = len(self.mended), [*map(str.encode, marks)], beside.encode()
+        for path, ids in self.past.anywhere.items():
+            blobs = (self.past.blobs[id] for id in ids if also in self.past.blobs[id])
+            lines = (line for blob in blobs for line in blob.splitlines() if also in line)
+            if is_tail(_tail(path)) and any(mark in line for line in lines for mark in wanted):
+                self._tail(_tail(path))
+            if len(self.mended) > done:
+                return True
+        return False
 
     def _current(self, folder: str) -> dict[str, bytes]:
         inside = layout.folder(f"{self.tree}/{folder}")
@@ -240,6 +250,16 @@ class Mender:
             files.write(f"{self.saved}/{file}", held, mode=0o600)
         files.remove(path) if data is None else files.replace(path, data)
         self.mended.append(file)
+
+
+def _unborn(found: Verification) -> list[str]:
+    """What is moved or linked here, and was recorded in a commit that this branch lacks."""
+    acted = {
+        each.subject
+        for each in found.entries
+        if each.kind.endswith(".transitioned") or each.payload.get("rel") in BINDINGS
+    }
+    return sorted(acted - {each.subject for each in found.entries if each.kind in TEXTS})
 
 
 def _tail(file: str) -> str:

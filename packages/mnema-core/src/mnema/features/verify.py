@@ -45,6 +45,9 @@ class Report(NamedTuple):
     require: str
     trees: list[TreeReport]
 
+    def _json(self) -> dict[str, object]:
+        return {**self._asdict(), "requirementMet": self.ok}
+
 
 def verify(
     project: Project, require: str = "signed", since: str | None = None, with_global: bool = False
@@ -67,7 +70,7 @@ def verify(
 def report(scope: str, path: str) -> TreeReport:
     found = _settled(path)
     noticed = islice(remarks(found.entries), MOST_REMARKS)
-    notes = found.notes + [found.folder.at(*remark) for remark in noticed]
+    notes = found.notes + [found.folder.at(*e, REPAIR * (e.code == "not-born")) for e in noticed]
     counts = found.events, found.unsigned, sum(map(bool, found.tails.values())), found.checkpoints
     name = next(iter(found.names.values()), None)
     return TreeReport(
@@ -87,7 +90,10 @@ def _settled(path: str) -> Verification:
 
 def cuts(root: str, since: str) -> Iterator[Finding]:
     """What the record held at a revision and no longer does."""
-    held = git.listing(root, git.commit(root, since), *SIGNED)
+    commit, fix = git.commit(root, since), REPAIR
+    if git.run(root, "rev-list", "-1", "--ignore-missing", commit, "--not", "HEAD"):
+        fix = f"this branch lacks {since}, so merge it, or compare with their merge base"
+    held = git.listing(root, commit, *SIGNED)
     ids = {
         path: id
         for path, id in held.items()
@@ -98,6 +104,6 @@ def cuts(root: str, since: str) -> Iterator[Finding]:
     for path, line in losses(old, lambda path: files.read(os.path.join(root, path))):
         file = path.removeprefix(f"{places.FOLDER}/")
         if line:
-            yield Finding("rewritten", f"cut or changed since {since}", file, line, REPAIR)
+            yield Finding("rewritten", f"cut or changed since {since}", file, line, fix)
         else:
-            yield Finding("removed", f"the file was there at {since} and is gone", file, 0, REPAIR)
+            yield Finding("removed", f"the file was there at {since} and is gone", file, 0, fix)

@@ -156,7 +156,9 @@ class Act:
         events = self._events(scope, drafts)
         if not events:
             return lambda: None
-        left = pen.left()
+        left, git = pen.left(), self.project.git
+        if left and git and scope == "public" and places.staged(git, left[0]):
+            left = None
         cursor = left and heads.cursor(tree, *left)
         tail = left[0] if left and cursor else pen.new_tail()
         if after := heads.citations(tree, tail, {subject for _, subject, _ in drafts}):

@@ -1,7 +1,7 @@
 """Appends one act to a tail of our own: whole and signed, or not at all.
 
-A tail is extended only while it ends where we left it and git's HEAD has not moved. So a
-committed tail never changes, and no merge, squash or rebase can conflict in one.
+A tail is extended only while it ends where we left it, is not staged, and git's HEAD has not
+moved. So a committed tail never changes, and no merge, squash or rebase can conflict in one.
 
 Call everything here under the writers' lock.
 """

@@ -65,7 +65,7 @@ def _installed(project: Project, host: Host, scopes: list[str]) -> Iterator[Find
     if not program:
         yield found("command", "fail", f"{HOOK} cannot be found, so nothing is guarded", again)
         return
-    yield found("command", "ok", f"runs {os.path.realpath(program)}")
+    yield found("command", "ok", f"finds {os.path.realpath(program)}")
     if project.exists and host.example(".", project.root):
         if sound and _refuses(project, host, sites[0]):
             yield found("dry-run", "ok", "a dry run of a guarded write was refused")

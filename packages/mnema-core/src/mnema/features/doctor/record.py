@@ -15,7 +15,7 @@ from mnema.record import keyring
 
 found = partial(Finding, "record")
 
-SHARED = [f"{places.FOLDER}/{each}" for each in ("keys/*.pub", "tails/*.json*")]
+SHARED = [f"{places.FOLDER}/{each}" for each in ("keys/*.pub", "tails/*.jsonl", "tails/*.json")]
 
 # A formatter's configuration, the words that show it rewrites JSON, and how to keep it away.
 FORMATTERS = {
@@ -38,6 +38,8 @@ def check(project: Project) -> Iterator[Finding]:
         for each in troubles[:3]:
             said = f"the {tree.scope} tree is {tree.level}: {each._replace(fix='')}"
             yield found("verify", "fail", said, each.fix or "mnema verify")
+        for each in [note for note in tree.notes if note.code == "not-born"][:1]:
+            yield found("verify", "warn", str(each._replace(fix="")), each.fix)
         if not troubles:
             yield found("verify", "ok", f"the {tree.scope} tree is {tree.level}")
     if heritage := project.heritage:
@@ -78,6 +80,9 @@ def _sharing(project: Project) -> Iterator[Finding]:
     ):
         fix = "`git check-ignore -v .mnema/keys/* .mnema/tails/*/*` names the line to take out"
         yield found("git", "fail", "git ignores files of the record", fix)
+    elif b"lfs" in git.run(project.root, "check-attr", "filter", *SHARED):
+        fix = f"add the line `* -filter` to {places.FOLDER}/.gitattributes"
+        yield found("git", "fail", "git LFS would store the record, out of `mnema ci`'s sight", fix)
     elif waiting := status.uncommitted(project):
         said = f"{text.count(waiting, 'event')} uncommitted"
         yield found("uncommitted", "warn", said, "git add .mnema && git commit")
