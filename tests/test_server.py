@@ -99,3 +99,14 @@ def test_server_refuses_guards_and_credentials(guarded):
             assert field in said
             assert TOKEN[-12:] not in said
     assert guarded.git("status", "--porcelain") == ""
+
+
+def test_a_call_meant_for_another_project_or_tree_does_not_land_here(project):
+    project.commit()
+    other, said = project.clone("other"), {"title": "Theirs", "rationale": "Why"}
+    with serving(project) as client:
+        refusal = client.text("record_decision", refused=True, project=str(other.root), **said)
+        assert "only the record of" in refusal
+        assert project.json("decision", "list")["decisions"] == []
+        assert client.json("record_decision", project=str(project.root), **said)["created"]
+        assert client.json("create_skill", name="a", body="b", scope="global")["scope"] == "global"

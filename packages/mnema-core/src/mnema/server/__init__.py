@@ -7,7 +7,7 @@ from mcp.types import Tool
 
 from mnema import __version__
 from mnema.server import audit, decisions, learning, notes, tasks
-from mnema.server.door import Door
+from mnema.server.door import UNLISTED, Door
 
 INSTRUCTIONS = """\
 mnema is this project's signed memory. Call record_decision when a lasting choice is made, and \
@@ -45,5 +45,6 @@ def _lean(schema: dict[str, Any]) -> dict[str, Any]:
     for name, field in schema.get("properties", {}).items():
         plain = field.get("anyOf", [field])[0]
         fields[name] = {key: each for key, each in plain.items() if key not in ("title", "default")}
+    fields.pop(UNLISTED, None)
     required = {"required": schema["required"]} if schema.get("required") else {}
     return {"type": "object", "properties": fields, **required}

@@ -1,6 +1,7 @@
 """Turns a function of a `Visit` into an MCP tool."""
 
 import inspect
+import os
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
@@ -21,6 +22,7 @@ from mnema.project.trees import Project
 
 Handler = Callable[..., object]
 
+UNLISTED = "project"
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 # The log only grows, so no write destroys anything.
 WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -52,14 +54,25 @@ class Door:
             agent or "agent", plugins.run_of(agent) or (told and str(told)) or self.session
         )
 
+    def _open(self, asked: object) -> Project:
+        """TS's tools take a `project`. Were it ignored, one project's words could reach another."""
+        own = Project.find(self.cwd)
+        path = str(asked).replace("\0", "")
+        if os.path.isabs(path) and Project.find(path).root != own.root:
+            raise MnemaError(
+                f"this server keeps only the record of {own.root}; run `mnema` in the other "
+                "project's folder instead"
+            )
+        return own
+
     def _add(self, handler: Handler, annotations: ToolAnnotations) -> None:
-        def tool(context: Context[Any, Any], **arguments: Any) -> str:
+        def tool(context: Context[Any, Any], project: Any = None, **arguments: Any) -> str:
             actor = self._actor(context)
             if "from" in arguments:
                 arguments["from_"] = arguments.pop("from")
             try:
-                with Project.find(self.cwd) as project:
-                    result = handler(Visit(project, actor, self.cwd), **arguments)
+                with self._open(project) as opened:
+                    result = handler(Visit(opened, actor, self.cwd), **arguments)
             except MnemaError as error:
                 raise ToolError(text.visible(str(error))) from None
             if actor.warnings and isinstance(result, Written):
@@ -67,6 +80,7 @@ class Door:
             return text.visible(result) if isinstance(result, str) else text.to_json(result)
 
         visit, *rest = map(_on_the_wire, inspect.signature(handler).parameters.values())
+        rest.append(visit.replace(name=UNLISTED, annotation=Any, default=None))
         first = visit.replace(name="context", annotation=Context)
         tool.__dict__["__signature__"] = inspect.Signature([first, *rest], return_annotation=str)
         tool.__annotations__ = {each.name: each.annotation for each in (first, *rest)}

@@ -6,6 +6,7 @@ from mnema.features.learning import corrections, rumination
 from mnema.features.learning import premortem as foresight
 from mnema.features.learning import skills as skilling
 from mnema.features.notes.cues import Cues
+from mnema.server.decisions import Scope
 from mnema.server.door import Door, Visit
 from mnema.server.notes import Strings
 
@@ -26,11 +27,20 @@ def record_correction(
     recall: Strings = None,
     at: Strings = None,
     before: Strings = None,
+    scope: Scope | None = None,
 ) -> object:
     """Record a mistake you were corrected for. Cues as for capture_memory."""
     cues = Cues(recall or (), at or (), before or (), tags or ())
     return corrections.correct(
-        visit.project, visit.actor, tried, wrong_because, fix, when, cues, cwd=visit.cwd
+        visit.project,
+        visit.actor,
+        tried,
+        wrong_because,
+        fix,
+        when,
+        cues,
+        scope=scope,
+        cwd=visit.cwd,
     )
 
 
@@ -52,11 +62,12 @@ def create_skill(
     at: Strings = None,
     before: Strings = None,
     revises: str | None = None,
+    scope: Scope | None = None,
 ) -> object:
     """Propose a reusable way of working, or a new version of one."""
     cues = Cues(recall or (), at or (), before or ())
     return skilling.create(
-        visit.project, visit.actor, name, body, cues, revises=revises, cwd=visit.cwd
+        visit.project, visit.actor, name, body, cues, revises=revises, scope=scope, cwd=visit.cwd
     )
 
 
