@@ -100,7 +100,8 @@ def _members(cls: type) -> Iterator[str]:
         for one, following in pairwise(
             getattr(node, "body", []) if isinstance(node, ast.stmt) else []
         ):
-            if isinstance(one, ast.AnnAssign | ast.Assign) and isinstance(following, ast.Expr):
+            said = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
+            if isinstance(one, ast.AnnAssign | ast.Assign) and said:
                 name = re.match(r"(?:self\.)?(\w+)", ast.unparse(one))[1]
                 yield f"- `{name}`: {following.value.value}"
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):

@@ -99,3 +99,14 @@ def test_init_asks_before_installing_into_the_hosts_it_finds(
     assert ("would write .codex/hooks.json" in out) == bool(answer)
     assert (repo / ".codex").exists() == hooks
     assert (repo / ".mnema").exists() == (answer != "n\n")
+
+
+def test_removing_from_an_edited_file_leaves_nothing_of_ours(project):
+    project.write(".codex/config.toml", 'model = "a"\n')
+    project.mnema("host", "install", "codex")
+    file = project / ".codex/config.toml"
+    file.write_text(file.read_text() + "\n[tui]\ntheme = 1\n")
+
+    project.mnema("host", "remove", "codex")
+
+    assert tomllib.loads(file.read_text()) == {"model": "a", "tui": {"theme": 1}}

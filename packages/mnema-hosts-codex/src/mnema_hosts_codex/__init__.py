@@ -99,7 +99,7 @@ class Codex(Host):
         return [
             *hook_groups(marked, HOOKS, EVENTS),
             # By default Codex waits a second for a server, and importing mcp takes longer.
-            Setting(CONFIG, ("mcp_optional_startup_grace_ms",), 10_000),
+            Setting(CONFIG, ("mcp_optional_startup_grace_ms",), 10_000, ours=True),
             Setting(CONFIG, ("mcp_servers", "mnema"), server),
         ]
 

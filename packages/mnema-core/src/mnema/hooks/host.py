@@ -46,7 +46,8 @@ class Setting(NamedTuple):
 
     `file` is relative to the site's root. `value` goes at the path `keys`, or with `listed` is
     one item of the list there. With no keys it is the text of a whole file. A plain number or
-    string is only a default, and never replaces the person's own. A `local` file is kept out of
+    string is only a default, and never replaces the person's own; as other tools' entries may need
+    it, it is removed only with the whole file, unless it is `ours`. A `local` file is kept out of
     git. The file's suffix says whether it is JSON, TOML or YAML.
     """
 
@@ -55,6 +56,7 @@ class Setting(NamedTuple):
     value: Any
     listed: bool = False
     local: bool = False
+    ours: bool = False
 
 
 class Host:

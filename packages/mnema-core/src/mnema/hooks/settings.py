@@ -67,7 +67,7 @@ def _edit(site: Site, settings: Sequence[Setting], edit: Edit) -> list[Change]:
 
 
 def _put(text: str, settings: list[Setting]) -> str:
-    for file, keys, value, listed, _ in settings:
+    for file, keys, value, listed, *_ in settings:
         format = formats.of(file)
         if not keys:
             if text.strip() and HOOK not in text:
@@ -94,11 +94,11 @@ def _drop(text: str, settings: list[Setting]) -> str:
             text = jsonc.drop_items(text, setting.keys, _ours)
         elif setting not in defaults:
             text = format.drop(text, setting.keys)
-    # Other tools' entries may lean on a default, so it goes only with the whole file.
     bare = text
     for setting in defaults:
         if dig(format.load(bare), *setting.keys) == setting.value:
             bare = format.drop(bare, setting.keys)
+            text = format.drop(text, setting.keys) if setting.ours else text
     return bare if _blank(bare) else text
 
 
