@@ -56,3 +56,12 @@ def test_agents_acceptance_is_marked_and_obeys_the_switch(project):
         ("switch", "on", "agent-accepts"),
     ):
         assert "agent-accepts" in project.mnema(*command, *BOT, code=1).err
+
+
+def test_a_refused_acceptance_names_no_decision_that_was_never_recorded(project):
+    args = "decision", "record", "Freeze", "Why", "--refuses", "docs", "--which", "bot"
+
+    said = project.mnema(*args, "--accept", "Yes", code=1).err
+    assert ("nothing was recorded" in said, "ADR-" in said) == (True, False)
+    project.mnema(*args)
+    assert "accept ADR-1" in project.mnema(*args, "--accept", "Yes", code=1).err

@@ -16,6 +16,11 @@ from mnema.project.actor import Actor
 from mnema.project.screen import content, optional
 from mnema.project.trees import Project
 
+UNACCEPTED = (
+    "accepting this decision is a person's act, so nothing was recorded; record it without "
+    "--accept, and ask the person to accept it"
+)
+
 
 class Decisions(NamedTuple):
     decisions: list[Item]
@@ -63,7 +68,12 @@ def record(
         for rel, address in wanted:
             links.add(act, item, address, rel, scope)
         if accept is not None and item.state == "proposed":
-            item = step(act, item, "accept", accept, guards=any(rel in GUARDS for rel, _ in wanted))
+            guards = any(rel in GUARDS for rel, _ in wanted)
+            try:
+                item = step(act, item, "accept", accept, guards=guards)
+            except PersonOnlyError as error:
+                # Its advice names a label, which the next decision to be recorded would take.
+                raise error if existing else PersonOnlyError(UNACCEPTED) from None
     lead = "Already recorded as" if existing else "Recorded"
     notes = effects(project, item) + links.vacant(project, (address for _, address in wanted))
     if item.state == "proposed":
