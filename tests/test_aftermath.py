@@ -118,9 +118,60 @@ def test_git_may_not_sweep_uncommitted_events_away(shop, command, takes):
     assert (shop.verdict("lib/a") == "none") == takes
 
 
-def test_events_that_go_into_a_stash_are_told(shop):
+@pytest.mark.parametrize(
+    ("command", "takes"),
+    [
+        ("git reset --hard", True),
+        ("cd src && git stash", True),
+        ("git checkout -f", True),
+        ("git switch --discard-changes -c other HEAD", True),
+        ("git stash push src", False),
+        ("git reset", False),
+        ("git checkout -b other", False),
+        ("git branch -f other", False),
+    ],
+)
+def test_git_may_not_discard_staged_events(shop, command, takes):
+    assert shop.before_command(command).decision is None
     shop.decide("Freeze lib", "--refuses", "lib")
     shop.git("add", "-A")
 
-    assert "git stash pop" in shop.shell("git stash")
+    assert ("git restore --staged .mnema" in shop.before_command(command).reason) == takes
+    shop.run("bash", "-c", command)
+    assert (shop.verdict("lib/a") == "none") == takes
+
+
+def test_a_merge_that_brings_events_may_be_abandoned(shop):
+    shop.git("switch", "-qc", "other")
+    shop.decide("Theirs")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.git("merge", "--no-commit", "--no-ff", "other")
+
+    assert shop.before_command("git reset --hard").decision is None
+
+
+def test_git_may_not_sweep_uncommitted_hooks_away(shop):
+    shop.mnema("host", "install", "codex")
+
+    assert ".codex/hooks.json" in shop.before_command("git clean -fd").reason
+    assert shop.before_command("git clean -fd src").decision is None
+    shop.git("add", "-A")
+    assert ".codex/hooks.json" in shop.before_command("git stash").reason
+    shop.commit()
+    assert shop.before_command("git clean -fd; git stash").decision is None
+
+
+def test_events_that_go_into_a_stash_are_told(shop):
+    shop.decide("Freeze lib", "--refuses", "lib")
+
+    assert "git stash pop" in shop.shell("git add -A && git stash")
     assert shop.shell("git stash pop") == ""
+
+
+def test_stashing_an_earlier_change_is_not_blamed(shop):
+    shop.write("src/billing/b.py", "the person's\n")
+
+    assert [shop.shell(f"git stash {verb}; {sneak('pass')}") for verb in ("", "pop")] == ["", ""]
+    told = shop.shell(f"git stash; {CHANGE}")
+    assert ("a.py" in told, "b.py" in told) == (True, False)

@@ -133,3 +133,42 @@ def test_an_edit_tool_may_change_a_hosts_settings_but_not_our_hooks(shop):
     assert decision("Write", content="{}") == "deny"
     assert decision("Edit", old_string="Write|Edit|", new_string="") == "deny"
     assert decision("Edit", old_string='"timeout": 15', new_string='"timeout": 0') == "deny"
+
+
+def test_caches_and_empty_folders_may_be_tidied_away(shop):
+    shop.write("src/billing/__pycache__/a.pyc")
+    shop.write("src/billing/.DS_Store")
+    tidying = (
+        "find . -name '*.pyc' -delete",
+        "find . -type d -name __pycache__ -exec rm -rf {} +",
+        "rm src/billing/.DS_Store",
+        "find . -type d -empty -delete",
+    )
+    others = "touch src/billing/a.pyc", "rm src/billing/__pycache__/../a.py", "rm -r .mnema/keys"
+
+    assert [shop.before_command(each).decision for each in tidying] == [None] * 4
+    assert [shop.before_command(each).decision for each in others] == ["deny"] * 3
+    shop.decide("Shipped bytecode", "--refuses", "**/*.pyc")
+    assert shop.before_command("rm src/billing/__pycache__/a.pyc").decision == "deny"
+
+
+def test_restoring_everything_is_refused_with_the_way_out(shop):
+    reason = shop.before_command("git restore .").reason
+
+    assert (str(shop.root) in reason, reason.endswith("name them.")) == (False, True)
+
+
+def test_rules_and_notes_arrive_beside_a_shell_write_once(shop):
+    shop.mnema("memory", "The guide is translated", "--at", "docs/guide.md")
+
+    assert shop.before_command("cat docs/guide.md").text == ""
+    told = shop.before_command("echo x >> docs/guide.md").text
+    assert ("ADR-3" in told, "translated" in told) == (True, True)
+    assert shop.before_command("touch docs/guide.md").text == ""
+
+
+def test_they_arrive_after_it_where_nothing_is_heard_before(shop):
+    given = {"tool_input": {"command": "touch docs/guide.md"}}
+
+    assert shop.hook("BeforeTool.run_shell_command", "gemini", **given).out == ""
+    assert "ADR-3" in shop.hook("AfterTool.run_shell_command", "gemini", **given).out

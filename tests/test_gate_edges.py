@@ -432,5 +432,5 @@ def test_git_may_not_sweep_events_away(repo):
 def test_ignored_events_go_only_with_the_ignored_files(repo):
     start(repo.root)
     repo.write(".gitignore", ".mnema\n")
-    held = [commanded(repo, f"git clean {flags}") for flags in ("-fd", "-fdx")]
-    assert held == [[], [("refuse", "git clean")]]
+    held = [commanded(repo, f"git clean {flags}") for flags in ("-fd", "-fdx", "-fX")]
+    assert held == [[], *[[("refuse", "git clean")]] * 2]

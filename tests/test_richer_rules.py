@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from hypothesis import given
@@ -74,6 +75,27 @@ def test_a_subagents_write_and_a_commands_count_for_the_turn(twins):
 
     twins.shell("echo x > packages/php/a.php")
     assert twins.hook("stop").json["decision"] == "block"
+
+
+@pytest.mark.parametrize(("then", "sent_back"), [("checkout .", False), ("commit -am x", True)])
+def test_a_change_that_was_undone_needs_no_companion(twins, then, sent_back):
+    twins.write("packages/js/a.js", "old")
+    twins.commit()
+    time.sleep(0.02)
+    twins.write("packages/js/a.js", "new")
+    wrote(twins, "packages/js/a.js")
+    twins.git(*then.split())
+
+    assert bool(twins.hook("stop").out) == sent_back
+
+
+def test_a_turn_that_makes_the_change_asked_for_is_let_go(twins):
+    answers = []
+    for path in ("packages/js/a.js", "packages/php/a.php", "packages/php/a.php"):
+        wrote(twins, path)
+        answers.append(twins.hook("stop").json.get("decision"))
+
+    assert answers == ["block", None, "block"]
 
 
 def test_cases_hold_or_name_what_differs(guarded):

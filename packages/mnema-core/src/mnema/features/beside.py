@@ -1,8 +1,10 @@
 """The governing rules beside a write, each once a session."""
 
+from collections.abc import Sequence
+
 from mnema.hooks.answers import Answer, Snippet
 from mnema.hooks.context import Context
-from mnema.hooks.moments import AfterWrite, BeforeWrite
+from mnema.hooks.moments import AfterCommand, AfterWrite, BeforeCommand, BeforeWrite
 from mnema.hooks.plugins import hookimpl
 from mnema.project import citing, serving
 from mnema.project.rules import Rule
@@ -12,16 +14,20 @@ OFFERED = 60
 
 
 @hookimpl
-def mnema_before_write(moment: BeforeWrite, context: Context) -> Answer:
+def mnema_before_write(moment: BeforeWrite | AfterWrite, context: Context) -> Answer:
     return beside(moment.paths, context)
 
 
 @hookimpl
-def mnema_after_write(moment: AfterWrite, context: Context) -> Answer:
-    return beside(moment.paths, context)
+def mnema_before_command(moment: BeforeCommand | AfterCommand, context: Context) -> Answer:
+    return beside(context.written(moment), context)
 
 
-def beside(paths: tuple[str, ...], context: Context) -> Answer:
+# Some hosts pass text on only with a tool's result.
+mnema_after_write, mnema_after_command = mnema_before_write, mnema_before_command
+
+
+def beside(paths: Sequence[str], context: Context) -> Answer:
     rules = {
         rule.item.id: rule
         for path in paths

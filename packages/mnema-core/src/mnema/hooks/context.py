@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from mnema import files
+from mnema.errors import LimitError
 from mnema.hooks import journal
-from mnema.hooks.moments import Session
+from mnema.hooks.moments import AfterCommand, BeforeCommand, Session
 from mnema.hooks.notebook import Notebook
 from mnema.hooks.plugins import Plan
 from mnema.project.actor import Actor
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from mnema.shell import Reading
 
 USUAL_WINDOW = 200_000
+MOST_WRITES = 20
 # Set for a dry run: the verdict is real, and nothing is logged.
 REHEARSAL = "MNEMA_REHEARSAL"
 
@@ -82,6 +85,19 @@ class Context:
 
             self._readings[command] = read(command, os.path.join(self.session.cwd, cwd))
         return self._readings[command]
+
+    def written(self, moment: BeforeCommand | AfterCommand) -> list[str]:
+        # What a command plainly writes is noted before it, to spare a second parse after it.
+        mark = f"writes {files.checksum(moment.command)} "
+        if isinstance(moment, AfterCommand):
+            return sorted(key[len(mark) :] for key in self.notebook.keys if key.startswith(mark))
+        try:
+            writes = self.reading(moment.command, moment.cwd).writes[:MOST_WRITES]
+        except LimitError:
+            return []
+        found = [each.path for each in writes if self.relative(each.path)]
+        self.notebook.add(*(mark + path for path in found))
+        return found
 
     def rulings(self, path: str) -> list[Ruling]:
         if path not in self._rulings:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from mnema import places, shell
+from mnema import files, places, shell
 from mnema.model import paths
 from mnema.model.items import ASKS, COMMANDS, REFUSES
 from mnema.project import rules
@@ -14,12 +14,19 @@ from mnema.project.trees import Project
 # These change a symlink itself, not what it leads to.
 UNLINKING = ("rm", "unlink", "mv", "ln", "git rm", "git mv", "git restore", "git checkout")
 RESTORING = ("git restore", "git checkout")
-SWEEPING = {"clean", "stash"}
+SWEEPING = {"clean", "stash", "--hard", "-f", "--force", "--discard-changes"}
+REMOVING = ("rm", "rmdir", "unlink", "find")
+CACHES = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store")
 MOST_MATCHES = 20
 
 
 def judge(guard: Guard, here: Project, reading: shell.Reading) -> list[Ruling]:
-    found = [each for write in dict.fromkeys(reading.writes) for each in _write(guard, here, write)]
+    found = [
+        each
+        for write in dict.fromkeys(reading.writes)
+        for each in _write(guard, here, write)
+        if not (write.by in REMOVING and _is_litter(each, write.path))
+    ]
     by_root: dict[str, list[shell.Run]] = {}
     for cwd in {run.cwd for run in reading.runs}:
         roots = {here.root, *islice(places.roots(os.path.realpath(cwd)), 1)}
@@ -30,11 +37,16 @@ def judge(guard: Guard, here: Project, reading: shell.Reading) -> list[Ruling]:
     return sorted(unique.values(), key=lambda ruling: rules.VERDICTS.index(ruling.verdict))
 
 
+def sweeps(runs: list[shell.Run]) -> list[shell.Run]:
+    """The runs of git that might take uncommitted files away."""
+    return [run for run in runs if run.program == "git" and SWEEPING & {*run.words}]
+
+
 def _runs(project: Project, runs: list[shell.Run]) -> Iterator[Ruling]:
-    if sweeps := [run for run in runs if run.program == "git" and SWEEPING & {*run.words}]:
+    if project.git and sweeps(runs):
         from mnema.project import sweeping
 
-        yield from sweeping.judge(project, sweeps)
+        yield from sweeping.judge(project, sweeps(runs))
     source = project
     if project.problems("public", "private"):
         # Reading must go on while the record is broken, but its command rules must not lapse.
@@ -56,14 +68,28 @@ def _write(guard: Guard, here: Project, write: shell.Write) -> Iterator[Ruling]:
         real = os.path.realpath(write.path)
         reached = [project for project, _ in guard.reach(real)]
         for project in dict.fromkeys([*reached, here]):
+            private = inside(places.home(), real) or (
+                project.git and inside(project.paths["private"], real)
+            )
+            if private and write.by not in RESTORING:
+                yield Ruling(project, real, "refuse", [], OWN_FILES)
             yield from _beneath(guard, project, real)
+
+
+def _is_litter(ruling: Ruling, path: str) -> bool:
+    """A tool's cache that no rule names, or a folder that mnema has left empty."""
+    if ruling.cause:
+        return ruling.cause == OWN_FILES and os.path.isdir(path) and not files.names(path)
+    return _is_cache(ruling.path) and not any(_is_cache(rule.address) for rule in ruling.rules)
+
+
+def _is_cache(path: str) -> bool:
+    return path.endswith(".pyc") or any(part in CACHES for part in path.split("/"))
 
 
 def _beneath(guard: Guard, project: Project, real: str) -> Iterator[Ruling]:
     """The guarded paths that go with a folder."""
     folder = () if inside(project.root, real) else paths.segments(real, project.root)
-    if inside(places.home(), real) or (project.git and inside(project.paths["private"], real)):
-        yield Ruling(project, real, "refuse", [], OWN_FILES)
     if folder is None or folder[:1] == (places.FOLDER,):
         return
     from mnema.project import listing
@@ -71,7 +97,8 @@ def _beneath(guard: Guard, project: Project, real: str) -> Iterator[Ruling]:
     fold_case = rules.ignores_case(project.root)
     for rule in rules.every(project, (REFUSES, ASKS), unsigned=True):
         if paths.may_hold(folder, paths.split(rule.address), fold_case):
-            held = [rule.address]
+            # An address above the folder was judged with the folder itself.
+            held = [rule.address] * (len(paths.split(rule.address)) >= len(folder))
             if "*" in rule.address:
                 held = [
                     *islice(

@@ -1,53 +1,77 @@
-"""git commands that take untracked files away, and with them events that are not committed."""
+"""git commands that take uncommitted files away, and with them events that nothing else holds."""
 
 import os
 from collections.abc import Iterable, Iterator
 
-from mnema import places, shell
-from mnema.project.guard import Ruling
+from mnema import git, places, shell
+from mnema.project import watch
+from mnema.project.guard import Ruling, inside
 from mnema.project.trees import Project
 from mnema.shell.git import GLOBAL
 from mnema.shell.options import Options
 
-LIST = "ls-files", "--others", "-z", "--directory", "--no-empty-directory"
-CAUSE = (
-    "it would take events that are not committed out of .mnema; commit them first, or leave the "
-    "folder out by ending the command with `-- . ':!.mnema'`"
-)
+UNTRACKED = "ls-files", "--others", "-z", "--directory", "--no-empty-directory"
+LEAD = "it would take events that are not committed out of .mnema; commit them first, or "
+CAUSE = LEAD + "leave the folder out by ending the command with `-- . ':!.mnema'`"
+STAGED = LEAD + "unstage them with `git restore --staged .mnema`"
+
+
+class Sweep:
+    """What one run of git would take from the work tree."""
+
+    def __init__(self, run: shell.Run) -> None:
+        outer = Options(run.words, GLOBAL, leading=True)
+        self.action, *args = outer.operands or [""]
+        self.cwd = os.path.join(run.cwd, *outer.values("-C"))
+        self.options = Options(args, "-e --exclude -m --message -b -B -c -C")
+        self.idle = self.options.has("-n --dry-run -h --help")
+
+    def untracked(self) -> list[str]:
+        has = self.options.has
+        spared = [] if has("-x -a --all") else ["--exclude-standard", *["--ignored"] * has("-X")]
+        if self.action == "clean" and (has("-d -X") or self.options.operands):
+            kept = [f"--exclude={each}" for each in self.options.values("-e --exclude")]
+            return self._list(self.cwd, *UNTRACKED, *kept, *spared, "--", *self.options.operands)
+        if has("-u --include-untracked -a --all") and (specs := self._stashed()):
+            return self._list(self.cwd, *UNTRACKED, *spared, "--", *specs)
+        return []
+
+    def tracked(self, top: str, changes: str) -> list[str]:
+        """`changes` are the letters of git's --diff-filter."""
+        has = self.options.has
+        forced = self.action in ("checkout", "switch") and has("-f --force --discard-changes")
+        whole = (forced and self.options.dashes is None) or (
+            self.action == "reset" and has("--hard")
+        )
+        specs = [":/"] if whole else self._stashed()
+        shape = "--name-only", "--no-relative", "--no-renames", "-z", f"--diff-filter={changes}"
+        return self._list(top, "diff", *shape, "HEAD", "--", *specs) if specs else []
+
+    def _stashed(self) -> list[str]:
+        words = self.options.operands
+        verb, *specs = ["push"] * (not words or self.options.dashes == 0) + words
+        if self.action != "stash" or verb not in ("push", "save"):
+            return []
+        return specs if specs and verb == "push" else [":/"]
+
+    def _list(self, base: str, *args: str) -> list[str]:
+        try:
+            found = [] if self.idle else git.fields(self.cwd, "--no-literal-pathspecs", *args)
+        except (git.GitError, OSError):
+            return []
+        return [os.path.realpath(os.path.join(base, each)) for each in found]
 
 
 def judge(project: Project, runs: Iterable[shell.Run]) -> Iterator[Ruling]:
-    for run in runs if project.git else ():
-        outer = Options(run.words, GLOBAL, leading=True)
-        action, *args = outer.operands or [""]
-        specs = _swept(action, args)
-        if specs is not None and _takes(project, os.path.join(run.cwd, *outer.values("-C")), specs):
-            yield Ruling(project, f"git {action}", "refuse", [], CAUSE, command=True)
+    tails = os.path.join(project.root, places.FOLDER, "tails")
 
+    def takes(paths: list[str]) -> bool:
+        return any(inside(each, tails) or inside(tails, each) for each in paths)
 
-def _swept(action: str, args: list[str]) -> list[str] | None:
-    """The arguments with which `git ls-files` lists what the command takes, if it takes any."""
-    options = Options(args, "-e --exclude -m --message")
-    if options.has("-n --dry-run -X -h --help"):
-        return None
-    spared = [] if options.has("-x -a --all") else ["--exclude-standard"]
-    if action == "clean" and (options.has("-d") or options.operands):
-        kept = [f"--exclude={each}" for each in options.values("-e --exclude")]
-        return [*kept, *spared, "--", *options.operands]
-    if action == "stash" and options.has("-u --include-untracked -a --all"):
-        verb, *specs = ["push"] * (not options.operands or options.dashes == 0) + options.operands
-        if verb in ("push", "save"):
-            return [*spared, "--", *(specs if specs and verb == "push" else [":/"])]
-    return None
-
-
-def _takes(project: Project, cwd: str, specs: list[str]) -> bool:
-    from mnema import git
-
-    try:
-        found = git.fields(cwd, "--no-literal-pathspecs", *LIST, *specs)
-    except (git.GitError, OSError):
-        return False
-    tails = os.path.join(project.root, places.FOLDER, "tails", "")
-    taken = (os.path.join(os.path.realpath(os.path.join(cwd, each)), "") for each in found)
-    return any(each.startswith(tails) or tails.startswith(each) for each in taken)
+    for sweep in map(Sweep, runs):
+        cause = CAUSE * takes(sweep.untracked())
+        # A merge's events are on the other branch, and a broken record may be put back.
+        if project.git and not (cause or watch.merging(project) or project.problems("public")):
+            cause = STAGED * takes(sweep.tracked(project.git.top, "AM"))
+        if cause:
+            yield Ruling(project, f"git {sweep.action}", "refuse", [], cause, command=True)

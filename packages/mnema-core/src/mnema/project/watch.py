@@ -7,7 +7,7 @@ dirty, not what is guarded, and files that a switch or a pull brought never show
 import os
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TypedDict
 
 from mnema import files, places
@@ -45,13 +45,13 @@ def snapshot(project: Project, addresses: Sequence[str]) -> Snapshot:
         "absent": absent,
         "dirty": dirty,
         "reflog": reflog,
-        "merging": _merging(project),
+        "merging": merging(project),
     }
 
 
 def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> list[str]:
     """The paths, from the root, that the command changed."""
-    if _merging(project) and not before["merging"]:
+    if merging(project) and not before["merging"]:
         return []
     absent = set(before["absent"])
     live = [each for each in addresses if each not in absent or _exists(project, each)]
@@ -74,10 +74,29 @@ def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> lis
     return found
 
 
+def undone(project: Project, written: Collection[str]) -> set[str]:
+    """The paths that were written since HEAD last moved, and are as it has them all the same."""
+    if not (moved := files.stamp(_reflog(project))):
+        return set()
+    same = {*_git(project, [*written], "ls-files", "-z")} - {*_dirty(project, [*written])}
+    return {e for e in same & {*written} if _touched(os.path.join(project.root, e)) > moved[1]}
+
+
 def only_reset(project: Project, before: Snapshot) -> bool:
     """Whether git set HEAD only to where it was, as a stash does."""
     moves = _moves(project, before)
     return bool(moves) and all(len(set(move.split()[:2])) == 1 for move in moves)
+
+
+def stashed(project: Project) -> list[str]:
+    """The paths in the newest stash."""
+    from mnema import git
+
+    shape = "--name-only", "--relative", "--no-renames", "--include-untracked", "-z"
+    try:
+        return git.fields(project.root, "stash", "show", *shape)
+    except git.GitError:
+        return []
 
 
 def _moves(project: Project, before: Snapshot) -> list[bytes]:
@@ -161,6 +180,6 @@ def _reflog(project: Project) -> str:
     return os.path.join(project.git.own, "logs", "HEAD") if project.git else ""
 
 
-def _merging(project: Project) -> bool:
+def merging(project: Project) -> bool:
     git = project.git
     return bool(git and any(os.path.exists(os.path.join(git.own, each)) for each in MERGING))

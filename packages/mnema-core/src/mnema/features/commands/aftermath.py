@@ -41,20 +41,25 @@ def prepare(context: Context, command: str, reading: "Reading", asked: list[str]
             from mnema.project import watch
 
             addresses = _watched(project)
-            state = addresses, watch.snapshot(project, addresses), asked, _extent(project)
+            stashes = any(run.program == "git" and "stash" in run.words for run in reading.runs)
+            stash = watch.stashed(project) if stashes else None
+            state = addresses, watch.snapshot(project, addresses), asked, _extent(project), stash
             files.write(file, json.dumps(state).encode(), sync=False, mode=0o600)
 
 
 def report(context: Context, command: str) -> Answer | None:
     project, file = context.project, _file(context, command)
     try:
-        addresses, before, asked, extent = json.loads(files.read(file) or b"")
+        addresses, before, asked, extent, stash = json.loads(files.read(file) or b"")
         files.remove(file)
     except (OSError, ValueError):
         return None
     from mnema.project import watch
 
     changed = watch.changed(project, addresses, before)
+    if changed and stash is not None:
+        # What goes into a stash or comes out of one was changed earlier.
+        changed = sorted({*changed} - {*stash, *watch.stashed(project)})
     head, events = _extent(project)
     lost = events < extent[1] and not project.problems("public")
     lines = [CUT] * (lost and (head == extent[0] or watch.only_reset(project, before)))

@@ -7,6 +7,11 @@ from mnema.hooks.context import Context
 from mnema.project import commands
 from mnema.project.guard import Ruling
 
+UNWIRING = (
+    "it would take away {}, which runs mnema's hooks and is not committed; name the paths that "
+    "the command is for"
+)
+
 
 def judge(context: Context, command: str, cwd: str) -> tuple[shell.Reading, list[Ruling]]:
     def refusal(said: str, cause: str) -> Ruling:
@@ -20,6 +25,13 @@ def judge(context: Context, command: str, cwd: str) -> tuple[shell.Reading, list
     for write in reading.writes:
         rulings += wiring.removed(context, write.path) if write.tree else []
         rulings += wiring.edited(context, write.path)
+    if (git := context.project.git) and (sweeps := commands.sweeps(reading.runs)):
+        from mnema.project.sweeping import Sweep
+
+        for sweep in map(Sweep, sweeps):
+            taken = sweep.untracked() + sweep.tracked(git.top, "A")
+            held = [each.path for path in taken for each in wiring.removed(context, path)]
+            rulings += [refusal(f"git {sweep.action}", UNWIRING.format(e)) for e in held[:1]]
     if any(run.program == "mnema" for run in reading.runs):
         from mnema.features.commands.loosening import loosened
 

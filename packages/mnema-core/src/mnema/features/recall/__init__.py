@@ -1,5 +1,6 @@
 """Recall at its three moments: a prompt, a write and a command."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mnema.hooks.answers import Answer
@@ -31,18 +32,15 @@ def mnema_prompt_submitted(moment: PromptSubmitted, context: Context) -> Answer 
 
 @hookimpl
 def mnema_before_write(moment: BeforeWrite | AfterWrite, context: Context) -> Answer | None:
-    if not _any_cue(context, AT):
-        return None
-    return answer(
-        context, _engine(context).writing([*filter(None, map(context.relative, moment.paths))])
-    )
+    return answer(context, _writing(context, moment.paths))
 
 
 @hookimpl
 def mnema_before_command(moment: BeforeCommand | AfterCommand, context: Context) -> Answer | None:
-    if not _any_cue(context, BEFORE):
-        return None
-    return answer(context, _engine(context).running(context.reading(moment.command).runs))
+    hits = _writing(context, context.written(moment))
+    if _any_cue(context, BEFORE):
+        hits = _engine(context).running(context.reading(moment.command).runs) + hits
+    return answer(context, list({hit.item.id: hit for hit in hits}.values()))
 
 
 # Some hosts pass text on only with a tool's result.
@@ -59,6 +57,12 @@ def answer(context: Context, hits: list["Hit"]) -> Answer | None:
     return Answer(
         snippets=showing.snippets(fresh[:MOST], context.free()), omitted=len(fresh[MOST:])
     )
+
+
+def _writing(context: Context, paths: Sequence[str]) -> list["Hit"]:
+    if not (paths and _any_cue(context, AT)):
+        return []
+    return _engine(context).writing([*filter(None, map(context.relative, paths))])
 
 
 def _any_cue(context: Context, rel: str) -> bool:
