@@ -63,3 +63,10 @@ def test_an_edited_export_is_kept(project):
 
     assert "unedited" in project.mnema(*exporting, code=1).err
     assert file.read_text() == edited
+
+
+def test_private_decisions_are_not_exported_to_the_shared_folder_unasked(project):
+    project.decide("My own habit", "--scope", "private")
+
+    assert "--out" in project.mnema("export", "--format=madr", "--scope=private", code=1).err
+    assert not (project / "docs").exists()

@@ -63,6 +63,8 @@ def test_styles(head):
         ("accepted", "Accepted, supersedes ADR-1;Partly superseded by 2;Akzeptiert, ersetzt ADR-1"),
         ("accepted", "Accepted (partially supersedes ADR-1)"),
         ("unknown", "Accepted, but later reverted;Accepted but since deprecated"),
+        ("unknown", "Approved (withdrawn 2024-03)"),
+        ("superseded", "Superseded by TBD"),
         ("rejected", "Rejected;Abgelehnt;Rejetée;Rechazado;Odrzucona;Afvist"),
         ("deprecated", "DEPRECATED;Veraltet;Obsolète;Verouderd;Föråldrad"),
         ("unknown", "Not accepted;on hold;Accepted?;proposed | accepted;Partly accepted"),
@@ -115,9 +117,57 @@ def test_the_whole_head_bears_on_the_status(head, wanted):
     [
         ("## Never do this", "Never do this: Push to main"),
         ("## Don'ts\n\n### Git", "Don'ts: Push to main"),
+        ("## \u274c Examples", "\u274c Examples: Push to main"),
+        ("## Deprecated patterns", "Deprecated patterns: Push to main"),
         ("## Git\n\nWe are careful. **Do not:**", "Do not: Push to main"),
         ("## Never\n\n## Git\n\nThis is not a long list.", "Push to main"),
     ],
 )
 def test_a_bullet_keeps_what_forbids_it(above, title):
     assert [each.title for each in bullets.read(f"{above}\n\n- Push to main\n")] == [title]
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("Supersedes: ADR-0001", "supersedes"),
+        ("Supersedes the earlier decision in ADR-1", "supersedes"),
+        ("Supersedes ADR-1: Use read-only replicas", "supersedes"),
+        ("Supersedes [ADR-1 Sections of the site](1.md), none of which holds", "supersedes"),
+        ("Superseded by the decision in ADR-7", "by"),
+        ("Superseded by ADR-7 Split the guide into sections", "by"),
+        ("Supersedes: ADR-0001 (retry policy only)", "partly supersedes"),
+        ("Supersedes the caching section of ADR-0003", "partly supersedes"),
+        ("Supersedes section 3 of ADR-0015", "partly supersedes"),
+        ("Supersedes ADR-0023 §2", "partly supersedes"),
+        ("Supersedes [ADR-0009](0009-a.md) for new services only", "partly supersedes"),
+        ("Replaces the cron job introduced in ADR-0017", "partly supersedes"),
+        ("Replaces the cron job in [ADR-0017](0017-a.md)", "partly supersedes"),
+        ("Accepted (section 3 superseded by ADR-0012)", "partly by"),
+        ("The retry section is superseded by ADR-0012.", "partly by"),
+        ("Superseded by ADR-12, except for the retry policy", "partly by"),
+        ("Supersedes: none (extends ADR-0001)", None),
+        ("Supersedes: N/A. Related: ADR-0013", None),
+        ("Superseded by: none, but see ADR-0012", None),
+        ("Superseded by: not applicable", None),
+        ("**Superseded by:** N/A", None),
+        ("Superseded by: \u2014", None),
+    ],
+)
+def test_only_a_whole_supersession_retires_a_record(line, wanted):
+    found = reading.read(f"# X\n\n## Status\n\nAccepted\n\n{line}\n", "x.md")
+
+    assert {relation for relation, _ in found.links} == {wanted} - {None}
+    assert found.status == ("superseded" if wanted == "by" else "accepted")
+
+
+@pytest.mark.parametrize(
+    ("said", "name"),
+    [
+        ("# Log\n## ADR-1: A\nStatus: Accepted\n## ADR-2: B\nStatus: Rejected", "DECISIONS.md"),
+        ("# Weekly meeting\n\nWe talked.", "2024-03-01-meeting.md"),
+    ],
+)
+def test_other_pages_are_not_decisions(said, name):
+    with pytest.raises(NotADecisionError):
+        reading.read(said, name)

@@ -60,9 +60,7 @@ def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
             raise MnemaError("JSON goes to standard output; drop --out, and redirect it")
         door.emit(exporting.as_data(door.project(), scope), True, lambda _: ())
         return
-    done = exporting.as_madr(
-        door.project(), door.actor(), out or "docs/decisions", scope, os.getcwd()
-    )
+    done = exporting.as_madr(door.project(), door.actor(), out, scope, os.getcwd())
     said = f"Exported {text.count(len(done.files), 'decision')} to {text.line(done.folder)}"
     door.emit(done, as_json, lambda _: [said])
 

@@ -12,8 +12,10 @@ NAMES = re.compile(r"(?i)(?:claude|agents|gemini|qwen|copilot-instructions)(?:\.
 OURS = re.compile(r"(?ms)^<!-- mnema:begin.*?(?:<!-- mnema:end -->|\Z)")
 FORBIDS = re.compile(
     r"\b(?:never|not|no|don ?ts?|avoid|forbidden|prohibited|banned|disallowed|off limits|mistakes"
-    r"|anti ?patterns?|pitfalls|nie(?:mals)?|nicht|verboten|jamais|pas|interdit|nunca|evitar|nao)\b"
+    r"|bad|wrong|incorrect|deprecated|discouraged|anti ?patterns?|pitfalls"
+    r"|nie(?:mals)?|nicht|verboten|jamais|pas|interdit|nunca|evitar|nao)\b"
 )
+SIGNS = "\N{CROSS MARK}\N{NO ENTRY SIGN}\N{NO ENTRY}"
 ORIGIN = "\n\nA rule from the instructions for agents"
 
 
@@ -56,7 +58,7 @@ def _is_rule(parts: list[str]) -> bool:
 
 
 def _forbids(said: str) -> bool:
-    return bool(FORBIDS.search(words.bare(said)))
+    return bool(FORBIDS.search(words.bare(said))) or any(sign in said for sign in SIGNS)
 
 
 def _rule(heading: str, ban: str, parts: list[str]) -> Document:

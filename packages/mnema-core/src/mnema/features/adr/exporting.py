@@ -15,6 +15,7 @@ from mnema.project.actor import Actor
 from mnema.project.screen import MAX_TEXT
 from mnema.project.trees import Project
 
+FOLDER = "docs/decisions"
 FIELDS = (
     "id adr title alternatives state in_force superseded_by at who which valid_from valid_until"
 )
@@ -42,11 +43,14 @@ def as_data(project: Project, scope: str = "public") -> dict[str, Any]:
     return {"scope": scope, "decisions": listed}
 
 
-def as_madr(project: Project, actor: Actor, out: str, scope: str, cwd: str) -> Exported:
+def as_madr(project: Project, actor: Actor, out: str | None, scope: str, cwd: str) -> Exported:
     """Write a file for each decision. Only an earlier export of the same one is overwritten."""
     if scope != "public":
         command = f"mnema export --format madr --scope {scope}"
         actor.must_be_person(f"Copying the {scope} tree into files", command)
+        if not out:
+            raise MnemaError(f"git would share {FOLDER}; name a folder for these with --out")
+    out = out or FOLDER
     items = _decisions(project, scope)
     claimed = {e.subject: e.target for e in project.tree(scope).links("rel = ?", CLAIMS_DATE)}
     folder, names = os.path.realpath(os.path.join(cwd, out)), _names(items)

@@ -15,6 +15,7 @@ NUMBERED = re.compile(
     r"|(\d{1,5})\]?\s*[-.:)\u2013\u2014]\s+|(0\d{2,4})\]?\s+|adr\s*:\s*)(?=\S)"
 )
 FILE_NUMBER = re.compile(r"(?i)(?!\d{4}-\d\d-\d\d)(?:(?:m?adr|decision)[-_ ]*)?(\d{1,5})(?![^\W_])")
+LOGGED = re.compile(r"(?i)\[?m?adr[-_ #]*\d")
 PLACEHOLDER = re.compile(
     r"(?i)\{.*\}|\[[^\]]*\]|<[^>]*>|(?:adr.)?(?:n{3,}|x{3,})\W.*|number\. .*|title"
 )
@@ -50,8 +51,10 @@ def read(said: str, path: str) -> Document:
     decides = any(line.level and words.DECISION.match(words.bare(line.text)) for line in lines)
     if not words.bare(title):
         raise NotADecisionError("it has no title")
-    if not (stated or decides or number is not None or re.match(r"\d{4}-?\d\d-?\d\d", stem)):
+    if not (stated or decides or number is not None):
         raise NotADecisionError("it has no status, number or decision section")
+    if number is None and sum(bool(e.level and LOGGED.match(e.text)) for e in lines) > 1:
+        raise NotADecisionError("a log of several, which are read only from a file each")
     dropped = {row for each in found for row in each.rows} | set(heading.span if heading else ())
     rationale, alternatives = _reasons(body.split("\n"), lines, dropped)
     return _described(Document(title, rationale or title, alternatives, number=number), found)

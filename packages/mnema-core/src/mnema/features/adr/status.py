@@ -9,13 +9,24 @@ STRUCK = re.compile(r"~~[^~]*~~|<(?:del|s)>[^<]*</\w+>|\[ \][^\[]*")
 NOISE = re.compile(r"\[[xX]\]|:[a-z_]+:|<[^<>]*>")
 DATED = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?![-\w])")
 CHOICE = re.compile(r"(?:[|/,>→]|\b(?:or|then|now|but|later|since)\b)\W*$")
-NOBODY = re.compile(r"(?:\b(?:none|n a|nothing|tbd|keine|aucune?|ningun[oa]|geen|brak|ingen))$")
 SUPERSEDED = words.STATUSES["superseded"]
+VERB = rf"(?:{SUPERSEDED.pattern}|{words.SUPERSEDES.pattern})(?: {words.BY.pattern})?"
+NOBODY = re.compile(rf"{VERB} {words.NOBODY.pattern}")
+UNFILLED = re.compile(rf"{SUPERSEDED.pattern} {words.BY.pattern}(?: {words.NOBODY.pattern}.*)?")
+# What narrows a link to part of a record. A title may hold the same words, so place matters.
+NARROWED = re.compile(
+    rf"§|{words.PART.pattern} (?:\d|of\b)|{words.PART.pattern}.* {SUPERSEDED.pattern}"
+    r"|(?<![-\w])only\W*$|(?<![-\w])only (?:for|in|as|where|when)\b|\bexcept (?:for|in|the)\b"
+    rf"|{words.SUPERSEDES.pattern}\W+(?!(?:\w+ ){{0,2}}decisions? )(?:[^\W\d]+ )+(?:of|in|from) +"
+    r"(?:adr|#|\d|$)"
+)
 
 
 def read(said: list[str]) -> str | None:
     """The one status that some lines state: "unknown" if they are unclear, None if blank."""
     standing = [each for each in said if words.bare(STRUCK.sub("", each))] or said
+    # A template's "Superseded by:" is often left in, with nothing after it.
+    standing = [each for each in standing if not UNFILLED.fullmatch(_marked(each))] or standing
     stated = [_one(each) for each in standing if words.bare(each)]
     if not stated:
         return None
@@ -36,7 +47,7 @@ def relation(said: str, leading: bool = False) -> str | None:
     if active and passive and active.span() == passive.span():
         by = words.BY.match(plain[passive.end() + 1 :])
     verb = passive if by else active or passive or words.AMENDED.search(plain)
-    if not verb or not pointers(said) or NOBODY.search(plain):
+    if not verb or not pointers(said) or NOBODY.search(_marked(said)):
         return None
     before = words.PARTLY.sub("", plain[: verb.start()])
     if words.MAYBE.search(before) or (leading and words.PREAMBLE.sub("", before).strip()):
@@ -44,7 +55,7 @@ def relation(said: str, leading: bool = False) -> str | None:
     if verb.re is words.AMENDED:
         return "amended by"
     kind = "supersedes" if verb is active else "by"
-    return f"partly {kind}" if words.PARTLY.search(plain) else kind
+    return f"partly {kind}" if _partial(said) else kind
 
 
 def pointers(said: str) -> list[str]:
@@ -60,6 +71,15 @@ def pointers(said: str) -> list[str]:
         return numbers
     by = words.BY.search(plain := words.bare(undated))
     return [plain[by.end() + 1 :]] if by and plain[by.end() :] else []
+
+
+def _partial(said: str) -> bool:
+    return bool(words.PARTLY.search(_plain(said)) or NARROWED.search(_prose(said)))
+
+
+def _marked(said: str) -> str:
+    """Plain words, with a number in the place of each link."""
+    return words.bare(outline.LINK.sub(" 0 ", STRUCK.sub("", said)))
 
 
 def _plain(said: str) -> str:
@@ -80,7 +100,7 @@ def _starts(plain: str) -> str | None:
 def _one(said: str) -> str:
     prose, plain, link = _prose(said), _plain(said), relation(said)
     first = _starts(plain)
-    if words.PARTLY.search(plain) and SUPERSEDED.search(plain):
+    if link == "partly by" or (words.PARTLY.search(plain) and SUPERSEDED.search(plain)):
         return "accepted" if first in (None, "superseded") else first
     if link == "by":
         return "superseded"

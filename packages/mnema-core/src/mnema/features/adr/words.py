@@ -108,6 +108,11 @@ PARTLY = _any(
     "part(?:ly|ially|ial)|in part|parts? of|teilweise|zum teil|partiellement|en partie",
     "parcialmente|e[nm] parte|parzialmente|in parte|gedeeltelijk|deels|czesciowo|delvist?|osittain",
 )
+PART = _any("sections?|paragraphs?|chapters?|clauses?|abschnitte?|seccion|secao|sezione|avsnitt")
+NOBODY = _any(
+    "none|n a|not applicable|not yet|nothing|nil|tbd|keine[nr]?|entfallt|aucune?|ningun[oa]",
+    "nenhuma?|nessun[oa]|geen|n v t|brak|ingen",
+)
 AMENDED = _any(
     "amended|extended|clarified|refined|erganzt|geandert|amendee?|modifiee?|enmendad[oa]",
     "modificad[oa]|emendad[oa]|modificat[oa]|gewijzigd|zmienion[yaeo]|andrad|aendret|endret",
@@ -115,6 +120,6 @@ AMENDED = _any(
 MAYBE = _any(
     "not|never|if|may|might|will|would|to be|nicht|pas|non|no|nao|niet|nie|inte|ikke|ei",
 )
-UNDONE = _any("reverted|reversed|revoked|rolled back|cancell?ed|no longer")
+UNDONE = _any("reverted|reversed|revoked|rolled back|cancell?ed|no longer|withdrawn|abandoned")
 PREAMBLE = _any("note|warning|important|update|this|adr|decision|record|has|been|is|was|now")
 GENERIC = _any("(?:architectur(?:e|al) )?decision record|m?adr")
