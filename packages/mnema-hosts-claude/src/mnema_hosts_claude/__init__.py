@@ -159,15 +159,21 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
         path = given.get("file_path") or given["notebook_path"]
         texts = map(given.get, ("content", "old_string", "new_string"))
         yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
-        if after and tool == "Write" and _is_memory(path, payload):
-            # The host rewrites the front matter, and its version says what kind of note this is.
-            yield MemoryWritten(path, dig(payload, "tool_response", "content") or given["content"])
+        if after and _is_memory(path, payload) and (held := _held(payload, given)):
+            yield MemoryWritten(path, held)
     elif tool == "Bash" and event in EVENTS:
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
     elif tool == "Agent" and before:
         yield SubagentDispatched(given.get("subagent_type") or "", given.get("description") or "")
     elif tool == "AskUserQuestion" and after and given.get("answers"):
         yield QuestionAnswered(tuple(map(str, given["answers"].values())))
+
+
+def _held(payload: Payload, given: Payload) -> str:
+    if "old_string" in given and (old := dig(payload, "tool_response", "originalFile")):
+        return str(old).replace(given["old_string"], given["new_string"])
+    # The host rewrites the front matter, and its version says what kind of note this is.
+    return str(dig(payload, "tool_response", "content") or given.get("content", ""))
 
 
 def _is_memory(path: str, payload: Payload) -> bool:

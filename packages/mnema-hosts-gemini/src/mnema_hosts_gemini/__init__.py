@@ -148,8 +148,9 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
         yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
         parts = path.replace(os.sep, "/").split("/")
         memory = parts[-5:-3] == [".gemini", "tmp"] and parts[-2] == "memory"
-        if memory and tool == "write_file" and not before:
-            yield MemoryWritten(path, given["content"])
+        held = given.get("content") or dig(payload, "tool_response", "returnDisplay", "newContent")
+        if memory and held and not before:
+            yield MemoryWritten(path, held)
     elif tool == "run_shell_command":
         command = given["command"]
         yield (

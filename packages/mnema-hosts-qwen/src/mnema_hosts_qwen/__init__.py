@@ -153,8 +153,9 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
         path = given.get("file_path") or given["notebook_path"]
         texts = map(given.get, ("content", "old_string", "new_string"))
         yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
-        if after and tool == "write_file" and _is_memory(path):
-            yield MemoryWritten(path, given["content"])
+        held = given.get("content") or dig(payload, "tool_response", "returnDisplay", "newContent")
+        if after and held and _is_memory(path):
+            yield MemoryWritten(path, held)
     elif tool == "run_shell_command" and event in EVENTS:
         command = given["command"]
         yield (
