@@ -141,3 +141,18 @@ def test_a_path_out_of_place_is_refused(project, tmp_path, path):
     archive.write(tmp_path / "odd", archive.Archive(None, {path: b"x"}), "correct horse")
 
     assert "no backup does" in project.mnema("backup", "restore", tmp_path / "odd", code=1).err
+
+
+def test_restored_notes_stay_yours_on_a_machine_with_a_key_of_its_own(fresh, file):
+    new = fresh.json("memory", "Written before the restore")["id"]
+    restored(fresh, file)
+    ids = {each["text"].split()[1]: each["id"] for each in fresh.json("notes")["notes"]}
+
+    fresh.mnema("forget", ids["auditor"])
+    fresh.mnema("promote", ids["round"])
+    fresh.mnema("memory", "Prefer tiny commits", "--replaces", ids["short"])
+    fresh.mnema("retract", new, "--reason", "Done")
+
+    left = {each["text"]: each["scope"] for each in fresh.json("notes")["notes"]}
+    assert left == {"Invoices round half up": "public", "Prefer tiny commits": "global"}
+    assert fresh.json("verify", "--global")["ok"]

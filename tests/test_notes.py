@@ -3,6 +3,7 @@ import json
 import pytest
 
 from mnema.project import privacy
+from workshop import PAYLOADS
 
 AGENT = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s-1"}
 
@@ -91,6 +92,9 @@ def test_a_live_address_is_seen(said):
         "pkg==12.0.0.1",
         "upgrade it to 10.1.2.3",
         "120.0.6099.109",
+        "Newtonsoft.Json 13.0.0.0",
+        "the Oracle 12.2.0.1 driver",
+        "call Feed::add first",
         "at 2024:10:30",
         "std::fd::x",
     ],
@@ -104,6 +108,8 @@ def test_private_names_screen_notes_and_all_that_is_public(project):
 
     refused = project.mnema("memory", "for ACME-corp only", code=1).err
     project.mnema("decision", "record", "A title", "Asked by acme corp", code=1)
+    for spelling in ("AcmeCorpClient", "acmecorp.example"):
+        project.mnema("decision", "record", "A title", f"See {spelling}", code=1)
     project.mnema("memory", "The box is at 10.2.3.4", code=1)
     project.mnema("memory", "Fine", "--recall", "acme corp", "--sealed", code=1)
 
@@ -195,3 +201,37 @@ def test_forgetting_is_not_an_agents_to_do_and_names_what_stays(project):
     assert "person's act" in project.mnema("forget", id, "--which", "claude", code=1).err
     project.mnema("promote", id)
     assert "public successor" in project.mnema("forget", id).out
+
+
+def test_review_shows_all_that_promoting_publishes_and_the_agent_keeps_the_credit(project):
+    said = "--tried", "t", "--wrong-because", "w", "--fix", "f", "--when", "on the Initech call"
+    cues = "--recall", "Hooli renewal", "--tag", "layoffs", "--at", "clients/x"
+    project.mnema("correct", *said, *cues, "--which", "bot")
+
+    shown = project.mnema("review", stdin="p").out.partition("[p]romote")[0]
+
+    assert all(each in shown for each in ("Initech", "Hooli renewal", "layoffs", "clients/x"))
+    (note,) = project.json("notes")["notes"]
+    assert (note["scope"], note["standing"]) == ("public", "written by agent bot, reviewed")
+    assert "Initech" in project.mnema("show", note["id"]).out
+    assert project.json("verify")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("host", "write", "edit"),
+    [
+        ("claude", "post-memory-write", "post-edit"),
+        ("gemini", "AfterTool.memory", "AfterTool.replace"),
+        ("qwen", "PostToolUse.memory", "PostToolUse.edit"),
+    ],
+)
+def test_an_edit_to_a_hosts_memory_replaces_its_mirror(project, host, write, edit):
+    written = json.loads((PAYLOADS / host / f"{write}.json").read_text())
+    given = {"file_path": written["tool_input"]["file_path"]}
+    project.hook(write, host, tool_input=given | {"content": "hello"}, tool_response={})
+    assert [each["text"] for each in project.json("notes")["notes"]] == ["hello"]
+
+    edited = given | {"old_string": "hello", "new_string": "bye"}
+    project.hook(edit, host, tool_input=edited)
+
+    assert [each["text"] for each in project.json("notes")["notes"]] == ["bye"]

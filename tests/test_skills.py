@@ -260,3 +260,16 @@ def test_an_agent_cannot_silence_what_a_canary_watches(project):
 
     assert project.json("canary", "list")["canaries"][0]["passes"]
     project.mnema(*unlink)
+
+
+def test_a_promoted_skill_takes_the_place_of_its_original(project):
+    def adopt(id):
+        for action in ("review", "adopt"):
+            project.mnema("skill", "move", action, id, "--note", "Yes")
+
+    made = "skill", "create", "Migrate", "--body", "Back up first", "--recall", "migration"
+    adopt(own := project.json(*made, "--which", "bot")["id"])
+    adopt(copy := project.json("promote", own)["id"])
+
+    assert [each["id"] for each in project.json("recall", "a migration")["results"]] == [copy]
+    assert "written by agent bot" in project.json("show", copy)["standing"]

@@ -56,6 +56,7 @@ def _shown(shown: history.Shown) -> Iterator[str]:
     for heading, said in (
         ("Why" if item.adr else "Text", item.body),
         ("Turned down", item.alternatives),
+        ("When" if item.kind == "correction" else "About", item.about),
     ):
         if said:
             yield from ("", door.Heading(heading), *door.block(said))

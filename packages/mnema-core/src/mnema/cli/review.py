@@ -4,10 +4,8 @@ import sys
 
 import click
 
-from mnema import text
 from mnema.cli import door
 from mnema.errors import MnemaError
-from mnema.features.decisions import effects
 from mnema.features.notes import review as reviewing
 from mnema.project import citing
 
@@ -29,9 +27,7 @@ def review(as_json: bool) -> None:
                 f"{number} of {len(waiting)}: {citing.name(item)} ({citing.standing(item)})"
             ),
         )
-        door.say(
-            *door.block(item.text), *(f"  {text.line(each)}" for each in effects(project, item))
-        )
+        door.say(*door.block("\n".join([item.text, *reviewing.details(project, item)])))
         choice = _choose((*reviewing.choices(item), "skip", "quit"))
         if choice == "quit":
             return

@@ -129,7 +129,7 @@ def unlink(
                 "that link is inherited; change it at its origin, then `mnema inherit update`"
             )
         standing = [each for each in standing if each.scope != "inherited"]
-        mine = [each for each in standing if each.who == act.who(each.scope)]
+        mine = [each for each in standing if act.owns(each.scope, each.who)]
         others = sorted({each.who for each in standing if each not in mine})
         owners = ", ".join(person(each, project) for each in others)
         advice = (

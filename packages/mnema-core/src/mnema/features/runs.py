@@ -140,7 +140,7 @@ def _start(act: Act, scope: str, goal: str | None) -> Item:
 
 
 def _aim(act: Act, item: Item, goal: str) -> bool:
-    if item.who != act.who(item.scope):
+    if not act.owns(item.scope, item.who):
         raise MnemaError(f"run {text.line(item.label)} is someone else's; start one of your own")
     if view(act.project, item).goal == goal:
         return False

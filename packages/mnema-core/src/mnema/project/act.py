@@ -14,6 +14,7 @@ from mnema.project.screen import content, screen, screen_public, screen_remark
 from mnema.record import hashes, keyring, kinds
 from mnema.record.append import Pen, publish
 from mnema.record.entry import Entry
+from mnema.record.keys import Signer
 from mnema.record.roster import Roster
 from mnema.record.tail import Cursor, same_name
 
@@ -43,6 +44,8 @@ class Act:
         self.run = content("run", actor.run) if actor.run else None
         self.drafts: dict[str, list[Draft]] = {}
         self._keys: dict[str, bytes] = {}
+        self._authors: dict[str, str] = {}
+        self._signers: dict[str, Signer] = {}
         self._lock = writers_lock(patience)
 
     def __enter__(self) -> Self:
@@ -119,12 +122,36 @@ class Act:
         """Found this key's identity in a tree, unless it has one there."""
         self.drafts.setdefault(scope, [])
 
+    def credit(self, subject: str, which: str) -> None:
+        """Say that a text which a person's act copies was written by an agent."""
+        self._authors[subject] = which
+
     def who(self, scope: str) -> str:
         known = self._identity(scope, heads.roster(self.project.tree(scope)))
-        return known or hashes.anchor(self.signer.fingerprint)
+        return known or hashes.anchor(self._signer(scope).fingerprint)
+
+    def owns(self, scope: str, who: str) -> bool:
+        """Whether the act can speak for an identity. If so, it does from now on.
+
+        After a restore, a person's own trees hold two identities, and the home a key of each.
+        """
+        if who != self.who(scope) and scope != "public" and scope not in self._signers:
+            roster = heads.roster(self.project.tree(scope))
+            for file in () if self._agent else keyring.key_files(places.home("identity", "spare")):
+                if roster.identity(keyring.named(file)) == who:
+                    self._signers[scope] = keyring.load(file)
+                    self._pen(scope).recover()
+                    self.project.refresh([scope])
+                    break
+        if owned := who == self.who(scope):
+            self._signers[scope] = self._signer(scope)
+        return owned
+
+    def _signer(self, scope: str) -> Signer:
+        return self._signers.get(scope, self.signer)
 
     def _identity(self, scope: str, roster: Roster) -> str | None:
-        key = self.signer.fingerprint
+        key = self._signer(scope).fingerprint
         who = roster.identity(key)
         if roster.shut_out(key):
             raise MnemaError(
@@ -178,7 +205,7 @@ class Act:
 
     def _events(self, scope: str, drafts: list[Draft]) -> list[dict[str, Any]]:
         roster = heads.roster(self.project.tree(scope))
-        key, known = self.signer.fingerprint, self._identity(scope, roster)
+        key, known = self._signer(scope).fingerprint, self._identity(scope, roster)
         who, events = known or hashes.anchor(key), []
         envelope = {"v": 1, "at": now(), "who": who, "signerFp": key}
         if not known:
@@ -191,6 +218,8 @@ class Act:
         }
         for kind, subject, payload in drafts:
             events.append(envelope | {"kind": kind, "subject": subject, "payload": payload})
+            if subject in self._authors:
+                events[-1]["which"] = self._authors.pop(subject)
         for event in events:
             if flaw := kinds.flaw(event) or roster.admit(Entry.of(key, 0, "", True, event)):
                 raise MnemaError(f"nothing was written: {flaw}")
@@ -199,7 +228,7 @@ class Act:
     def _pen(self, scope: str) -> Pen:
         git = self.project.git
         position = places.head(git) if git and scope == "public" else ""
-        return Pen(self.project.paths[scope], self.signer, position)
+        return Pen(self.project.paths[scope], self._signer(scope), position)
 
 
 def writers_lock(patience: float = 60) -> files.Lock:

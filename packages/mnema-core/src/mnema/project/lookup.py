@@ -28,6 +28,8 @@ def find(project: Project, name: str, kind: str | None = None) -> Item:
         )
     if not project.exists:
         raise NoProjectError(project.root)
+    if project.past:
+        raise NotFoundError(f"nothing was called {text.line(name, 80)!r} on {project.past[:10]}")
     listed = kind or (LABEL.fullmatch(name.strip()) and "decision")
     listing = f"{listed} list" if listed else "search"
     raise NotFoundError(

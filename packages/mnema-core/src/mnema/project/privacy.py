@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from mnema import files, places
 from mnema.decode import decode
+from mnema.model.words import HUMP
 
 FOUR = r"(?<![\w.])(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})(?![\w]|\.\w|[-+][A-Za-z])"
-SIX = r"(?<![\w:.])(?:[23][0-9a-f]{3}|f[cde][0-9a-f]{2}):[0-9a-f]{0,4}:[0-9a-f:]{0,30}(?![\w:])"
+SIX = r"(?<![\w:.])(?:[23][0-9a-f]{3}|f[cd][0-9a-f]{2}|fe80):[0-9a-f]{0,4}:[0-9a-f:]{0,30}(?![\w:])"
 DOCUMENTATION = ((192, 0, 2), (198, 51, 100), (203, 0, 113))
 VERSION_MARK = r"(?:==|>=|<=|~=|\^|\b(?:version|ver\.?|release|build|v) ?:?)\s*$"
 VERSION_TALK = r"\b(?:version|releas|upgrad|downgrad|bump|pin|patch|updat|install|requir)\w*"
+VERSIONED = r"\+| (?:driver|sdk|jar|package|or (?:later|newer|higher))\b"
 ADDRESS_TALK = (
     r"(?://|@|\b(?:at|on|ip|host|server|address|dns|ssh|ping|curl|via|connect to)\b[ :=]*(?:is )?)$"
 )
@@ -28,10 +30,11 @@ def names() -> list[str]:
 
 
 def names_any(said: str, private: list[str]) -> bool:
-    """As whole words, whatever their case, accents and separators."""
-    plain = _plain(said)
+    """As whole words, whatever their case, accents and separators, and in camelCase."""
+    plain = _plain(said) + _plain(re.sub(HUMP, " ", said))
     for name in filter(str.strip, map(_plain, private)):
-        if (name if name.isascii() else name.strip()) in plain:
+        joined = f" {name.replace(' ', '')} "
+        if (name if name.isascii() else name.strip()) in plain or joined in plain:
             return True
     return False
 
@@ -58,10 +61,11 @@ def _live_four(said: str) -> Iterator[bool]:
         reserved = parts[0] in (0, 127) or parts[0] >= 224 or parts[:3] in DOCUMENTATION
         if max(parts) > 255 or reserved or re.search(VERSION_MARK, lead):
             continue
-        port = re.match(r"[:/]\d", said[match.end() : match.end() + 2])
+        rest = said[match.end() : match.end() + 20].lower()
+        port = re.match(r"[:/]\d", rest)
         if port or re.search(ADDRESS_TALK, lead) or parts[:2] == (192, 168):
             yield True
-        elif not re.search(VERSION_TALK, lead):
+        elif parts[3] and not re.search(VERSION_TALK, lead) and not re.match(VERSIONED, rest):
             # With nothing else to go by, a small first number is a major version.
             yield parts[0] >= 10 or (parts[0] == parts[1] and parts[2] == parts[3])
 

@@ -71,7 +71,7 @@ def remove(project: Project, actor: Actor, name: str, reason: str) -> Written:
     with project.act(actor) as act:
         item = lookup.find(project, name)
         held = [link for link in project.links(item.id) if link.rel in CANARIES]
-        if not (mine := [link for link in held if link.who == act.who(link.scope)]):
+        if not (mine := [link for link in held if act.owns(link.scope, link.who)]):
             whose = f"; those it has belong to {person(held[0].who, project)}" if held else ""
             raise MnemaError(f"{named(item)} has no canary of yours{whose}")
         for link in mine:

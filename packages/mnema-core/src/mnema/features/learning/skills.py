@@ -188,6 +188,11 @@ def _adopt(act: Act, item: Item, note: str | None) -> list[str]:
             f"to adopt {named(item)}, which is {item.state}, review it first, and give a note"
         )
     older, why = earlier(act.project, item), f"Revised by {item.id}"
+    if any(link.rel == PROMOTED for link in act.project.links(item.id)):
+        # The private original would be served beside its copy, and outlast it.
+        twin = f"{STANDING} AND title = ? AND body = ?"
+        own = act.project.trees("private")
+        older += [each for tree in own for each in tree.items(twin, item.title, item.body)]
     report = evaluation.commit(act, item, note, [each for each in older if each.in_force])
     for each in older:
         if each.in_force:

@@ -43,9 +43,8 @@ def alike(project: Project, note: Item) -> list[Item]:
 
 def stems(said: str) -> set[str]:
     """Rough ones, which is all that comparing two texts needs."""
-    return {
-        word.removesuffix("ing").removesuffix("ed").rstrip("se")[:6] for word in words.terms(said)
-    }
+    terms = (word for word in words.terms(said) if len(word) > 1 or not word.isdigit())
+    return {word.removesuffix("ing").removesuffix("ed").rstrip("se")[:6] for word in terms}
 
 
 def likeness(one: set[str], other: set[str]) -> float:

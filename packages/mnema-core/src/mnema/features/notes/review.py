@@ -1,11 +1,13 @@
 """A person's say over what agents wrote: keeping, discarding and promoting."""
 
+from mnema import text
 from mnema.errors import MnemaError
 from mnema.features import decisions
 from mnema.features.learning import skills
 from mnema.features.notes import writing
 from mnema.features.written import Written, named
 from mnema.index.tree import marks
+from mnema.model import corrections
 from mnema.model.items import NOTES, REVIEWED, VALID_FROM, VALID_UNTIL, Item
 from mnema.project import lookup, serving
 from mnema.project.act import new_id
@@ -31,6 +33,14 @@ def choices(item: Item) -> tuple[str, ...]:
     if item.kind in NOTES:
         return ("keep", "discard") + ("promote",) * (item.scope != "public")
     return ("accept", "reject") if item.state in ("proposed", "reviewed") else ("keep",)
+
+
+def details(project: Project, item: Item) -> list[str]:
+    """Whatever goes with an item's text if it is promoted or accepted."""
+    said = [f"about: {item.about}"] * (item.about not in (None, corrections.ANYWHERE))
+    said += [f"turned down: {item.alternatives}"] * bool(item.alternatives)
+    said += [f"{e.rel}: {e.target}" for e in project.links(item.id) if e.rel in writing.CARRIED]
+    return said + decisions.effects(project, item)
 
 
 def must_be_person(actor: Actor) -> None:
@@ -64,22 +74,28 @@ def promote(project: Project, actor: Actor, name: str) -> Written:
             raise MnemaError(f"{named(item)} is public already")
         if item.kind == "skill" and item.state not in ("rejected", "deprecated"):
             copy = skills.promoted(act, item)
+            if item.which:
+                act.credit(copy.id, item.which)
             return Written.of(
                 copy, f"Promoted as {named(copy)} (id {copy.id})", notes=skills.hint(copy)
             )
         if item.kind not in NOTES or item.state != "active":
             raise MnemaError(
-                f"{named(item)} is a {item.state} {item.kind}; promote a standing note or skill"
+                f"the {item.kind} {named(item)} is {item.state}; promote a standing note or skill"
             )
         links = [(e.rel, e.target) for e in project.links(item.id) if e.rel in CARRIED]
         copy = item._replace(id=new_id(), scope="public")
         if item.about and (subject := project.item(item.about)) and subject.scope != "public":
             copy = copy._replace(about="this project")
         writing.draft(act, copy, list(dict.fromkeys(links)))
+        if item.which:
+            act.credit(copy.id, item.which)
+            act.link("public", copy.id, REVIEWED, "promoted")
         # A global note still serves the person's other projects.
         if item.scope == "private":
             writing.replace(act, item, copy)
     notes = ["It was sealed, and is now in plain text for good."] * ("sealed" in item.flags)
+    notes += [f"With it goes {text.line(each)}" for each in details(project, copy)]
     return Written.of(
         copy, f"Promoted as {named(copy)} (id {copy.id}). Commit .mnema to share it.", notes=notes
     )

@@ -214,7 +214,7 @@ def _versions(project: Project, note: Item) -> list[Item]:
 def _retract(act: Act, note: Item, reason: str) -> None:
     if note.state == "retracted":
         raise MnemaError(f"{named(note)} is already retracted")
-    if note.who != act.who(note.scope):
+    if not act.owns(note.scope, note.who):
         owner = person(note.who, act.project)
         raise MnemaError(f"{named(note)} belongs to {owner}, who alone can retract or replace it")
     if serving.watched(act.project, note):
