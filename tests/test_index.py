@@ -1,3 +1,4 @@
+import os
 import random
 import sqlite3
 from contextlib import closing
@@ -5,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from forge import ANA, BEN, CAL, Record, extend, swap, time
+from forge import ANA, BEN, CAL, Record, Tail, extend, swap, time
 from mnema.index import database, freshness
 
 
@@ -154,18 +155,55 @@ def test_an_unwritable_index_is_rebuilt_in_memory(record, file):
     assert (tree.item("old").body, tree.file) == ("Words", database.MEMORY)
 
 
-@pytest.mark.parametrize("edited", [False, True])
-def test_a_change_elsewhere_during_a_write_is_seen_by_the_next_read(record, monkeypatch, edited):
+ELSEWHERE = {
+    "an append": lambda record, ben: ben.note("c"),
+    "an edit": lambda record, ben: swap(ben.segment, b"First", b"Worst"),
+    "a new tail": lambda record, ben: Tail(
+        record, BEN, ben.id[:-2] + "ff", ben.name, ben.who
+    ).note(),
+    "a removal": lambda record, ben: ben.remove(),
+    "a lost key": lambda record, ben: (record.path / f"keys/{BEN.fingerprint}.pub").unlink(),
+}
+
+
+@pytest.mark.parametrize("change", ELSEWHERE)
+def test_a_change_elsewhere_during_a_write_is_seen_by_the_next_read(record, monkeypatch, change):
     monkeypatch.setattr(freshness, "TICK", 0)
     ana, ben = record.tail(), record.tail(BEN)
     ben.note("b", "First")
     tree = record.index()
-    swap(ben.segment, b"First", b"Worst") if edited else ben.note("c")
+    ELSEWHERE[change](record, ben)
     ana.note("a")
 
     tree.refresh(ours=ana.id)
-    assert (bool(tree.item("a")), tree.item("c"), tree.problem) == (True, None, None)
-
     tree.refresh()
+
     assert contents(tree) == contents(record.index(rebuilt=True))
-    assert (bool(tree.problem), bool(tree.item("c"))) == (edited, not edited)
+
+
+@pytest.mark.parametrize("new", [False, True])
+def test_a_write_looks_at_no_other_tail_and_leaves_the_index_current(record, monkeypatch, new):
+    monkeypatch.setattr(freshness, "TICK", 0)
+    ana, ben = record.tail(), record.tail(BEN)
+    ours = record.tail(found=False) if new else ana
+    tree, looked, lstat = record.index(), [], os.lstat
+    ours.note("a")
+    monkeypatch.setattr(os, "lstat", lambda p, **at: looked.append(str(p)) or lstat(p, **at))
+
+    tree.refresh(ours=ours.id)
+
+    assert not any(ben.id in path for path in looked)
+    assert freshness.unchanged(tree.tree, tree.meta)
+    assert contents(tree) == contents(record.index(rebuilt=True))
+
+
+def test_our_own_revocation_is_held_against_every_tail(record):
+    ana = record.tail()
+    ana.enrol(CAL)
+    record.tail(CAL, found=False, who=ana.who).note(at=time(900))
+    tree = record.index()
+    ana.revoke(CAL, at=time(300))
+
+    tree.refresh(ours=ana.id)
+
+    assert tree.problem == record.index(rebuilt=True).problem is not None

@@ -153,7 +153,9 @@ def test_the_gate_notices_an_edit_that_keeps_size_and_mtime(guarded):
 def test_a_file_added_within_a_tick_of_the_listing_is_noticed(record, ana, monkeypatch):
     """The folder's stamp is held still, as a clock that has not ticked would leave it."""
     lstat, still = os.lstat, os.lstat(ana.folder)
-    monkeypatch.setattr(os, "lstat", lambda p: still if str(p) == str(ana.folder) else lstat(p))
+    monkeypatch.setattr(
+        os, "lstat", lambda p, **at: still if str(p).endswith(ana.id) else lstat(p, **at)
+    )
     monkeypatch.setattr(freshness.time, "time_ns", lambda: still.st_ctime_ns + 1)
     assert record.index().problem is None
     extend(ana.folder / "000002.jsonl", b"{}\n")

@@ -9,9 +9,10 @@ import marshal
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from operator import itemgetter
 
-from mnema.index import refold, schema
+from mnema.index import freshness, refold, schema
 from mnema.index.bookmark import START, Bookmark
 from mnema.index.events import SAME_HASH, Events
 from mnema.progress import Progress
@@ -52,6 +53,15 @@ def catch_up(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: s
         CatchUp(db, folder, "").run()
 
 
+def extend(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: str) -> bool:
+    """The same from a listing of some tails, `ours` among them. If False, roll back."""
+    folder = TreeFolder(path, listing)
+    try:
+        return not folder.breaks and CatchUp(db, folder, ours).run(freshness.ending(ours))
+    except BreakError:
+        return False
+
+
 def _worth_a_second_core(db: sqlite3.Connection, folder: TreeFolder) -> bool:
     if any(db.execute("SELECT 1 FROM tails LIMIT 1")):
         return False
@@ -69,10 +79,13 @@ class CatchUp:
         self.removed: list[Entry] = []
         self.ids: dict[str, int] = {}
 
-    def run(self) -> bool:
-        """False if a cited entry came or went, which reorders old ones and takes a rebuild."""
-        known = {}
-        for id, tail, marks in self.db.execute("SELECT id, name, marks FROM tails").fetchall():
+    def run(self, ending: str = "") -> bool:
+        """False if a cited entry came or went, which reorders old ones and takes a rebuild.
+
+        With `ending`, only the tails whose names end so were listed.
+        """
+        known, sql = {}, "SELECT id, name, marks FROM tails WHERE name GLOB ?"
+        for id, tail, marks in self.db.execute(sql, (f"*{ending}",)).fetchall():
             if tail in self.folder.tails:
                 self.ids[tail], known[tail] = id, marks
                 self.folder.require_key(tail)
@@ -89,7 +102,13 @@ class CatchUp:
             for tail, marks in stale.items():
                 self._read(tail, marks)
                 progress.advance(layout.size(marks))
-            return self._apply(first=not known, progress=progress)
+            # A change of keys puts events of any tail in doubt.
+            if ending and any(e.kind in kinds.IDENTITY for e in self._changes()):
+                return False
+            return self._apply(first=not (known or ending), progress=progress)
+
+    def _changes(self) -> Iterator[Entry]:
+        return chain(self.removed, *self.added.values())
 
     def _apply(self, first: bool, progress: Progress) -> bool:
         ranked = list(self._rank(first))
@@ -233,7 +252,9 @@ class CatchUp:
                 raise BreakError(self.folder.at(entry, "enrolment", why, REPAIR))
 
     def _name(self, identities: list[Entry]) -> str | None:
-        rows = self.db.execute("SELECT name, record, size, head FROM tails")
+        # Without a relink, one tail can stand for all that name the same record.
+        grouped = "" if any(each.kind == RELINK for each in identities) else "GROUP BY record"
+        rows = self.db.execute(f"SELECT name, record, size, head FROM tails {grouped}")
         found = naming({tail: TailEnd(*end) for tail, *end in rows}, identities)
         if found.breaks:
             raise BreakError(found.breaks[0])

@@ -1,6 +1,7 @@
 """One tree's index file, kept fresh, and replaced when it is corrupt, locked or unwritable."""
 
 import json
+import marshal
 import os
 import sqlite3
 import sys
@@ -9,6 +10,7 @@ from typing import Any
 
 from mnema import files, places
 from mnema.index import freshness
+from mnema.index.freshness import Survey
 from mnema.index.schema import VERSION
 from mnema.record import layout
 from mnema.record.entry import BreakError, Finding
@@ -52,7 +54,7 @@ class Database:
     def last_good(self) -> bool:
         """Open the index as it stands, without a look at the tree. False if there is none."""
         try:
-            return os.path.exists(self.file) and "listing" in self._read_meta()
+            return os.path.exists(self.file) and freshness.TOP in self._read_meta()
         except (sqlite3.DatabaseError, OSError):
             return False
 
@@ -72,11 +74,9 @@ class Database:
     __del__ = close
 
     def _refresh(self, ours: str) -> None:
-        if not ours and self._current():
+        if self._extend(ours) if ours else self._current():
             return
-        # A writer compared every file a moment ago, so it lists only its own tail again.
-        earlier = self.meta.get("listing") if ours else None
-        listing, surveyed = freshness.survey(self.tree, earlier, ours)
+        listing, surveyed = freshness.survey(self.tree)
         size = sum(map(layout.size, listing.values()))
         if size - self.meta.get("bytes", 0) < LONG or self.file == MEMORY:
             self._catch_up(listing, surveyed, ours)
@@ -87,12 +87,31 @@ class Database:
         with files.Lock(f"{self.file}.lock", 3600):
             self._catch_up(listing, surveyed, ours)
 
-    def _catch_up(self, listing: layout.Listing, surveyed: bytes, ours: str) -> None:
-        db, seen = self._connect(), self.meta
+    def _extend(self, ours: str) -> bool:
+        """Take in our own write without a look at every tail, which the writer has just had."""
+        from mnema.index.catchup import extend
+
+        seen, renewed = self.meta, freshness.renewed(self.tree, self.meta, ours)
+        if not renewed or self.problem:
+            return False
+        with self._begin() as db:
+            if self._read_meta() != seen or not extend(db, self.tree, renewed[0], ours):
+                db.rollback()
+                return False
+            db.executemany("REPLACE INTO meta VALUES (?, ?)", renewed[1].items())
+            self._read_meta()
+        return True
+
+    def _begin(self) -> sqlite3.Connection:
+        db = self._connect()
         for pragma in PRAGMAS:
             db.execute(f"PRAGMA {pragma}")
         db.execute("BEGIN IMMEDIATE")
-        with db:
+        return db
+
+    def _catch_up(self, listing: layout.Listing, surveyed: Survey, ours: str) -> None:
+        seen = self.meta
+        with self._begin() as db:
             # If another process got here first, our listing may be older than its work.
             if self._read_meta() != seen:
                 if self._current():
@@ -105,7 +124,7 @@ class Database:
                 self._attempt(*freshness.survey(self.tree), ours)
             self._read_meta()
 
-    def _attempt(self, listing: layout.Listing, surveyed: bytes, ours: str) -> None:
+    def _attempt(self, listing: layout.Listing, surveyed: Survey, ours: str) -> None:
         """At a break, the tables stay as they were."""
         from mnema.index.catchup import catch_up
 
@@ -114,10 +133,11 @@ class Database:
         try:
             catch_up(db, self.tree, listing, ours)
             size = sum(map(layout.size, listing.values()))
-            found = {"listing": surveyed, "broken": None, "bytes": size}
+            db.execute("DELETE FROM meta WHERE name LIKE ? || '%'", (freshness.TOP,))
+            found = {**surveyed, "broken": None, "bytes": size}
         except BreakError as error:
             db.execute("ROLLBACK TO good")
-            self.problem, found = error.finding, {"broken": surveyed}
+            self.problem, found = error.finding, {"broken": marshal.dumps(surveyed)}
         noted = {**found, "problem": json.dumps(self.problem)}
         db.executemany("REPLACE INTO meta VALUES (?, ?)", noted.items())
 
@@ -130,9 +150,10 @@ class Database:
 
     def _current(self) -> bool:
         meta = self._read_meta()
-        broken = freshness.unchanged(self.tree, meta.get("broken"))
+        held = marshal.loads(meta["broken"]) if meta.get("broken") else {}
+        broken = freshness.unchanged(self.tree, held)
         self.problem = Finding(*json.loads(meta["problem"])) if broken else None
-        return broken or freshness.unchanged(self.tree, meta.get("listing"))
+        return broken or freshness.unchanged(self.tree, meta)
 
     def _read_meta(self) -> dict[str, Any]:
         try:

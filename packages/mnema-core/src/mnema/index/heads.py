@@ -41,13 +41,12 @@ def citations(tree: Tree, tail: str, subjects: Collection[str]) -> list[str]:
     rows = tree.rows(
         f"""SELECT signed_head FROM tails
         WHERE name != ? AND signed_head IS NOT NULL
-        AND NOT EXISTS (
-            SELECT 1 FROM cites WHERE hash = signed_head
-            AND +tail = (SELECT id FROM tails WHERE name = ?))
         AND (NOT EXISTS (SELECT 1 FROM cites WHERE hash = signed_head)
             OR id IN (SELECT tail FROM events WHERE identity)
-            OR id IN (
-                SELECT tail FROM events WHERE subject IN ({marks(subjects)}) AND {FOLDED}))""",
-        (tail, tail, *subjects),
+            OR id IN (SELECT tail FROM events WHERE subject IN ({marks(subjects)}) AND {FOLDED}))
+        AND NOT EXISTS (
+            SELECT 1 FROM cites WHERE hash = signed_head
+            AND +tail = (SELECT id FROM tails WHERE name = ?))""",
+        (tail, *subjects, tail),
     )
     return sorted(head.hex() for (head,) in rows)

@@ -15,22 +15,19 @@ Folder = dict[str, Mark]
 Listing = dict[str, Folder]
 
 
-def listing(tree: str, kept: Listing | None = None) -> Listing:
+def listing(tree: str, ending: str = "") -> Listing:
     """Stat every file that verification opens, each folder before what it holds.
 
-    A tail that is in `kept`, an earlier listing, is taken from there.
+    With `ending`, of the tails only those whose names end so.
     """
-    own, held = _marks(tree, ["keys", "tails"]), names(f"{tree}/tails")
+    own = _marks(tree, ["keys", "tails"])
+    held = _marks(f"{tree}/tails", names(f"{tree}/tails", ending))
     # A writer publishes its key before its tail, so every tail listed first has its key listed.
-    found = {"": own, "tails": {}, "keys": folder(f"{tree}/keys")}
-    for name in held:
-        tail = f"tails/{name}"
-        if kept and tail in kept:
-            own[tail], found[tail] = kept[""][tail], kept[tail]
-        elif (mark := _marks(tree, [tail]).get(tail)) and mark[0] == stat.S_IFDIR:
-            own[tail], found[tail] = mark, folder(f"{tree}/{tail}")
-        elif mark:
-            found["tails"][name] = mark
+    found = {"": own, "tails": held, "keys": folder(f"{tree}/keys")}
+    for name, mark in list(found["tails"].items()):
+        if mark[0] == stat.S_IFDIR:
+            own[f"tails/{name}"] = found["tails"].pop(name)
+            found[f"tails/{name}"] = folder(f"{tree}/tails/{name}")
     return found
 
 
@@ -38,8 +35,8 @@ def folder(path: str) -> Folder:
     return _marks(path, names(path))
 
 
-def names(path: str) -> list[str]:
-    return [name for name in files.names(path) if not ignored(name)]
+def names(path: str, ending: str = "") -> list[str]:
+    return [name for name in files.names(path) if name.endswith(ending) and not ignored(name)]
 
 
 def size(inside: Folder) -> int:
