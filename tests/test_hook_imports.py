@@ -13,6 +13,7 @@ COSTLY = {
     "importlib.metadata",
     "dataclasses",
     "inspect",
+    "datetime",
 }
 SIGNING = {"nacl", "hashlib", "rfc8785"}
 

@@ -6,7 +6,6 @@ index then stays the last good one.
 
 import json
 import marshal
-import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -14,6 +13,7 @@ from operator import itemgetter
 
 from mnema.index import freshness, refold, schema
 from mnema.index.bookmark import START, Bookmark
+from mnema.index.engine import sqlite3
 from mnema.index.events import SAME_HASH, Events
 from mnema.progress import Progress
 from mnema.record import kinds, layout, order

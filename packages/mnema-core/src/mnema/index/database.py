@@ -3,13 +3,13 @@
 import json
 import marshal
 import os
-import sqlite3
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from mnema import files, places
 from mnema.index import freshness
+from mnema.index.engine import sqlite3
 from mnema.index.freshness import Survey
 from mnema.index.schema import VERSION
 from mnema.record import layout

@@ -2,10 +2,10 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterable, Sequence
 
 from mnema.index import schema
+from mnema.index.engine import sqlite3
 from mnema.index.events import Events
 from mnema.model import paths, standing, words
 from mnema.model.fold import FAMILY, Fold, is_birth, lone_note

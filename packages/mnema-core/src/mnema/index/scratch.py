@@ -1,8 +1,8 @@
 """SQLite's own stemmer and BM25, lent to text that is not in an index."""
 
-import sqlite3
 from collections.abc import Iterable, Sequence
 
+from mnema.index.engine import sqlite3
 from mnema.index.schema import WEIGHTS, WORDS
 from mnema.model import words
 
