@@ -84,3 +84,17 @@ def test_the_item_with_more_cues_matched_comes_first(project):
 
     assert project.json("recall", "redis cache")["results"][0]["text"] == "Both"
     assert 'cue "redis"' in project.mnema("recall", "redis cache", "--explain").out
+
+
+@pytest.mark.parametrize(
+    ("cue", "prompt"),
+    [
+        ("rebalance", "it keeps rebalancing"),
+        ("referenced", "a reference"),
+        ("deploy", "deployment"),
+    ],
+)
+def test_a_cue_matches_its_other_forms(project, cue, prompt):
+    project.mnema("memory", "A note", "--recall", cue)
+
+    assert len(project.json("recall", prompt)["results"]) == 1

@@ -25,8 +25,7 @@ class Scratch:
         self._load(("", "", " ".join(each)) for each in kept)
         stems: list[list[str]] = [[] for _ in sequences]
         for number, stem in self.db.execute("SELECT doc, term FROM tokens ORDER BY doc, offset"):
-            # Porter gives "deploi" for deploy and deployed, but "deploy" for deployment.
-            stems[number].append(stem[:-1] + "i" if stem.endswith("y") else stem)
+            stems[number].append(_evened(stem))
         self.db.rollback()
         return [" ".join(each) for each in stems]
 
@@ -46,3 +45,10 @@ class Scratch:
 def any_of(terms: Sequence[str]) -> str:
     """An FTS5 query. Terms hold only letters and digits, and quoting keeps NOT and NEAR words."""
     return " OR ".join(f'"{term}"' for term in terms)
+
+
+def _evened(stem: str) -> str:
+    """Porter's stems tell deploy from deployment, and rebalance from rebalancing."""
+    if len(stem) > 7 and stem.endswith(("anc", "enc")):
+        return stem[:-3]
+    return stem[:-1] + "i" if stem.endswith("y") else stem
