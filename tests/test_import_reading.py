@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from mnema.features.adr import bullets, dates, reading, status
+from mnema.features.adr import bullets, claims, dates, reading, status
 from mnema.features.adr.document import NotADecisionError
 
 
@@ -133,7 +135,7 @@ def test_a_bullet_keeps_what_forbids_it(above, title):
         ("Supersedes: ADR-0001", "supersedes"),
         ("Supersedes the earlier decision in ADR-1", "supersedes"),
         ("Supersedes ADR-1: Use read-only replicas", "supersedes"),
-        ("Supersedes [ADR-1 Sections of the site](1.md), none of which holds", "supersedes"),
+        ("Supersedes [ADR-1 Site sections](1.md), none of which holds", "supersedes"),
         ("Superseded by the decision in ADR-7", "by"),
         ("Superseded by ADR-7 Split the guide into sections", "by"),
         ("Supersedes: ADR-0001 (retry policy only)", "partly supersedes"),
@@ -146,6 +148,22 @@ def test_a_bullet_keeps_what_forbids_it(above, title):
         ("Accepted (section 3 superseded by ADR-0012)", "partly by"),
         ("The retry section is superseded by ADR-0012.", "partly by"),
         ("Superseded by ADR-12, except for the retry policy", "partly by"),
+        ("Supersedes [ADR-0001 §3](0001-a.md)", "partly supersedes"),
+        ("Supersedes [ADR-0001](0001-a.md#retries)", "partly supersedes"),
+        ("Supersedes ADR-0001's retry policy", "partly supersedes"),
+        ("Supersedes ADR-0001 with respect to caching", "partly supersedes"),
+        ("Supersedes ADR-0001, for new services", "partly supersedes"),
+        ("Supersedes point 2 of ADR-0001", "partly supersedes"),
+        ("Accepted; the retry policy is superseded by ADR-0002", "partly by"),
+        ("Superseded in part by ADR-0002", "partly by"),
+        ("Superseded by ADR-0002 as part of the Q3 platform migration", "by"),
+        ("Superseded by ADR-0002 (see section 3 for migration)", "by"),
+        ("Superseded by ADR-0002: Make the database read only", "by"),
+        ("Superseded by ADR-0002 (Use partial indexes)", "by"),
+        ("This decision was later superseded on 14 March 2024 by ADR-2", "by"),
+        ("[Superseded by ADR-2](0002-b.md)", "by"),
+        ("Replaces 1 of our cron jobs", None),
+        ("Supersedes: \u2014 (related: ADR-0001)", None),
         ("Supersedes: none (extends ADR-0001)", None),
         ("Supersedes: N/A. Related: ADR-0013", None),
         ("Superseded by: none, but see ADR-0012", None),
@@ -171,3 +189,36 @@ def test_only_a_whole_supersession_retires_a_record(line, wanted):
 def test_other_pages_are_not_decisions(said, name):
     with pytest.raises(NotADecisionError):
         reading.read(said, name)
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted"),
+    [
+        ("Accepted. Supersedes ADR-3, amends ADR-1", ["3"]),
+        ("Accepted. Builds on ADR-1 and supersedes ADR-3.", ["3"]),
+        ("Accepted. Supersedes ADR-3 (see [ADR-1](1.md))", ["3"]),
+        ("Accepted. Supersedes ADR-0001, 0003 and [Four](4.md)", ["0001", "0003", "4.md"]),
+        ("Accepted. Supersedes ADR-1 (Queues, topics) and ADR-2 (Cron)", ["1", "2"]),
+        ("Accepted\n\nSupersedes:\n\n- [One](1.md)\n- ADR-2\n\nRelated:\n\n- ADR-3", ["1.md", "2"]),
+        ("Superseded by PR #2", []),
+    ],
+)
+def test_only_the_verbs_own_objects_are_linked(lines, wanted):
+    found = reading.read(f"# X\n\n## Status\n\n{lines}\n", "x.md")
+
+    assert [pointer for _, pointer in found.links] == wanted
+
+
+def test_a_record_may_have_headings_for_the_records_it_relates_to():
+    said = "# Use uv\n\n- Status: accepted\n\n## Related\n\n### ADR-1\n\n### ADR-2\n"
+
+    assert reading.read(said, "20240101-use-uv.md").status == "accepted"
+
+
+PIECES = "Supersedes|superseded|by|ADR-|1|0002|-a|.md|[x](1.md#a)|(|)|,|.| | and |only|#|§|\ue000"
+
+
+@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=14).map("".join))
+def test_any_line_gives_well_formed_claims(line):
+    for relation, _ in claims.read(f"Supersedes {line}") + claims.read(f"Superseded by {line}"):
+        assert relation.removeprefix("partly ") in claims.RANKS

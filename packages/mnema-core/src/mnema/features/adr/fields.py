@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.features.adr import status, words
+from mnema.features.adr import claims, outline, status, words
 from mnema.features.adr.outline import Line
 
 LABELS = {
@@ -16,6 +16,8 @@ LABELS = {
 LABELLED = re.compile(r"([^:\uff1a]{1,40})[:\uff1a](.*)|\*\*([^*]{1,40})\*\*(.*)")
 DASHED = re.compile(r"(.{1,40}?) [-=\u2013\u2014] (.*)")
 BREAK = re.compile(r"\||<br ?/?>|[·•]|(?<=[\w.,;]) (?=\*\*[^*]{1,30}(?::\*\*|\*\*:))")
+# A verb whose objects are the bullets below it.
+LISTING = re.compile(rf"{words.SUPERSEDES.pattern}|{claims.SUPERSEDED.pattern} {words.BY.pattern}")
 RULE = re.compile(r"(?=.*\|)(?=.*-)[|: -]+")
 
 
@@ -37,20 +39,20 @@ def from_front(front: dict[str, str]) -> Iterator[Field]:
         value = " ".join(value[:1000].split())
         if name := label(key):
             yield Field(name, value)
-        elif value and status.relation(said := f"{words.bare(key)} {value}"):
+        elif value and claims.read(said := f"{words.bare(key)} {value}"):
             yield Field("link", said)
 
 
 def from_body(lines: list[Line]) -> Iterator[Field]:
     """Labels count above the first section of prose. Further down they are examples."""
     top = min((line.level for line in lines if line.level > 1), default=2)
-    head, place = True, "head"
+    head, place, verb = True, "head", ""
     waiting: Field | None = None
     columns: list[str | None] = []
     for at, line in enumerate(lines):
         rows, plain = tuple(line.span), words.bare(line.text)
         if line.level:
-            waiting, columns, place = None, [], ""
+            waiting, columns, place, verb = None, [], "", ""
             own = head or line.level <= top
             if own and (name := label(line.text)):
                 waiting, place = Field(name, "", rows), name
@@ -64,10 +66,14 @@ def from_body(lines: list[Line]) -> Iterator[Field]:
             continue
         if not place or RULE.fullmatch(line.text):
             continue
+        if verb and line.bullet and claims.POINTER.match(outline.LINK.sub("0", line.text)):
+            yield Field("link", f"{verb} {line.text}")
+            continue
+        verb = plain if LISTING.fullmatch(plain) and "](" not in line.text else ""
         cells = [cell.strip() for cell in BREAK.split(line.text.strip("|"))]
         names = [label(cell) for cell in cells]
         if place == "links":
-            if status.relation(line.text, leading=True):
+            if claims.read(line.text, leading=True):
                 yield _link(line.text, rows)
         elif columns and len(cells) == len(columns):
             known = zip(columns, cells, strict=True)
@@ -86,7 +92,7 @@ def from_body(lines: list[Line]) -> Iterator[Field]:
         elif waiting:
             yield Field(waiting.name, line.text.lstrip(": "), waiting.rows + rows)
             waiting = None
-        elif status.relation(line.text, leading=place != "status"):
+        elif claims.read(line.text, leading=place != "status"):
             yield _link(line.text, rows)
         elif place == "status" and status.is_status(line.text):
             yield Field("status", line.text, rows)
@@ -99,9 +105,8 @@ def _is_header(names: list[str | None], following: list[Line]) -> bool:
 
 def _link(said: str, rows: tuple[int, ...]) -> Field:
     # A weak link or a whole sentence has no other place in the record, so its line stays.
-    bare = status.relation(said) in ("by", "supersedes") and not words.PREAMBLE.match(
-        words.bare(said)
-    )
+    whole = all(kind in ("by", "supersedes") for kind, _ in claims.read(said))
+    bare = whole and not words.PREAMBLE.match(words.bare(said))
     return Field("link", said, rows * bare)
 
 

@@ -5,7 +5,7 @@ import re
 
 from mnema import text
 from mnema.errors import LimitError
-from mnema.features.adr import dates, fields, front, madr, outline, status, words
+from mnema.features.adr import claims, dates, fields, front, madr, outline, status, words
 from mnema.features.adr.document import Document, NotADecisionError
 from mnema.features.adr.outline import Line
 from mnema.project.screen import MAX_TEXT
@@ -53,7 +53,11 @@ def read(said: str, path: str) -> Document:
         raise NotADecisionError("it has no title")
     if not (stated or decides or number is not None):
         raise NotADecisionError("it has no status, number or decision section")
-    if number is None and sum(bool(e.level and LOGGED.match(e.text)) for e in lines) > 1:
+    logged = [at for at, line in enumerate(lines) if line.level and LOGGED.match(line.text)]
+    own = any(
+        e.name == "status" and e.rows[:1] < (lines[at].span[0],) for e in found for at in logged[:1]
+    )
+    if number is None and len(logged) > 1 and not own:
         raise NotADecisionError("a log of several, which are read only from a file each")
     dropped = {row for each in found for row in each.rows} | set(heading.span if heading else ())
     rationale, alternatives = _reasons(body.split("\n"), lines, dropped)
@@ -97,11 +101,10 @@ def _described(document: Document, found: list[fields.Field]) -> Document:
         return [each.value for each in found if each.name in names and words.bare(each.value)]
 
     links = [
-        (relation, pointer)
+        claim
         for said in values("status", "link")
         for clause in re.split(r";|(?<=\))[.,] (?=[^\W\d])", said)
-        if (relation := status.relation(clause))
-        for pointer in status.pointers(clause)
+        for claim in claims.read(clause)
     ]
     replaced = any(relation == "by" for relation, _ in links)
     state, date, notes = "superseded" if replaced else status.read(values("status")), None, []

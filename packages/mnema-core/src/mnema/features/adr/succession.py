@@ -37,6 +37,9 @@ def resolve(sources: Sequence[Source], earlier: Sequence[Source]) -> None:
             (successor,) = claims[source]
             if source.related.setdefault("by", successor) and document.status != "superseded":
                 source.notes.append(f"It does not say so, but {successor.shown} replaces it.")
+    for source, _ in documents:
+        if (other := source.related.get("partly by")) and "by" not in source.related:
+            source.notes.append(f"{other.shown} replaces only a part of it, so it is not retired.")
     for source in [source for source, _ in documents if _circular(source)]:
         del source.related["by"]
         source.notes.append("Its successors go round in a circle, so none is recorded.")

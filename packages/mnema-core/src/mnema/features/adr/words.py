@@ -108,7 +108,14 @@ PARTLY = _any(
     "part(?:ly|ially|ial)|in part|parts? of|teilweise|zum teil|partiellement|en partie",
     "parcialmente|e[nm] parte|parzialmente|in parte|gedeeltelijk|deels|czesciowo|delvist?|osittain",
 )
-PART = _any("sections?|paragraphs?|chapters?|clauses?|abschnitte?|seccion|secao|sezione|avsnitt")
+FILLER = _any(
+    "the|an?|our|both|earlier|previous|old|existing|decisions?|records?|made|in|adrs?|no|nr",
+    "d[ie]e?|das|den|l[aeo]?|el|o|il|het|entscheidung|decisione|decisao",
+)
+WHOLE = _any("the|it|whole|entire|approach|document|proposal|accepted|and|but|later|since|fully")
+PART = _any(
+    "sections?|points?|paragraphs?|chapters?|clauses?|abschnitte?|seccion|secao|sezione|avsnitt"
+)
 NOBODY = _any(
     "none|n a|not applicable|not yet|nothing|nil|tbd|keine[nr]?|entfallt|aucune?|ningun[oa]",
     "nenhuma?|nessun[oa]|geen|n v t|brak|ingen",
