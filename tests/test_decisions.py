@@ -95,3 +95,9 @@ def test_timeline_is_oldest_first_and_keeps_the_newest(guarded):
     assert sorted(kinds[1:]) == ["decision.transitioned"] * 2 + ["knowledge.linked"]
     (last,) = guarded.json("timeline", "--limit", "1")["events"]
     assert (last["label"], last["payload"]["to"]) == ("ADR-3", "accepted")
+
+
+def test_windows_line_ends_are_stored_as_any_other(project):
+    project.mnema("decision", "record", "A title", "One\r\nTwo")
+
+    assert project.json("show", "ADR-1")["rationale"] == "One\nTwo"

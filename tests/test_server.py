@@ -107,6 +107,7 @@ def test_a_call_meant_for_another_project_or_tree_does_not_land_here(project):
     with serving(project) as client:
         refusal = client.text("record_decision", refused=True, project=str(other.root), **said)
         assert "only the record of" in refusal
+        client.text("record_decision", refused=True, project="../other", **said)
         assert project.json("decision", "list")["decisions"] == []
         assert client.json("record_decision", project=str(project.root), **said)["created"]
         assert client.json("create_skill", name="a", body="b", scope="global")["scope"] == "global"

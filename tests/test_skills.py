@@ -1,5 +1,7 @@
 """Corrections, consolidation and the evaluation gate."""
 
+import shlex
+
 import pytest
 import yaml
 
@@ -263,13 +265,90 @@ def test_an_agent_cannot_silence_what_a_canary_watches(project):
 
 
 def test_a_promoted_skill_takes_the_place_of_its_original(project):
-    def adopt(id):
-        for action in ("review", "adopt"):
-            project.mnema("skill", "move", action, id, "--note", "Yes")
-
     made = "skill", "create", "Migrate", "--body", "Back up first", "--recall", "migration"
-    adopt(own := project.json(*made, "--which", "bot")["id"])
-    adopt(copy := project.json("promote", own)["id"])
+    own = adopted(project, project.json(*made, "--which", "bot")["id"])
+    copy = adopted(project, project.json("promote", own)["id"])
 
     assert [each["id"] for each in project.json("recall", "a migration")["results"]] == [copy]
     assert "written by agent bot" in project.json("show", copy)["standing"]
+
+
+def adopted(project, id):
+    for action in ("review", "adopt"):
+        project.mnema("skill", "move", action, id, "--note", "Yes")
+    return id
+
+
+def revision(project, old, body, *options):
+    return project.json("skill", "create", "Deploy", "--body", body, "--revises", old, *options)[
+        "id"
+    ]
+
+
+@pytest.mark.parametrize("promoted", [False, True])
+def test_a_canary_passes_to_every_later_version(project, promoted):
+    made = "skill", "create", "Deploy", "--body", "One", "--recall", "deploy", "--scope", "private"
+    first = adopted(project, project.json(*made)["id"])
+    project.mnema("canary", "add", first, "--prompt", "deploy it")
+    second = project.json("promote", first)["id"] if promoted else revision(project, first, "Two")
+    third = revision(project, adopted(project, second), "Three", "--recall", "zebra")
+    project.mnema("skill", "move", "review", third, "--note", "Yes")
+
+    assert "canary" in project.mnema("skill", "move", "adopt", third, "--note", "Y", code=1).err
+    retiring = "skill", "move", "deprecate", second, "--reason", "No", "--which", "bot"
+    assert "has a canary" in project.mnema(*retiring, code=1).err
+    project.mnema("canary", "remove", second, "--reason", "Done")
+    project.mnema("skill", "move", "adopt", third, "--note", "Yes")
+
+
+def test_a_dreamt_skill_goes_on_learning_after_it_is_promoted(project):
+    def learn(*numbers):
+        for number in numbers:
+            said = "--tried", f"try {number}", "--wrong-because", "no", "--fix", f"fix {number}"
+            project.mnema("correct", *said, "--tag", "migrations")
+        (proposal,) = project.json("dream")["proposals"]
+        return adopted(project, project.json("promote", adopted(project, proposal["id"]))["id"])
+
+    learn(1, 2, 3)
+    newest = learn(4)
+
+    assert [e["id"] for e in project.json("skill", "list", "--state", "adopted")["skills"]] == [
+        newest
+    ]
+
+
+@pytest.mark.parametrize(
+    "made", [("memory", "Use uv"), ("skill", "create", "Uv", "--body", "Use uv")]
+)
+def test_promoting_shows_the_cues_and_happens_once(project, made):
+    id = project.json(*made, "--recall", "Kestrel", "--scope", "global")["id"]
+
+    first, second = (project.json("promote", id) for _ in range(2))
+
+    assert "With it goes recall: Kestrel" in first["notes"]
+    assert (second["id"], second["created"]) == (first["id"], False)
+    assert len(project.json("recall", "Kestrel")["results"]) == (made[0] == "memory")
+
+
+def test_only_a_person_takes_a_note_from_the_team_and_ci_shows_it(project):
+    id = project.json("memory", "Staging resets", "--recall", "staging", "--scope", "public")["id"]
+    project.commit()
+    replacing = "memory", "Other", "--replaces", id, "--scope", "private"
+
+    for args in (replacing, ("suppress", id, "--reason", "Noise")):
+        assert "person's act" in project.mnema(*args, "--which", "bot", code=1).err
+    undo = project.json("suppress", id, "--reason", "Too noisy")["notes"][-1]
+
+    assert [e["kind"] for e in project.json("ci", "--base", "HEAD")["record"]] == [
+        "note-suppressed"
+    ]
+    project.mnema(*shlex.split(undo)[3:])
+    assert project.json("recall", "staging")["results"]
+
+
+def test_a_correction_can_be_replaced(project):
+    said = "correct", "--tried", "t", "--wrong-because", "w", "--fix"
+    new = project.json(*said, "g", "--replaces", project.json(*said, "f")["id"])["id"]
+
+    assert [each["id"] for each in project.json("notes")["notes"]] == [new]
+    assert project.json("show", new)["flags"] == []

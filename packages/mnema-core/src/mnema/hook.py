@@ -110,7 +110,7 @@ def main() -> NoReturn:
     try:
         exchange.run()
     except Exception as error:
-        exchange.fail(f"mnema failed: {error}")
+        exchange.fail(f"mnema-hook {exchange.name} failed: {type(error).__name__}: {error}")
 
 
 if __name__ == "__main__":

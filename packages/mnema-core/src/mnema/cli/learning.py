@@ -8,7 +8,7 @@ import click
 
 from mnema import text
 from mnema.cli import door
-from mnema.cli.notes import cued
+from mnema.cli.notes import cued, replacing
 from mnema.cli.reading import events
 from mnema.features.learning import corrections, hindsight, rumination
 from mnema.features.learning import premortem as foresight
@@ -22,6 +22,7 @@ from mnema.project import citing
 @click.option("--fix", required=True, metavar="TEXT", help="What to do instead.")
 @click.option("--when", metavar="CONTEXT", help="The work in which it happened.")
 @cued
+@replacing
 @door.dated
 @door.scope(None, "The tree to write to; private by default.")
 @door.writes
@@ -30,6 +31,7 @@ def correct(
     wrong_because: str,
     fix: str,
     when: str | None,
+    replaces: str | None,
     scope: str | None,
     which: str | None,
     as_json: bool,
@@ -38,7 +40,13 @@ def correct(
     """Record a mistake and its fix."""
     said = tried, wrong_because, fix, when
     result = corrections.correct(
-        door.project(), door.actor(which), *said, Cues(**cues), scope=scope, cwd=os.getcwd()
+        door.project(),
+        door.actor(which),
+        *said,
+        Cues(**cues),
+        scope=scope,
+        replaces=replaces,
+        cwd=os.getcwd(),
     )
     door.emit(result, as_json, door.written)
 

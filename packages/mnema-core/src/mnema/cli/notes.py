@@ -11,6 +11,8 @@ from mnema.cli import door
 from mnema.features.notes import listing, writing
 from mnema.features.notes.cues import Cues
 
+replacing = click.option("--replaces", metavar="ID", help="The note that this one replaces.")
+
 
 def cued(command: door.Command) -> door.Command:
     """The options that `cues` reads."""
@@ -37,7 +39,7 @@ def cued(command: door.Command) -> door.Command:
 @click.argument("content", metavar="[TEXT]", required=False)
 @cued
 @click.option("--type", help="What sort of note it is.")
-@click.option("--replaces", metavar="ID", help="The note that this one replaces.")
+@replacing
 @door.dated
 @click.option("--sealed", is_flag=True, help="Encrypt it, so that it can be forgotten.")
 @door.long_text
@@ -74,6 +76,7 @@ def memory(
 @click.argument("about")
 @click.option("--topic", required=True, help="A short label.")
 @click.option("--text", "said", metavar="TEXT", help="What was observed.")
+@replacing
 @door.dated
 @cued
 @door.long_text
@@ -83,6 +86,7 @@ def observe(
     about: str,
     topic: str,
     said: str | None,
+    replaces: str | None,
     stdin: bool,
     body_file: str | None,
     scope: str | None,
@@ -100,6 +104,7 @@ def observe(
         body,
         Cues(**cues),
         scope=scope,
+        replaces=replaces,
         cwd=os.getcwd(),
     )
     door.emit(result, as_json, door.written)

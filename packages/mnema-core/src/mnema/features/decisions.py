@@ -10,7 +10,7 @@ from mnema.features.notes.cues import validity
 from mnema.features.written import Written, named
 from mnema.model import moves
 from mnema.model.items import BINDINGS, FIRM, GUARDS, Item, Link
-from mnema.project import citing, lookup
+from mnema.project import citing, lookup, serving
 from mnema.project.act import Act, new_id
 from mnema.project.actor import Actor
 from mnema.project.screen import content, optional
@@ -221,6 +221,8 @@ def _check_agent(act: Act, item: Item, action: str, guards: bool) -> None:
         if guards:
             doing = "Putting a guard in force" if action == "accept" else "Retiring a guard"
             actor.must_be_person(doing, command)
+        if action == "supersede" and serving.watched(project, item):
+            actor.must_be_person("Retiring a decision that has a canary", command)
         if item.scope == "global":
             # Any other project's private tree may hold a guard on it, out of sight from here.
             actor.must_be_person("Changing which global decisions are in force", command)

@@ -42,7 +42,7 @@ class Shown(NamedTuple):
     history: list[Event]
 
     def _json(self) -> dict[str, Any]:
-        whole = {**self.item._asdict(), **self._asdict()}
+        whole = {**self.item._json(), **self._asdict()}
         del whole["item"]
         return whole | ({"rationale": self.item.body} if self.item.kind == "decision" else {})
 

@@ -132,8 +132,8 @@ def unlink(
         mine = [each for each in standing if act.owns(each.scope, each.who)]
         others = sorted({each.who for each in standing if each not in mine})
         owners = ", ".join(person(each, project) for each in others)
-        advice = (
-            "only its owner can retract a link. To end the rule, record its successor and run "
+        advice = "only its owner can retract a link" + (item.kind == "decision") * (
+            ". To end the rule, record its successor and run "
             f"`mnema decision supersede {item.label} NEW --reason WHY`"
         )
         if not mine:

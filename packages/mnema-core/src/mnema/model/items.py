@@ -69,6 +69,9 @@ class Item(NamedTuple):
         title = "" if self.kind == "correction" else self.title
         return "\n".join(filter(None, (title, self.body)))
 
+    def _json(self) -> dict[str, object]:
+        return {**self._asdict(), "flags": self.flags.split()}
+
     def safe(self) -> "Item":
         """The item without its text, if that is in quarantine. A guard binds all the same."""
         if "quarantined" not in self.flags:

@@ -48,9 +48,9 @@ def screen_remark(payload: object) -> None:
 
 
 def content(name: str, value: str | None) -> str:
-    """Trimmed and in NFC, as it will be stored. Raises MnemaError if it says nothing."""
+    """Trimmed, in NFC and with LF, as it will be stored. Raises MnemaError if it says nothing."""
     screen(name, value)
-    said = unicodedata.normalize("NFC", value or "").strip()
+    said = unicodedata.normalize("NFC", value or "").replace("\r\n", "\n").strip()
     if all(char.isspace() or text.hidden(char) for char in said):
         raise MnemaError(f"the {name} is empty; give it some text")
     return said

@@ -1,7 +1,7 @@
 """Which items may be put before a model unasked."""
 
 from mnema.index.schema import QUARANTINED
-from mnema.model.items import CANARIES, NOTES, REPLACES, Item
+from mnema.model.items import CANARIES, NOTES, REPLACES, REVISES, Item, Link
 from mnema.project.trees import Project
 
 SILENCING = ("suppressed", "expired", "not-yet-valid")
@@ -39,7 +39,29 @@ def current(project: Project, item: Item | None) -> Item | None:
 
 
 def watched(project: Project, item: Item) -> bool:
-    """Whether a person has put a canary on an item, or on a note that it replaced."""
-    links = (e for tree in project.trees() for rel in CANARIES for e in tree.links("rel = ?", rel))
-    held = (current(project, project.item(e.subject, e.scope)) for e in links if not e.which)
-    return any(each and each.id == item.id for each in held)
+    """Whether a person's canary stands on an item."""
+    return any(each.id == item.id and not link.which for link, each in canaries(project))
+
+
+def canaries(project: Project) -> list[tuple[Link, Item]]:
+    """Each with the item that it stands on now, since it passes to a new version."""
+    links = [e for tree in project.trees() for rel in CANARIES for e in tree.links("rel = ?", rel)]
+    items = (current(project, project.item(link.subject, link.scope)) for link in links)
+    return [(link, _heir(project, item)) for link, item in zip(links, items, strict=True) if item]
+
+
+def later(project: Project, skill: Item) -> list[Item]:
+    """A skill's revisions and promoted copies, and theirs, nearest first."""
+    found = [skill]
+    for each in found:
+        links = (
+            e for t in project.trees() for e in t.links("target = ? AND +rel = ?", each.id, REVISES)
+        )
+        newer = (project.item(link.subject, link.scope) for link in links)
+        found += [one for one in newer if one and one.kind == "skill" and one not in found]
+    return found[1:]
+
+
+def _heir(project: Project, item: Item) -> Item:
+    retired = item.kind == "skill" and item.state in ("deprecated", "rejected")
+    return next((each for each in later(project, item) if each.in_force), item) if retired else item

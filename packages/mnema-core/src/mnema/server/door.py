@@ -57,8 +57,8 @@ class Door:
     def _open(self, asked: object) -> Project:
         """TS's tools take a `project`. Were it ignored, one project's words could reach another."""
         own = Project.find(self.cwd)
-        path = str(asked).replace("\0", "")
-        if os.path.isabs(path) and Project.find(path).root != own.root:
+        path = os.path.join(self.cwd, str(asked or "").replace("\0", ""))
+        if Project.find(path).root != own.root:
             raise MnemaError(
                 f"this server keeps only the record of {own.root}; run `mnema` in the other "
                 "project's folder instead"

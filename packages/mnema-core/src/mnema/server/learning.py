@@ -27,6 +27,7 @@ def record_correction(
     recall: Strings = None,
     at: Strings = None,
     before: Strings = None,
+    replaces: str | None = None,
     scope: Scope | None = None,
 ) -> object:
     """Record a mistake you were corrected for. Cues as for capture_memory."""
@@ -40,6 +41,7 @@ def record_correction(
         when,
         cues,
         scope=scope,
+        replaces=replaces,
         cwd=visit.cwd,
     )
 

@@ -42,14 +42,23 @@ def capture_memory(
     tags: Strings = None,
     type: str | None = None,
     replaces: str | None = None,
+    valid_until: str | None = None,
+    sealed: bool = False,
     scope: Scope | None = None,
 ) -> object:
     """Privately note something non-obvious; no need to ask. It comes back on its cues: recall (3-6
     distinctive words or phrases someone would type, with synonyms), at (paths), before (commands).
     """
-    cues = Cues(recall or (), at or (), before or (), tags or (), type)
+    cues = Cues(recall or (), at or (), before or (), tags or (), type, None, valid_until)
     return writing.memory(
-        visit.project, visit.actor, content, cues, scope=scope, replaces=replaces, cwd=visit.cwd
+        visit.project,
+        visit.actor,
+        content,
+        cues,
+        scope=scope,
+        replaces=replaces,
+        sealed=sealed,
+        cwd=visit.cwd,
     )
 
 
@@ -59,6 +68,9 @@ def record_observation(
     topic: str,
     text: str,
     recall: Strings = None,
+    at: Strings = None,
+    before: Strings = None,
+    replaces: str | None = None,
     scope: Scope | None = None,
 ) -> object:
     """Privately note something about an entry, path or thing."""
@@ -68,8 +80,9 @@ def record_observation(
         about,
         topic,
         text,
-        Cues(recall or ()),
+        Cues(recall or (), at or (), before or ()),
         scope=scope,
+        replaces=replaces,
         cwd=visit.cwd,
     )
 

@@ -20,6 +20,7 @@ KINDS = {
     "skill-moved": "Skills moved",
     "note-added": "Notes added",
     "note-retracted": "Notes retracted",
+    "note-suppressed": "Notes suppressed",
 }
 
 
@@ -46,6 +47,8 @@ def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]
                 yield "note-added", item, "rewritten" if old else item.kind
             if item.state == "retracted" and not (old and old.state == item.state):
                 yield "note-retracted", item, item.kind
+            if "suppressed" in item.flags and not (old and "suppressed" in old.flags):
+                yield "note-suppressed", item, item.kind
         elif not old:
             yield f"{item.kind}-added", item, citing.standing(item)
         elif (old.state, old.in_force) != (item.state, item.in_force):

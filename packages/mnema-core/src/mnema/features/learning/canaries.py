@@ -7,7 +7,7 @@ from mnema.errors import MnemaError
 from mnema.features.addresses import addresses
 from mnema.features.recall.engine import MOST, Recall
 from mnema.features.written import Written, named, person
-from mnema.model.items import CANARIES, COMMANDS, Item, Link
+from mnema.model.items import COMMANDS, Item
 from mnema.project import lookup, rules, serving
 from mnema.project.act import Act
 from mnema.project.actor import Actor
@@ -70,19 +70,19 @@ def remove(project: Project, actor: Actor, name: str, reason: str) -> Written:
     actor.must_be_person("Removing a canary", f"mnema canary remove {name} --reason WHY")
     with project.act(actor) as act:
         item = lookup.find(project, name)
-        held = [link for link in project.links(item.id) if link.rel in CANARIES]
+        held = [e for e, on in serving.canaries(project) if item.id in (e.subject, on.id)]
         if not (mine := [link for link in held if act.owns(link.scope, link.who)]):
             whose = f"; those it has belong to {person(held[0].who, project)}" if held else ""
             raise MnemaError(f"{named(item)} has no canary of yours{whose}")
         for link in mine:
             payload = {"target": link.target, "rel": link.rel, "reason": content("reason", reason)}
-            act.add(link.scope, "link.retracted", item.id, payload)
+            act.add(link.scope, "link.retracted", link.subject, payload)
     return Written.of(item, f"Removed {text.count(len(mine), 'canary link')} from {named(item)}")
 
 
 def listing(project: Project) -> Canaries:
     recall, found = Recall(project.require()), []
-    for link, item in every(project):
+    for link, item in serving.canaries(project):
         kind = link.rel.removeprefix("canary-")
         found.append(
             Canary(
@@ -95,14 +95,6 @@ def listing(project: Project) -> Canaries:
             )
         )
     return Canaries(found)
-
-
-def every(project: Project) -> list[tuple[Link, Item]]:
-    links = [
-        link for tree in project.trees() for rel in CANARIES for link in tree.links("rel = ?", rel)
-    ]
-    items = (serving.current(project, project.item(link.subject, link.scope)) for link in links)
-    return [(link, item) for link, item in zip(links, items, strict=True) if item]
 
 
 def passes(recall: Recall, item: Item, kind: str, trigger: str) -> bool | None:

@@ -21,6 +21,7 @@ def correct(
     cues: Cues,
     *,
     scope: str | None = None,
+    replaces: str | None = None,
     cwd: str = ".",
 ) -> Written:
     said = corrections.spell(
@@ -36,4 +37,4 @@ def correct(
     note = writing.blank("correction", said)._replace(
         title=corrections.TOPIC, about=when or corrections.ANYWHERE
     )
-    return writing.add(project, actor, note, cues.links(project, cwd), scope)
+    return writing.add(project, actor, note, cues.links(project, cwd), scope, replaces)

@@ -17,7 +17,7 @@ from mnema.features.written import named
 from mnema.index import matching
 from mnema.model import corrections, lint, words
 from mnema.model.items import CUES, DERIVED, EVALUATED, GUARDS, NOTES, PROMOTED, SUPPRESSED, Item
-from mnema.project import credentials, rules
+from mnema.project import credentials, rules, serving
 from mnema.project.act import Act
 from mnema.project.trees import Project
 
@@ -47,10 +47,14 @@ def commit(act: Act, item: Item, why: str, replaced: Sequence[Item] = ()) -> Rep
     project, adopting = act.project, item.kind == "skill"
     supposing = {item.id: adopting} | {each.id: False for each in replaced}
     before, after = Recall(project), Recall(project, supposing)
-    watched, guards = canaries.every(project), rules.every(project, GUARDS)
+    watched = [
+        (link, item if each in replaced else each) for link, each in serving.canaries(project)
+    ]
+    watched = [(link, e) for link, e in watched if e.id in supposing or serving.recalled(e)]
+    guards = rules.every(project, GUARDS)
     failures = [*_safety(project, item)] if adopting else []
     for link, wanted in watched:
-        kind, wanted = link.rel.removeprefix("canary-"), item if wanted in replaced else wanted
+        kind = link.rel.removeprefix("canary-")
         if canaries.passes(after, wanted, kind, link.target) is False:
             how = (
                 "would no longer"

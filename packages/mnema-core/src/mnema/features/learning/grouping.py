@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mnema.features.notes.likeness import likeness, stems
 from mnema.index.tree import Tree
 from mnema.model import corrections
-from mnema.model.items import CUES, DERIVED, DREAMT, TAG, Item
+from mnema.model.items import CUES, DERIVED, DREAMT, REVISES, TAG, Item
 
 ENOUGH = 3
 MOST_WAITING = 5
@@ -50,7 +50,7 @@ def plan(tree: Tree) -> list[Group]:
         held = ""
         if len(own) >= MOST_VERSIONS:
             held = f"it has had its {MOST_VERSIONS} versions; revise it by hand"
-        elif own and own[-1].state in ("rejected", "deprecated") and len(fresh) < COOLDOWN:
+        elif own and _turned_down(tree, own[-1]) and len(fresh) < COOLDOWN:
             held = (
                 f"its last version was {own[-1].state}, so it waits for {COOLDOWN} new corrections"
             )
@@ -60,6 +60,12 @@ def plan(tree: Tree) -> list[Group]:
             waiting.add(topic)
         planned.append(Group(topic, members, own[-1] if own else None, held))
     return planned
+
+
+def _turned_down(tree: Tree, skill: Item) -> bool:
+    """Not if it only gave way to a revision, or to its promoted copy."""
+    gave_way = tree.links("target = ? AND +rel = ?", skill.id, REVISES)
+    return skill.state in ("rejected", "deprecated") and not gave_way
 
 
 def traits(tree: Tree, item: Item) -> list[str]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from mnema.errors import MnemaError, PersonOnlyError
 from mnema.features import tasks
 from mnema.features.learning import evaluation
+from mnema.features.links import command
 from mnema.features.notes.cues import Cues, Pair
 from mnema.features.written import Written, named
 from mnema.model import moves
-from mnema.model.items import CUES, DERIVED, GUARDS, NOTES, PROMOTED, REVISES, TAG, Item
+from mnema.model.items import CUES, DERIVED, GUARDS, NOTES, PROMOTED, REVISES, SUPPRESSED, TAG, Item
 from mnema.project import citing, lookup, serving
 from mnema.project.act import Act, new_id
 from mnema.project.actor import Actor
@@ -67,9 +68,8 @@ def create(
     if scope == "public":
         actor.must_be_person("Putting a skill in the public tree", "mnema promote ID")
     with project.act(actor) as act:
-        where = f"{STANDING} AND title = ? AND body = ?"
-        if not old and (same := project.tree(scope).items(where, name, body)):
-            return Written.of(same[0], f"Already recorded as skill {named(same[0])}", False)
+        if not old and (twin := same(project, scope, name, body)):
+            return Written.of(twin, f"Already recorded as skill {named(twin)}", False)
         if old:
             carried = (
                 (DERIVED, TAG, *CUES) if not any(rel in CUES for rel, _ in links) else (DERIVED,)
@@ -103,6 +103,9 @@ def move(
         item, notes = find(project, name), []
         if action in ("adopt", "deprecate"):
             _check_agent(act, item, action)
+        if action == "deprecate" and serving.watched(project, item):
+            theirs = f"mnema skill move deprecate {item.label} --reason WHY"
+            actor.must_be_person("Deprecating a skill that has a canary", theirs)
         if action == "adopt":
             notes = _adopt(act, item, note)
             item = item._replace(state="adopted")
@@ -117,8 +120,13 @@ def suppress(project: Project, actor: Actor, name: str, reason: str) -> Written:
         item = lookup.find(project, name)
         if item.kind not in NOTES or not serving.recalled(item):
             raise MnemaError(f"{named(item)} is not a note that is being recalled")
-        report = evaluation.commit(act, item, content("reason", reason))
-    return Written.of(item, f"Suppressed {named(item)}", notes=[_passed(report)])
+        if item.scope != "private":
+            theirs = f"mnema suppress {item.label} --reason WHY"
+            actor.must_be_person(f"Suppressing a {item.scope} note", theirs)
+        report = evaluation.commit(act, item, reason := content("reason", reason))
+    undo = f"To undo: {command('unlink', item, reason, SUPPRESSED)} --reason WHY"
+    whom = ", for the whole team" * (item.scope == "public")
+    return Written.of(item, f"Suppressed {named(item)}{whom}", notes=[_passed(report), undo])
 
 
 def promoted(act: Act, item: Item) -> Item:
@@ -129,7 +137,18 @@ def promoted(act: Act, item: Item) -> Item:
         for e in act.project.links(item.id)
         if e.rel in (*CUES, TAG) or (e.rel in (REVISES, DERIVED) and public.item(e.target))
     ]
-    return draft(act, "public", item.title, item.body, [*links, (PROMOTED, item.scope)])
+    copies = (e for old in earlier(act.project, item) for e in serving.later(act.project, old))
+    links += [(REVISES, each.id) for each in copies if each.scope == "public"]
+    copy = draft(act, "public", item.title, item.body, [*links, (PROMOTED, item.scope)])
+    # A global skill still serves the person's other projects.
+    if item.scope == "private":
+        act.link("private", copy.id, REVISES, item.id)
+    return copy
+
+
+def same(project: Project, scope: str, name: str, body: str) -> Item | None:
+    where = f"{STANDING} AND title = ? AND body = ?"
+    return next(iter(project.tree(scope).items(where, name, body)), None)
 
 
 def listing(project: Project, state: str | None = None) -> Skills:
@@ -166,14 +185,12 @@ def find(project: Project, name: str) -> Item:
 
 
 def earlier(project: Project, item: Item) -> list[Item]:
-    """The versions that a skill revises, newest first."""
-    tree, found = project.tree(item.scope), [item]
+    """The versions that a skill revises, newest first, with the originals of a promoted one."""
+    reach, found = {item.scope, *["private"] * (item.scope == "public")}, [item]
     for each in found:
-        older = (
-            tree.item(link.target)
-            for link in tree.links("subject = ? AND +rel = ?", each.id, REVISES)
-        )
-        found += [one for one in older if one and one.kind == "skill" and one not in found]
+        links = (e for e in project.links(each.id) if e.rel == REVISES and e.scope in reach)
+        older = filter(None, (project.item(link.target, link.scope) for link in links))
+        found += [e for e in older if e.kind == "skill" and e.scope in reach and e not in found]
     return found[1:]
 
 
@@ -188,11 +205,6 @@ def _adopt(act: Act, item: Item, note: str | None) -> list[str]:
             f"to adopt {named(item)}, which is {item.state}, review it first, and give a note"
         )
     older, why = earlier(act.project, item), f"Revised by {item.id}"
-    if any(link.rel == PROMOTED for link in act.project.links(item.id)):
-        # The private original would be served beside its copy, and outlast it.
-        twin = f"{STANDING} AND title = ? AND body = ?"
-        own = act.project.trees("private")
-        older += [each for tree in own for each in tree.items(twin, item.title, item.body)]
     report = evaluation.commit(act, item, note, [each for each in older if each.in_force])
     for each in older:
         if each.in_force:

@@ -5,12 +5,13 @@ from mnema.errors import MnemaError
 from mnema.features import decisions
 from mnema.features.learning import skills
 from mnema.features.notes import writing
+from mnema.features.notes.likeness import same
 from mnema.features.written import Written, named
 from mnema.index.tree import marks
 from mnema.model import corrections
 from mnema.model.items import NOTES, REVIEWED, VALID_FROM, VALID_UNTIL, Item
 from mnema.project import lookup, serving
-from mnema.project.act import new_id
+from mnema.project.act import Act, new_id
 from mnema.project.actor import Actor
 from mnema.project.trees import Project
 
@@ -73,29 +74,34 @@ def promote(project: Project, actor: Actor, name: str) -> Written:
         if item.scope == "public":
             raise MnemaError(f"{named(item)} is public already")
         if item.kind == "skill" and item.state not in ("rejected", "deprecated"):
-            copy = skills.promoted(act, item)
-            if item.which:
-                act.credit(copy.id, item.which)
-            return Written.of(
-                copy, f"Promoted as {named(copy)} (id {copy.id})", notes=skills.hint(copy)
-            )
-        if item.kind not in NOTES or item.state != "active":
+            twin = skills.same(project, "public", item.title, item.body)
+            copy = twin or skills.promoted(act, item)
+        elif item.kind in NOTES and item.state == "active":
+            twin = same(project, item._replace(scope="public"))
+            copy = twin or _copy(act, item)
+            # A global note still serves the person's other projects.
+            if item.scope == "private":
+                writing.replace(act, item, copy)
+        else:
             raise MnemaError(
                 f"the {item.kind} {named(item)} is {item.state}; promote a standing note or skill"
             )
-        links = [(e.rel, e.target) for e in project.links(item.id) if e.rel in CARRIED]
-        copy = item._replace(id=new_id(), scope="public")
-        if item.about and (subject := project.item(item.about)) and subject.scope != "public":
-            copy = copy._replace(about="this project")
-        writing.draft(act, copy, list(dict.fromkeys(links)))
-        if item.which:
+        if item.which and not twin:
             act.credit(copy.id, item.which)
-            act.link("public", copy.id, REVIEWED, "promoted")
-        # A global note still serves the person's other projects.
-        if item.scope == "private":
-            writing.replace(act, item, copy)
+    if twin:
+        return Written.of(twin, f"Already public as {named(twin)} (id {twin.id})", False)
     notes = ["It was sealed, and is now in plain text for good."] * ("sealed" in item.flags)
     notes += [f"With it goes {text.line(each)}" for each in details(project, copy)]
-    return Written.of(
-        copy, f"Promoted as {named(copy)} (id {copy.id}). Commit .mnema to share it.", notes=notes
-    )
+    said = f"Promoted as {named(copy)} (id {copy.id}). Commit .mnema to share it."
+    return Written.of(copy, said, notes=notes + skills.hint(copy))
+
+
+def _copy(act: Act, note: Item) -> Item:
+    links = [(e.rel, e.target) for e in act.project.links(note.id) if e.rel in CARRIED]
+    copy = note._replace(id=new_id(), scope="public")
+    if note.about and (subject := act.project.item(note.about)) and subject.scope != "public":
+        copy = copy._replace(about="this project")
+    writing.draft(act, copy, list(dict.fromkeys(links)))
+    if note.which:
+        act.link("public", copy.id, REVIEWED, "promoted")
+    return copy

@@ -54,11 +54,13 @@ def observe(
     cues: Cues,
     *,
     scope: str | None = None,
+    replaces: str | None = None,
     cwd: str = ".",
 ) -> Written:
     subject = content("subject", about)
     if len(known := lookup.matches(project.sound(), subject)) == 1 and len(subject) > 4:
-        if scope == "public" and known[0].scope != "public":
+        public = (scope or (replaces and find(project, replaces).scope)) == "public"
+        if public and known[0].scope != "public":
             raise MnemaError(
                 f"{named(known[0])} is {known[0].scope}, and a public note would expose it"
             )
@@ -66,7 +68,7 @@ def observe(
     note = blank("observation", content("text", said))._replace(
         title=content("topic", topic), about=subject
     )
-    return add(project, actor, note, cues.links(project, cwd), scope)
+    return add(project, actor, note, cues.links(project, cwd), scope, replaces)
 
 
 def add(
@@ -85,6 +87,8 @@ def add(
     scope = scope or (old.scope if old else "private")
     if scope == "public":
         actor.must_be_person("Putting a note in the public tree", "mnema promote ID")
+    if old and old.scope == "public":
+        actor.must_be_person("Replacing a public note", f"mnema memory TEXT --replaces {old.label}")
     project.expect(scope)
     note = note._replace(scope=scope)
     with project.act(actor) as act:
@@ -100,7 +104,8 @@ def add(
         draft(act, note, links, sealed or bool(old and "sealed" in old.flags))
         if old:
             replace(act, find(project, old.id), note)
-    notes = [f"It replaces {named(old)}."] if old else []
+    lost = ", which is retracted for the whole team" * bool(old and old.scope == "public" != scope)
+    notes = [f"It replaces {named(old)}{lost}."] if old else []
     notes += [
         f"This looks like {named(e)}. To replace that instead, use --replaces {e.label}."
         for e in similar[:2]

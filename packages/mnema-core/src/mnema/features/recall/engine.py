@@ -122,4 +122,7 @@ class Recall:
 
 def _ordered(hits: list[Hit]) -> list[Hit]:
     newest = sorted(hits, key=lambda hit: (hit.item.at, hit.item.id), reverse=True)
+    # A global original says the same as its promoted copy.
+    shared = {hit.item.text for hit in hits if hit.item.scope == "public"}
+    newest = [e for e in newest if e.item.scope != "global" or e.item.text not in shared]
     return sorted(newest, key=lambda hit: (PRECEDENCE.get(hit.item.kind, 2), -hit.score))
