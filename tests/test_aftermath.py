@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from workshop import Clone
+
 
 def sneak(code):
     return f'{sys.executable} -c "import os, pathlib; P = pathlib.Path; {code}"'
@@ -98,6 +100,10 @@ def test_cutting_the_record_is_told(shop):
         ("cd src && git stash -u", True),
         ("git -C src stash push --all -m wip", True),
         ("git stash save -u wip", True),
+        ("git add -A && git reset --hard", True),
+        ("git add . && git stash", True),
+        ("git add scratch.txt && git stash", False),
+        ("git add -A && git commit -qm x && git clean -fd", False),
         ("git clean -fd -- . ':!.mnema'", False),
         ("git stash -u -- . ':!.mnema'", False),
         ("git clean -fd -e .mnema", False),
@@ -125,7 +131,11 @@ def test_git_may_not_sweep_uncommitted_events_away(shop, command, takes):
         ("cd src && git stash", True),
         ("git checkout -f", True),
         ("git switch --discard-changes -c other HEAD", True),
+        ("git reset --merge", True),
         ("git stash push src", False),
+        ("git checkout -f README.md", False),
+        ("git checkout -f HEAD README.md", False),
+        ("git commit -qm x && git reset --hard", False),
         ("git reset", False),
         ("git checkout -b other", False),
         ("git branch -f other", False),
@@ -141,14 +151,55 @@ def test_git_may_not_discard_staged_events(shop, command, takes):
     assert (shop.verdict("lib/a") == "none") == takes
 
 
-def test_a_merge_that_brings_events_may_be_abandoned(shop):
+@pytest.mark.parametrize(
+    ("begin", "abandon"),
+    [
+        ("merge other", "reset --hard"),
+        ("merge --squash other", "reset --merge"),
+        ("cherry-pick other", "cherry-pick --abort"),
+        ("cherry-pick -n other", "reset --hard"),
+    ],
+)
+def test_a_merge_that_brings_events_may_be_abandoned_without_blame(shop, begin, abandon):
     shop.git("switch", "-qc", "other")
     shop.decide("Theirs")
+    for path in ("README.md", "src/billing/a.py"):
+        shop.write(path, "theirs\n")
     shop.commit()
     shop.git("switch", "-q", "main")
-    shop.git("merge", "--no-commit", "--no-ff", "other")
+    shop.write("README.md", "ours\n")
+    shop.commit()
 
-    assert shop.before_command("git reset --hard").decision is None
+    assert [shop.shell(f"git {each}") for each in (begin, abandon)] == ["", ""]
+    assert shop.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("cwd", [".", "svc/b"])
+def test_a_record_further_down_is_held_from_anywhere_in_the_checkout(repo, cwd):
+    for name in ("svc/a", "svc/b"):
+        repo.write(f"{name}/src/billing/a.py")
+        repo.mnema("init", "-y", cwd=name)
+    repo.commit()
+    Clone(repo / "svc/a", repo.person).decide("Cents", "--refuses", "src/billing")
+    here, top = {"cwd": str(repo / cwd)}, f"cd '{repo.root}' && "
+
+    for command in ("git clean -fd :/", "git stash -u", f"{top}rm -rf svc", f"{top}git mv svc x"):
+        assert repo.before_command(command, **here).decision == "deny", command
+    assert repo.before_command(f"{top}rm -rf build", **here).decision is None
+
+
+def test_a_session_above_the_project_is_told_of_a_command_run_in_it(repo):
+    repo.write("svc/src/billing/a.py")
+    repo.mnema("init", "-y", cwd="svc")
+    Clone(repo / "svc", repo.person).decide("Cents", "--refuses", "src/billing")
+
+    assert "ADR-1" in repo.shell(f"cd svc && {CHANGE}")
+
+
+def test_a_home_that_cannot_be_written_is_a_warning(shop):
+    (shop.person.mnema_home / "sessions").touch()
+
+    assert "cannot check" in shop.before_command("make").warning
 
 
 def test_git_may_not_sweep_uncommitted_hooks_away(shop):
@@ -165,7 +216,7 @@ def test_git_may_not_sweep_uncommitted_hooks_away(shop):
 def test_events_that_go_into_a_stash_are_told(shop):
     shop.decide("Freeze lib", "--refuses", "lib")
 
-    assert "git stash pop" in shop.shell("git add -A && git stash")
+    assert "git stash pop" in shop.shell("git add -A && git -c alias.away=stash away")
     assert shop.shell("git stash pop") == ""
 
 
@@ -175,3 +226,11 @@ def test_stashing_an_earlier_change_is_not_blamed(shop):
     assert [shop.shell(f"git stash {verb}; {sneak('pass')}") for verb in ("", "pop")] == ["", ""]
     told = shop.shell(f"git stash; {CHANGE}")
     assert ("a.py" in told, "b.py" in told) == (True, False)
+    again = sneak("P('src/billing/b.py').write_text('more')")
+    assert "b.py" in shop.shell(f"git stash list && {again}")
+
+
+def test_a_broken_record_may_be_reset(shop):
+    shop.segments()[0].write_bytes(b"junk\n")
+
+    assert shop.before_command("git reset --hard").decision is None

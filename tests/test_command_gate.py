@@ -1,8 +1,11 @@
 """The gate before a shell command. tests/test_shell*.py cover the reading of the command."""
 
 import json
+import sys
 
 import pytest
+
+from workshop import Clone
 
 
 @pytest.fixture
@@ -172,3 +175,33 @@ def test_they_arrive_after_it_where_nothing_is_heard_before(shop):
 
     assert shop.hook("BeforeTool.run_shell_command", "gemini", **given).out == ""
     assert "ADR-3" in shop.hook("AfterTool.run_shell_command", "gemini", **given).out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_lets_nothing_through(shop):
+    shop.mnema("memory", "A note", "--at", "docs")
+    shop.write("docs/caf\udce9.txt")
+
+    refused, allowed = map(shop.before_command, ("rm docs/* src/billing/a.py", "rm docs/*"))
+
+    assert (refused.decision, refused.warning) == ("deny", "")
+    assert (allowed.decision, allowed.warning) == (None, "")
+    assert "ADR-1" in shop.shell("python3 -c \"open(b'src/billing/\\xe9', 'w')\"")
+
+
+def test_a_long_loop_is_refused_only_for_what_it_writes(shop):
+    for n in range(4000):
+        shop.write(f"data/{n}")
+    body = "; ".join(f"grep -c {word} $n" for word in "abcdefgh")
+
+    assert shop.before_command(f"for n in data/*; do {body}; done").decision is None
+    assert "ADR-1" in shop.before_command("for n in data/* src/billing; do rm -r $n; done").reason
+
+
+def test_an_outer_rule_covers_a_submodule_with_a_record_of_its_own(shop):
+    inner = Clone.create(shop.root.parent / "inner", shop.person)
+    inner.mnema("init", "-y")
+    inner.commit()
+    shop.git("-c", "protocol.file.allow=always", "submodule", "add", inner.root, "src/billing/sub")
+
+    assert shop.before_write("src/billing/sub/a.py").decision == "deny"

@@ -131,3 +131,13 @@ def test_deadline_refuses_only_what_is_guarded(guarded, plugin, where):
 def test_refusal_stands_when_it_cannot_be_logged(guarded):
     guarded.write(".git/mnema")
     assert "ADR-1" in guarded.before_write(GUARDED).reason
+
+
+def test_a_home_that_cannot_be_found_lets_no_write_through(guarded):
+    assert said(guarded.hook("pre-write", env={"MNEMA_HOME": "~/.mn"})).decision == "deny"
+
+
+def test_a_relative_cache_folder_is_not_made_in_the_project(guarded):
+    guarded.hook("pre-write", env={"MNEMA_CACHE_DIR": "rel"})
+
+    assert not (guarded / "rel").exists()

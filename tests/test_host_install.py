@@ -88,3 +88,9 @@ def test_a_server_that_two_hosts_share_is_restored_by_the_last_to_go(project):
     assert "another server called mnema" in said
     assert "`mnema instructions`" in said
     assert (project / ".mcp.json").read_text() == theirs
+
+
+def test_a_home_that_cannot_be_written_is_a_refusal(project):
+    (project.person.mnema_home / "bin").touch()
+
+    assert "mend that" in project.mnema("host", "install", "claude", code=1).err

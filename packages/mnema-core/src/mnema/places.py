@@ -8,6 +8,7 @@ from mnema import files
 from mnema.errors import MnemaError
 
 FOLDER = ".mnema"
+DEEPEST, WIDEST = 3, 300
 URI_SAFE = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.!~*'()"
 
 
@@ -17,6 +18,10 @@ class Checkout(NamedTuple):
     top: str
     own: str
     common: str
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.own == self.common and os.path.isfile(os.path.join(self.top, ".git"))
 
 
 def home(*parts: str) -> str:
@@ -28,7 +33,8 @@ def home(*parts: str) -> str:
 
 def cache(*parts: str) -> str:
     """A place for what can be rebuilt from the record."""
-    return os.path.join(os.environ.get("MNEMA_CACHE_DIR") or home("cache"), *parts)
+    chosen = os.environ.get("MNEMA_CACHE_DIR", "")
+    return os.path.join(chosen if os.path.isabs(chosen) else home("cache"), *parts)
 
 
 def upward(path: str) -> Iterator[str]:
@@ -49,6 +55,25 @@ def roots(start: str) -> Iterator[str]:
             if os.path.realpath(folder) == os.path.realpath(user):
                 return
             yield folder
+
+
+def below(folder: str) -> list[str]:
+    """The project roots a few levels under a folder, within its checkout."""
+    found, level = list[str](), [folder] if checkout(folder) else []
+    for _ in range(DEEPEST):
+        level = [each for parent in level for each in _folders(parent)][:WIDEST]
+        found += filter(is_root, level)
+    return found
+
+
+def _folders(parent: str) -> list[str]:
+    try:
+        with os.scandir(parent) as listing:
+            inner = [e for e in listing if e.is_dir(follow_symlinks=False)]
+    except (OSError, ValueError):
+        return []
+    wanted = (e.path for e in inner if e.name[0] != "." and e.name != "node_modules")
+    return [each for each in wanted if not os.path.lexists(os.path.join(each, ".git"))]
 
 
 def is_root(folder: str) -> bool:

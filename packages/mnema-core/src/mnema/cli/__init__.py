@@ -127,6 +127,10 @@ def run(args: list[str]) -> int:
     except MnemaError as error:
         click.echo(f"mnema: {text.visible(str(error))}", err=True)
     except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            said = text.visible(f"{error.filename}: {error.strerror}")
+            click.echo(f"mnema: {said}; mend that and try again", err=True)
+            return 1
         if os.environ.get("MNEMA_DEBUG"):
             raise
         said = text.visible(f"{type(error).__name__}: {error}")

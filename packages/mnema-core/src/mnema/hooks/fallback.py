@@ -2,7 +2,7 @@
 
 import os
 
-from mnema import text
+from mnema import places, text
 from mnema.hooks.answers import Reply
 from mnema.hooks.host import Call, Host
 from mnema.hooks.locate import locate, written
@@ -29,6 +29,10 @@ def fallback(call: Call, fault: str) -> Reply:
         reasons = [each.explain() for each in rulings if each.verdict in ("refuse", "ask")]
     except Exception as error:
         fault += f"; the last good index failed too: {describe(error)}"
+        targets = (os.path.join(call.session.cwd, each) for each in written(call, BeforeWrite))
+        folders = (folder for each in targets for folder in places.upward(os.path.normpath(each)))
+        if any(os.path.isdir(os.path.join(each, places.FOLDER, "tails")) for each in folders):
+            reasons = ["mnema refused the write, since it cannot tell which rules apply."]
     warning = f"{fault}. `mnema status` may say more."
     return Reply("refuse" if reasons else None, "\n".join([*reasons[:5], warning]), "", warning)
 

@@ -4,7 +4,7 @@ import os
 
 from mnema import places
 from mnema.hooks.host import Call
-from mnema.hooks.moments import AfterWrite, BeforeCommand, BeforeWrite
+from mnema.hooks.moments import AfterCommand, AfterWrite, BeforeCommand, BeforeWrite
 from mnema.project.guard import Guard
 from mnema.project.trees import Project
 
@@ -15,11 +15,16 @@ def locate(call: Call, guard: Guard) -> Project | None:
     if root := next(places.roots(os.path.realpath(cwd)), None):
         return guard.project(root)
     targets = [*written(call, BeforeWrite), *written(call, AfterWrite), "."]
-    for moment in (each for each in call.moments if isinstance(each, BeforeCommand)):
+    for moment in (each for each in call.moments if isinstance(each, BeforeCommand | AfterCommand)):
         from mnema import shell
+        from mnema.project.commands import sweeps, swept
 
-        reading = shell.read(moment.command, os.path.join(cwd, moment.cwd))
+        reading = shell.read(moment.command, os.path.join(cwd, getattr(moment, "cwd", "")))
         targets += [each.path for each in reading.writes] + [each.cwd for each in reading.runs]
+        targets += [
+            root for each in reading.writes if each.tree for root in places.below(each.path)
+        ]
+        targets += swept(sweeps(reading.runs))
     reached = (guard.reach(os.path.join(cwd, path.replace("\0", ""))) for path in targets)
     return next((project for each in reached for project, _ in each), None)
 

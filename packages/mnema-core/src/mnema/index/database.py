@@ -45,6 +45,13 @@ class Database:
     def rows(self, sql: str, args: Sequence[Any] = ()) -> list[Any]:
         try:
             return self._connect().execute(sql, args).fetchall()
+        except UnicodeEncodeError:
+            # A file's name need not be UTF-8, and then nothing in the record equals it.
+            fit = [
+                e.encode("utf-8", "backslashreplace").decode() if type(e) is str else e
+                for e in args
+            ]
+            return self._connect().execute(sql, fit).fetchall()
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:

@@ -14,7 +14,8 @@ from mnema.project.trees import Project
 # These change a symlink itself, not what it leads to.
 UNLINKING = ("rm", "unlink", "mv", "ln", "git rm", "git mv", "git restore", "git checkout")
 RESTORING = ("git restore", "git checkout")
-SWEEPING = {"clean", "stash", "--hard", "-f", "--force", "--discard-changes"}
+SWEEPING = {"clean", "stash", "--hard", "--merge", "--discard-changes"}
+SWITCHING, FORCING = {"checkout", "switch"}, {"-f", "--force"}
 REMOVING = ("rm", "rmdir", "unlink", "find")
 CACHES = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store")
 MOST_MATCHES = 20
@@ -33,20 +34,29 @@ def judge(guard: Guard, here: Project, reading: shell.Reading) -> list[Ruling]:
         for root in roots:
             by_root.setdefault(root, []).extend(run for run in reading.runs if run.cwd == cwd)
     found += [each for root, runs in by_root.items() for each in _runs(guard.project(root), runs)]
+    if runs := sweeps(reading.runs):
+        from mnema.project import sweeping
+
+        for root in {*by_root, *swept(runs)}:
+            found += sweeping.judge(guard.project(root), runs)
     unique = {(each.project.root, each.path, each.command): each for each in found}
     return sorted(unique.values(), key=lambda ruling: rules.VERDICTS.index(ruling.verdict))
 
 
 def sweeps(runs: list[shell.Run]) -> list[shell.Run]:
-    """The runs of git that might take uncommitted files away."""
-    return [run for run in runs if run.program == "git" and SWEEPING & {*run.words}]
+    """The runs of git, if one of them might take uncommitted files away."""
+    own = [run for run in runs if run.program == "git"]
+    said = {word for run in own for word in run.words}
+    return own if said & SWEEPING or (said & SWITCHING and said & FORCING) else []
+
+
+def swept(runs: list[shell.Run]) -> list[str]:
+    """The projects that lie under the top of the checkouts where these run."""
+    tops = {git.top for run in runs if (git := places.checkout(os.path.realpath(run.cwd)))}
+    return [root for top in tops for root in places.below(top)]
 
 
 def _runs(project: Project, runs: list[shell.Run]) -> Iterator[Ruling]:
-    if project.git and sweeps(runs):
-        from mnema.project import sweeping
-
-        yield from sweeping.judge(project, sweeps(runs))
     source = project
     if project.problems("public", "private"):
         # Reading must go on while the record is broken, but its command rules must not lapse.
@@ -67,6 +77,7 @@ def _write(guard: Guard, here: Project, write: shell.Write) -> Iterator[Ruling]:
     if write.tree:
         real = os.path.realpath(write.path)
         reached = [project for project, _ in guard.reach(real)]
+        reached += map(guard.project, places.below(real))
         for project in dict.fromkeys([*reached, here]):
             private = inside(places.home(), real) or (
                 project.git and inside(project.paths["private"], real)

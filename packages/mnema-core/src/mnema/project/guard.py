@@ -82,7 +82,7 @@ class Guard:
         for target in dict.fromkeys(map(os.path.normpath, (path, real))):
             git, found = None, False
             for root in places.roots(target):
-                if git and not inside(root, git.top):
+                if git and not (inside(root, git.top) or git.is_submodule):
                     break
                 git, found = places.checkout(root), True
                 project = self.project(root)

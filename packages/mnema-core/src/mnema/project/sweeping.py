@@ -13,6 +13,7 @@ from mnema.shell.options import Options
 UNTRACKED = "ls-files", "--others", "-z", "--directory", "--no-empty-directory"
 LEAD = "it would take events that are not committed out of .mnema; commit them first, or "
 CAUSE = LEAD + "leave the folder out by ending the command with `-- . ':!.mnema'`"
+UNADDED = LEAD + "leave the folder out of `git add`"
 STAGED = LEAD + "unstage them with `git restore --staged .mnema`"
 
 
@@ -38,14 +39,23 @@ class Sweep:
 
     def tracked(self, top: str, changes: str) -> list[str]:
         """`changes` are the letters of git's --diff-filter."""
-        has = self.options.has
-        forced = self.action in ("checkout", "switch") and has("-f --force --discard-changes")
-        whole = (forced and self.options.dashes is None) or (
-            self.action == "reset" and has("--hard")
-        )
-        specs = [":/"] if whole else self._stashed()
         shape = "--name-only", "--no-relative", "--no-renames", "-z", f"--diff-filter={changes}"
+        specs = self.discarded()
         return self._list(top, "diff", *shape, "HEAD", "--", *specs) if specs else []
+
+    def added(self) -> list[str]:
+        specs = self.options.operands or [":/"] * self.options.has("-A --all")
+        adds = self.action == "add" and specs and not self.options.has("-u --update")
+        return self._list(self.cwd, *UNTRACKED, "--exclude-standard", "--", *specs) if adds else []
+
+    def discarded(self) -> list[str]:
+        """The pathspecs under which staged changes go."""
+        has, named = self.options.has, self.options.operands
+        if self.action == "checkout":
+            paths = len(named) > 1 or any(os.path.lexists(f"{self.cwd}/{each}") for each in named)
+            return [":/"] * (has("-f --force") and not paths)
+        forcing = {"switch": "-f --force --discard-changes", "reset": "--hard --merge"}
+        return [":/"] if has(forcing.get(self.action, "")) else self._stashed()
 
     def _stashed(self) -> list[str]:
         words = self.options.operands
@@ -68,10 +78,24 @@ def judge(project: Project, runs: Iterable[shell.Run]) -> Iterator[Ruling]:
     def takes(paths: list[str]) -> bool:
         return any(inside(each, tails) or inside(tails, each) for each in paths)
 
+    if not (project.exists and project.git):
+        return
+    # The events that a merge brings are safe on the other branch.
+    added, safe = False, watch.merging(project)
     for sweep in map(Sweep, runs):
-        cause = CAUSE * takes(sweep.untracked())
-        # A merge's events are on the other branch, and a broken record may be put back.
-        if project.git and not (cause or watch.merging(project) or project.problems("public")):
-            cause = STAGED * takes(sweep.tracked(project.git.top, "AM"))
-        if cause:
-            yield Ruling(project, f"git {sweep.action}", "refuse", [], cause, command=True)
+        added = added or takes(sweep.added())
+        safe = safe or sweep.action == "commit"
+        if not added and takes(sweep.untracked()):
+            cause = CAUSE
+        elif not safe and added and sweep.discarded() == [":/"]:
+            cause = UNADDED
+        elif not safe and takes(sweep.tracked(project.git.top, "AM")) and _sound(project):
+            cause = STAGED
+        else:
+            continue
+        yield Ruling(project, f"git {sweep.action}", "refuse", [], cause, command=True)
+
+
+def _sound(project: Project) -> bool:
+    """A broken record may be put back as git has it."""
+    return not project.problems("public")

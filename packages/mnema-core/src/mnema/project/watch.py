@@ -18,7 +18,7 @@ from mnema.project.trees import Project
 MOST_READ = 16 << 20
 MOST_FILES = 500
 CLOCK_TICK = 20_000_000
-MERGING = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+MERGING = "MERGE_HEAD MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply"
 
 # A file's stamp and checksum. An absent file has the stamp "None"; one too costly to read, no sum.
 State = tuple[str, int | None]
@@ -56,10 +56,10 @@ def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> lis
     absent = set(before["absent"])
     live = [each for each in addresses if each not in absent or _exists(project, each)]
     moves = _moves(project, before) if live else []
+    # Abandoning a merge puts back what it had brought.
+    earlier = () if before["merging"] and not merging(project) else before["dirty"]
     found = []
-    for path in sorted(
-        {*_dirty(project, live), *before["dirty"], *_committed(project, moves, live)}
-    ):
+    for path in sorted({*_dirty(project, live), *earlier, *_committed(project, moves, live)}):
         stamp = files.stamp(whole := os.path.join(project.root, path))
         if path in before["dirty"]:
             was, sum = before["dirty"][path]
@@ -88,15 +88,22 @@ def only_reset(project: Project, before: Snapshot) -> bool:
     return bool(moves) and all(len(set(move.split()[:2])) == 1 for move in moves)
 
 
-def stashed(project: Project) -> list[str]:
-    """The paths in the newest stash."""
-    from mnema import git
+def stash(project: Project) -> str:
+    """The newest stash's commit, if there is one."""
+    return "".join(_ask(project, "rev-parse", "-q", "--verify", "refs/stash")).strip()
 
-    shape = "--name-only", "--relative", "--no-renames", "--include-untracked", "-z"
-    try:
-        return git.fields(project.root, "stash", "show", *shape)
-    except git.GitError:
-        return []
+
+def stashed(project: Project, changed: list[str], earlier: str) -> set[str]:
+    """The paths that only went into a new stash, or only came out of the `earlier` one."""
+    shape = "--name-only", "--relative", "--no-renames", "-z"
+    held, found = ("stash", "show", "--include-untracked", *shape), set[str]()
+    if earlier:
+        found = {*_ask(project, *held, earlier)} - {
+            *_git(project, changed, "diff", *shape, earlier)
+        }
+    if (newest := stash(project)) not in ("", earlier):
+        found |= {*_ask(project, *held, newest)} - {*_dirty(project, changed)}
+    return found
 
 
 def _moves(project: Project, before: Snapshot) -> list[bytes]:
@@ -141,8 +148,6 @@ def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -
 
 
 def _git(project: Project, addresses: Sequence[str], *args: str) -> list[str]:
-    from mnema import git
-
     specs = []
     for each in addresses:
         escaped = "".join(f"\\{char}" if char in "\\[?" else char for char in each)
@@ -151,8 +156,14 @@ def _git(project: Project, addresses: Sequence[str], *args: str) -> list[str]:
         )
     # Past some hundreds, matching each costs git more than listing everything.
     specs = specs if len(specs) <= 200 else ["."]
+    return _ask(project, "--no-literal-pathspecs", *args, "--", *specs)
+
+
+def _ask(project: Project, *args: str) -> list[str]:
+    from mnema import git
+
     try:
-        return git.fields(project.root, "--no-literal-pathspecs", *args, "--", *specs)
+        return git.fields(project.root, *args)
     except git.GitError:
         return []
 
@@ -182,4 +193,6 @@ def _reflog(project: Project) -> str:
 
 def merging(project: Project) -> bool:
     git = project.git
-    return bool(git and any(os.path.exists(os.path.join(git.own, each)) for each in MERGING))
+    return bool(
+        git and any(os.path.exists(os.path.join(git.own, each)) for each in MERGING.split())
+    )

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
 BRANCHES = ("elif_clause", "else_clause", "case_item")
 REDIRECTED = ("subshell", "compound_statement", "if_statement", "case_statement")
+LONG, SAMPLE = 1000, 100
 LOOPS = ("for_statement", "while_statement")
 
 
@@ -127,7 +128,12 @@ class Walk:
         header = _words(script, node.start_byte, body.start_byte if body else node.end_byte)
         name = self.expand.text(header[0].parts, scope) if header else ""
         values = [value for word in header[1:] for value in self.expand.fields(word.parts, scope)]
-        for value in values or scope.values("@") or [UNKNOWN]:
+        writes = self.programs.reading.writes
+        before = len(writes)
+        for turn, value in enumerate(values or scope.values("@") or [UNKNOWN]):
+            # A long loop that only reads must not use up the budget, and be refused for that.
+            if turn == SAMPLE and len(values) > LONG and len(writes) == before:
+                break
             scope.variables[name] = [value]
             if body:
                 self.node(body, script, scope, stdin)

@@ -23,7 +23,8 @@ def mnema_before_command(moment: BeforeCommand, context: Context) -> Answer | No
     if not (answer and answer.verdict == "refuse") and not context.rehearsal:
         # What the person is asked about now is not to be reported afterwards.
         asked = [each.path for each in rulings if answer and each.verdict == "ask"]
-        aftermath.prepare(context, moment.command, reading, asked)
+        if warning := aftermath.prepare(context, moment.command, reading, asked):
+            answer = (answer or Answer())._replace(warning=warning)
     return answer
 
 

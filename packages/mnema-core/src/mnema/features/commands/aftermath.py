@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mnema import files, places, text
@@ -33,18 +32,22 @@ CUT = (
 )
 
 
-def prepare(context: Context, command: str, reading: "Reading", asked: list[str]) -> None:
+def prepare(context: Context, command: str, reading: "Reading", asked: list[str]) -> str:
+    """Returns a warning if the command's changes will go unseen."""
     project, file = context.project, _file(context, command)
-    with suppress(OSError):
+    try:
         files.remove(file)
         if reading.writes or not all(map(_harmless, reading.runs)):
             from mnema.project import watch
 
             addresses = _watched(project)
             stashes = any(run.program == "git" and "stash" in run.words for run in reading.runs)
-            stash = watch.stashed(project) if stashes else None
+            stash = watch.stash(project) if stashes else None
             state = addresses, watch.snapshot(project, addresses), asked, _extent(project), stash
             files.write(file, json.dumps(state).encode(), sync=False, mode=0o600)
+    except OSError as error:
+        return f"mnema cannot check what this command changes: {error.filename}: {error.strerror}."
+    return ""
 
 
 def report(context: Context, command: str) -> Answer | None:
@@ -59,9 +62,9 @@ def report(context: Context, command: str) -> Answer | None:
     changed = watch.changed(project, addresses, before)
     if changed and stash is not None:
         # What goes into a stash or comes out of one was changed earlier.
-        changed = sorted({*changed} - {*stash, *watch.stashed(project)})
+        changed = sorted({*changed} - watch.stashed(project, changed, stash))
     head, events = _extent(project)
-    lost = events < extent[1] and not project.problems("public")
+    lost = events < extent[1] and not (project.problems("public") or before["merging"])
     lines = [CUT] * (lost and (head == extent[0] or watch.only_reset(project, before)))
     if changed:
         context.touch(changed)
