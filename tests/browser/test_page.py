@@ -39,6 +39,12 @@ def test_a_sound_page(tab, tail, publish):
     assert tab.texts(".chain .label") == ["ADR-1", "ADR-2"]
 
 
+def test_an_observation_names_the_decision_that_it_is_about(tab, tail, publish):
+    tail.add("observation.recorded", "seen", {"about": "2", "topic": "Cost", "text": "It held"})
+    assert tab.open(publish()).verdict() == ("verified", [])
+    assert tab.texts(".note a[href='#ADR-2']") == ["ADR-2 Money as cents"]
+
+
 def test_a_tampered_record_is_named_by_file_and_line(tab, tail, publish, record):
     page, before = publish(), render.embedded(snapshot.signed_files(str(record.path)))
     swap(tail.segment, b"floats", b"floaty")

@@ -72,8 +72,9 @@ function expectedLists(record, now) {
     const tags = item.links.filter(([rel]) => rel === "tag").map(([, target]) => target);
     const said = standing(item);
     if (said === "sealed") return [tone(said), "Sealed: its text is encrypted.", author(item.source)];
+    const subject = decisions.has(about) ? reference(decisions.get(about)) : about;
     return [
-      [tone(said), when(topic, topic), content ?? text, when(about, "about", about), tags],
+      [tone(said), when(topic, topic), content ?? text, when(about, "about", subject), tags],
       [author(item.source), validity(item), when(said !== "active", said)],
     ];
   };
