@@ -16,10 +16,10 @@ AUTHORS = 5
 GUARDED = "src/billing"
 SYLLABLES = [consonant + vowel for consonant in "bdkmrtz" for vowel in "aeiou"]
 WORDS = [a + b + c for a in SYLLABLES for b in SYLLABLES for c in SYLLABLES]
-Act = list[tuple[str, str, dict]]
+Transaction = list[tuple[str, str, dict]]
 
 
-def acts(rng: random.Random) -> Iterator[Act]:
+def acts(rng: random.Random) -> Iterator[Transaction]:
     """One act in twenty is an accepted decision with an address; the rest are notes, a
     quarter of them with a cue.
     """
@@ -78,13 +78,15 @@ class Builder:
         after = sorted({*self.heads[-1:], *self.foundings.values()})
         while cursor.size < events:
             founding = not cursor.size and key not in self.foundings
-            act = [("identity.founded", who, {"foundingFp": key})] if founding else next(self.acts)
+            transaction = (
+                [("identity.founded", who, {"foundingFp": key})] if founding else next(self.acts)
+            )
             self.clock += 60
             at = time.strftime("%Y-%m-%dT%H:%M:%S.000Z", time.gmtime(self.clock))
             envelope = {"v": 1, "at": at, "who": who, "signerFp": key}
-            made = [envelope | {"kind": k, "subject": s, "payload": p} for k, s, p in act]
+            made = [envelope | {"kind": k, "subject": s, "payload": p} for k, s, p in transaction]
             made[0] |= {"after": after} if after and not cursor.size else {}
-            lines, cursor = append.seal(
+            lines, cursor = append.sign_batch(
                 signer, tail, cursor, self.name, [*map(canonical.dumps, made)]
             )
             written.append(lines)

@@ -6,12 +6,12 @@ import tempfile
 from pathlib import Path
 
 from bench import table
-from mnema.features.init import init
-from mnema.features.notes.cues import Cues
-from mnema.features.notes.writing import memory
-from mnema.features.recall.preview import preview
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema_features.notes.writing import memory
+from mnema_features.recall.cues import Cues
+from mnema_features.recall.preview import preview
+from mnema_features.setup.init import init
 
 DATA = Path(__file__).parent / "recall"
 SETS = ("everyday", "hard")

@@ -13,7 +13,7 @@ import click
 
 from mnema import plugin
 from mnema.cli import cli
-from mnema.hooks import specs
+from mnema.plugins import specs
 from mnema.server import build
 
 DOCS = Path(__file__).parent

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mnema.hooks import plugins
 from mnema.plugin import Host
+from mnema.plugins import cache
 
 CONTRACTS = Path(__file__).parents[1] / "contracts"
 HELD, DOCUMENTED, NONE = "held by a test", "documented, not measured", "no channel"
@@ -57,7 +57,7 @@ def cell(host: Host, capability: str, known: Sequence[Claim]) -> str:
 
 
 def table() -> str:
-    hosts, known = sorted(plugins.hosts(), key=lambda h: (not h.measured, h.name)), claims()
+    hosts, known = sorted(cache.hosts(), key=lambda h: (not h.measured, h.name)), claims()
     rows = [
         ["Capability", *(f"{host.title} {host.measured}".strip() for host in hosts)],
         ["---"] * (len(hosts) + 1),

@@ -5,12 +5,12 @@ import itertools
 import shutil
 from datetime import datetime, timedelta
 
-from mnema.features.verify import report
 from mnema.index.database import MEMORY
 from mnema.index.tree import Tree
 from mnema.model.moves import MOVES, birth
 from mnema.record import append, canonical, hashes, keys
 from mnema.record.tail import Cursor
+from mnema_features.integrity.verify import report
 
 ANA, BEN, CAL = (keys.Signer(bytes([number]) * 32) for number in (1, 2, 3))
 
@@ -203,4 +203,4 @@ class Tail:
         return (signer or key).sign(text.encode())
 
     def _seal(self):
-        return append.seal(self.key, self.id, self.cursor, self.name, self.pending)
+        return append.sign_batch(self.key, self.id, self.cursor, self.name, self.pending)

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from mnema import plugin as p
-from mnema.hooks import plugins
-from mnema.install.origin import extras
+from mnema.plugins import cache
 from mnema.testing import conformance
+from mnema_features.hosts.origin import extras
 from workshop import PAYLOADS
 
 for _name in extras():
@@ -45,7 +45,7 @@ def captured(name):
 
 
 def moments(host, payload):
-    call = plugins.host(host).read(payload)
+    call = cache.host(host).read(payload)
     return [(type(each), *each) for each in call.moments] if call else []
 
 

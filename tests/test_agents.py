@@ -35,12 +35,14 @@ def test_agent_neither_sets_nor_loosens_a_guard(guarded, flags, env):
 def test_agent_cannot_move_a_global_guard_from_outside_its_project(project):
     outside = {"cwd": "..", "code": 1}
     held = project.decide("Mine", "--scope", "global")
-    hoped = project.decide("The agent's", "--scope", "global", *BOT, accept=False)
+    unsigned_items = project.decide("The agent's", "--scope", "global", *BOT, accept=False)
     project.mnema("link", held, "src", *REFUSES)
-    project.mnema("link", hoped, "lib", *REFUSES, *BOT)
+    project.mnema("link", unsigned_items, "lib", *REFUSES, *BOT)
 
-    project.mnema("decision", "move", "accept", hoped, "--note", "Yes.", *BOT, **outside)
-    project.mnema("decision", "supersede", held, hoped, "--reason", "Old.", *BOT, **outside)
+    project.mnema("decision", "move", "accept", unsigned_items, "--note", "Yes.", *BOT, **outside)
+    project.mnema(
+        "decision", "supersede", held, unsigned_items, "--reason", "Old.", *BOT, **outside
+    )
 
     assert (project.verdict("src"), project.verdict("lib")) == ("refuse", "none")
 

@@ -3,14 +3,14 @@ import time
 
 import pytest
 
-from mnema.features.why import why
-from mnema.hooks import plugins
-from mnema.project import grants
-from mnema.project.trees import Project
+from mnema.plugins import cache
+from mnema.policy import approvals
+from mnema.project.project import Project
+from mnema_features.rules.why import why
 
 
 def codex_write(project, path):
-    payload = plugins.host("codex").example(path, str(project.root))
+    payload = cache.host("codex").example(path, str(project.root))
     return project.run("mnema-hook", "codex", stdin=json.dumps(payload)).json.get(
         "hookSpecificOutput", {}
     )
@@ -62,9 +62,9 @@ def test_an_approval_never_lifts_a_refusal_or_a_later_rule(guarded):
 def test_an_approval_expires(guarded, monkeypatch):
     guarded.mnema("approve", "db")
     with Project(str(guarded.root)) as project:
-        assert len(grants.live(project)) == 1
-        later = time.time() + 60 * grants.MINUTES + 5
+        assert len(approvals.live(project)) == 1
+        later = time.time() + 60 * approvals.MINUTES + 5
         monkeypatch.setattr(time, "time", lambda: later)
 
-        assert grants.live(project) == []
+        assert approvals.live(project) == []
         assert why(project, "db", project.root).verdict == "ask"

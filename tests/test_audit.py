@@ -1,8 +1,8 @@
 import pytest
 
 from forge import BEN, Record, anchor
-from mnema.features import refs
 from mnema.model.moves import birth
+from mnema_features.audit import refs
 from test_server import TOKEN
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from mnema.features.backup import archive
+from mnema_features.backup import archive
 
 
 @pytest.fixture(autouse=True)

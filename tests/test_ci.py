@@ -4,9 +4,9 @@ import sys
 import pytest
 from markdown_it import MarkdownIt
 
-from mnema.project.act import new_id
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction, new_id
 
 REFUSING = "edit-refuses-a-write"
 APPROVED = "--approved-by", "reviewer"
@@ -239,8 +239,8 @@ def test_staged_before_the_first_commit(guarded):
 
 def test_notes_need_approval_on_request_and_stay_text(work, tmp_path):
     words = "<b>x</b> [a](b) `c` *d* ![e](f) &amp; \\\n# g \u202e"
-    with Project(str(work.root)) as project, project.act(Actor(None, None)) as act:
-        act.add("public", "memory.captured", new_id(), {"content": words})
+    with Project(str(work.root)) as project, Transaction(project, Actor(None, None)) as transaction:
+        transaction.add("public", "memory.captured", new_id(), {"content": words})
 
     assert failed(work) == []
     assert failed(work, "--notes-need-approval", "--markdown", tmp_path / "out.md") == ["note"]

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnema.features.adr import madr, reading
 from mnema.model.items import Item
+from mnema_features.adr import madr, reading
 from workshop import Clone
 
 PIECES = ["\n", "\r", "\0", " ", "---", "```", "# ", "## Status", "é", "\u202e", "1. ", '"', "\\"]

@@ -5,16 +5,16 @@ import shutil
 import pytest
 
 from forge import Record, extend
-from mnema.features import gate
-from mnema.features.why import command_rulings
-from mnema.hooks import plugins
-from mnema.hooks.context import Context
-from mnema.hooks.moments import Session
+from mnema.hooks import gate
 from mnema.model import paths
 from mnema.model.channels import REFUSING
-from mnema.project import rules, sweeping
-from mnema.project.guard import OWN_FILES, Guard, approval
-from mnema.project.trees import Project
+from mnema.plugins import cache
+from mnema.policy import git_discard, rules
+from mnema.policy.context import Context
+from mnema.policy.writes import OWN_FILES, Guard, approval
+from mnema.project.project import Project
+from mnema.session.moments import Session
+from mnema_features.rules.why import command_rulings
 from workshop import Clone, Person
 
 ASKS, REFUSES_COMMAND = "asks-for-a-person", "refuses-a-command"
@@ -79,7 +79,7 @@ def commanded(clone, command):
 def told(shop, *targets, can_ask=True, rehearsal=True):
     with Project(str(shop.root)) as project:
         session, guard = Session("", project.root, can_ask=can_ask), Guard.over(project)
-        context = Context("claude", session, project, guard, plugins.plan(), rehearsal)
+        context = Context("claude", session, project, guard, cache.plan(), rehearsal)
         answer = gate.hold(context, [each for path in targets for each in context.rulings(path)])
         for other in guard.projects.values():
             other.close()
@@ -426,7 +426,7 @@ def test_git_may_not_sweep_events_away(repo):
     repo.write("src/a")
     with Project(str(repo.root)) as project:
         found = {each: command_rulings(project, each, project.root) for each in SWEEPS}
-    assert {c: sweeping.CAUSE in [e.cause for e in each] for c, each in found.items()} == SWEEPS
+    assert {c: git_discard.CAUSE in [e.cause for e in each] for c, each in found.items()} == SWEEPS
 
 
 def test_ignored_events_go_only_with_the_ignored_files(repo):

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from mnema.model import lint
-from mnema.project.act import now
+from mnema.project.transaction import now
 
 BOT = ("--which", "bot")
 
@@ -108,7 +108,7 @@ def test_resolving_needs_a_real_successor_and_makes_a_canary(project):
     ],
 )
 def test_ordinary_text_does_not_trip_the_lint(said):
-    assert lint.trips(said) is None
+    assert lint.injection_reason(said) is None
 
 
 def test_an_agents_suspect_text_waits_for_a_person(project):

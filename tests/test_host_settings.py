@@ -5,7 +5,7 @@ import tomllib
 import pytest
 import yaml
 
-from mnema.cli import door
+from mnema.sdk import cli
 
 CODEX = '\ufeff# mine\r\nmodel = "x"  # why\r\n\r\n[mcp_servers.other]\r\ncommand = "o"\r\n'
 GOOSE = (
@@ -92,7 +92,7 @@ def test_init_asks_before_installing_into_the_hosts_it_finds(
 ):
     repo.write("bin/codex", "")
     (repo / "bin/codex").chmod(0o755)
-    monkeypatch.setattr(door, "at_terminal", lambda: True)
+    monkeypatch.setattr(cli, "at_terminal", lambda: True)
 
     out = repo.mnema("init", *flags, stdin=answer, env={"PATH": str(repo / "bin")}, code=None).out
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mnema.hooks import plugins
+from mnema.plugins import cache
 
 ROOT = Path(__file__).parents[1]
 page = SimpleNamespace(**runpy.run_path(str(ROOT / "docs/hosts_table.py")))
@@ -17,7 +17,7 @@ page = SimpleNamespace(**runpy.run_path(str(ROOT / "docs/hosts_table.py")))
 
 def cells():
     head, _, *rows = (line.strip("| ").split(" | ") for line in page.table().splitlines())
-    names = {f"{host.title} {host.measured}".strip(): host.name for host in plugins.hosts()}
+    names = {f"{host.title} {host.measured}".strip(): host.name for host in cache.hosts()}
     capabilities = {title: name for name, title in page.CAPABILITIES.items()}
     return {
         (capabilities[title], names[column]): cell
@@ -29,7 +29,7 @@ def cells():
 def test_every_host_and_capability_has_one_of_three_cells():
     found = cells()
 
-    assert len(found) == len(plugins.hosts()) * len(page.CAPABILITIES)
+    assert len(found) == len(cache.hosts()) * len(page.CAPABILITIES)
     assert set(found.values()) == {"held by a test", "documented, not measured", "no channel"}
 
 
@@ -46,15 +46,15 @@ def test_a_held_cell_has_a_contract_that_pytest_runs_on_the_measured_release():
 
     assert {(each.contract, each.host) for each in page.claims()} <= collected
     assert held == {(each.capability, each.host) for each in page.claims()}
-    assert set(pins.split()) == {f"{h.name}@{h.measured}" for h in plugins.hosts() if h.measured}
+    assert set(pins.split()) == {f"{h.name}@{h.measured}" for h in cache.hosts() if h.measured}
 
 
 def test_every_channel_has_a_row():
-    assert {each for host in plugins.hosts() for each in host.channels} <= set(page.CAPABILITIES)
+    assert {each for host in cache.hosts() for each in host.channels} <= set(page.CAPABILITIES)
 
 
 def test_a_channel_is_not_held_without_its_contract():
-    host, known = plugins.host("codex"), page.claims()
+    host, known = cache.host("codex"), page.claims()
     others = [each for each in known if (each.capability, each.host) != ("refusal", "codex")]
 
     assert page.cell(host, "refusal", known) == page.HELD

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnema.features.adr import bullets, claims, dates, reading, status
-from mnema.features.adr.document import NotADecisionError
+from mnema_features.adr import bullets, claims, dates, reading, status
+from mnema_features.adr.document import NotADecisionError
 
 
 @pytest.mark.parametrize("name", ["govuk-aws", "madr", "log4brains"])

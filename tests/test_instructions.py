@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from mnema.features import instructions
+from mnema_features.hosts import instructions
 
 
 @pytest.mark.parametrize(

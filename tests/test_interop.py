@@ -8,11 +8,11 @@ from functools import reduce
 import pytest
 
 from forge import snapshot
-from mnema.features.verify import report
 from mnema.index.tree import Tree
 from mnema.model.fold import Fold
 from mnema.record import canonical, hashes, keys
 from mnema.record.tail import message_of
+from mnema_features.integrity.verify import report
 
 # Tails, events, checkpoints, keys; then moves applied and the name's start.
 RECORDS = {

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnema.errors import LimitError, MnemaError
-from mnema.install.jsonc import drop, drop_items, load, put, put_item
+from mnema_features.hosts.formats.jsonc import drop, drop_items, load, put, put_item
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 

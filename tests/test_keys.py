@@ -208,7 +208,7 @@ def test_an_agent_may_only_list(project):
     acts = ["key backup", "key restore", "key protect", "key unprotect", "key name Bot"]
     acts += ["key enroll x", "key revoke x --reason y", "key request --anchor x"]
 
-    for act in (*acts, "backup create f", "backup restore f"):
-        assert "person's act" in refused(project, *act.split(), "--which", "bot")
+    for transaction in (*acts, "backup create f", "backup restore f"):
+        assert "person's act" in refused(project, *transaction.split(), "--which", "bot")
     assert project.before_command("mnema key unprotect").decision == "deny"
     assert project.before_command("mnema key list").decision is None

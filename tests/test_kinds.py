@@ -18,7 +18,10 @@ A, B = "a" * 64, "b" * 64
     ],
 )
 def test_ill_typed_envelope(field, value):
-    assert kinds.flaw(EVENT | {field: value}) == f"the event has an empty or ill-typed {field!r}"
+    assert (
+        kinds.shape_error(EVENT | {field: value})
+        == f"the event has an empty or ill-typed {field!r}"
+    )
 
 
 @pytest.mark.parametrize(
@@ -34,11 +37,13 @@ def test_ill_typed_envelope(field, value):
         ("task.transitioned", {"by": "d"}, "has an extra field 'by'"),
     ],
 )
-def test_flawed_payload(kind, payload, flaw):
+def test_flawed_payload(kind, payload, shape_error):
     event = EVENT | {"kind": kind, "payload": payload}
-    assert kinds.flaw(event) == f"the payload of {kind} {flaw}"
+    assert kinds.shape_error(event) == f"the payload of {kind} {shape_error}"
 
 
 def test_sound_events():
-    assert kinds.flaw(EVENT | {"after": [A, B], "which": "a", "run": "r"}) is None
-    assert kinds.flaw(EVENT | {"kind": "x.new", "v": 7, "payload": {"a": [None, ""]}}) is None
+    assert kinds.shape_error(EVENT | {"after": [A, B], "which": "a", "run": "r"}) is None
+    assert (
+        kinds.shape_error(EVENT | {"kind": "x.new", "v": 7, "payload": {"a": [None, ""]}}) is None
+    )

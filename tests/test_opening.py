@@ -2,9 +2,10 @@
 
 import re
 
-from mnema.features import decisions
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction
+from mnema_features.decisions import decisions
 from workshop import said
 
 
@@ -25,10 +26,12 @@ def test_opening_puts_guards_first_and_holds_only_what_is_in_force(guarded):
 
 
 def test_opening_is_cut_at_whole_items_with_a_count(guarded):
-    with Project(str(guarded.root)) as project, project.act(Actor()) as act:
+    with Project(str(guarded.root)) as project, Transaction(project, Actor()) as transaction:
         for number in range(150):
-            item = decisions.draft(act, "public", f"Rule {number} " + "é" * 100, "Why.", None)
-            decisions.step(act, item, "accept", "Agreed.")
+            item = decisions.draft(
+                transaction, "public", f"Rule {number} " + "é" * 100, "Why.", None
+            )
+            decisions.step(transaction, item, "accept", "Agreed.")
     text = said(guarded.hook("session-start-startup")).text
     *_, item, count = text.splitlines()
     assert len(text.encode()) <= 9_500

@@ -35,10 +35,10 @@ def outsider(home, _):
         ("no standing", outsider),
     ],
 )
-def test_bad_relink(record, flaw, play):
+def test_bad_relink(record, shape_error, play):
     play(record.tail(), record.tail(name=True))
     assert record.problems()[0][0] == "relink"
-    assert flaw in record.verify().problems[0].message
+    assert shape_error in record.verify().problems[0].message
 
 
 def start(repo, name, person=None):

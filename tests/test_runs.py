@@ -1,9 +1,10 @@
 import pytest
 
 from mnema.errors import MnemaError
-from mnema.features import runs
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction
+from mnema_features.work import runs
 
 
 @pytest.fixture
@@ -65,8 +66,8 @@ def test_a_teammates_run_is_not_current(project, teammate):
 @pytest.mark.parametrize("outcome", [None, "okay", "ok, mostly", "OK", "all ok: yes", "open"])
 def test_a_foreign_outcome_is_not_a_success(opened, outcome):
     id = runs.start(opened, Actor()).id
-    with opened.act(Actor()) as act:
-        act.add("private", "run.ended", id, {"outcome": outcome})
+    with Transaction(opened, Actor()) as transaction:
+        transaction.add("private", "run.ended", id, {"outcome": outcome})
 
     assert [(run.status, run.summary) for run in runs.recent(opened, 5)] == [("unknown", outcome)]
 

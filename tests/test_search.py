@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mnema.features import search
+from mnema_features.search import search
 
 NOTES = {
     "C++": "The engine is in C++",

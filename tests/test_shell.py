@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnema.errors import LimitError
-from mnema.shell import Run, Write, copies, read
+from mnema.shell import Run, Write, read
+from mnema_shell import copies
 
 
 def written(command):

@@ -6,11 +6,12 @@ import pytest
 import yaml
 
 from mnema.errors import MnemaError
-from mnema.features import tasks
-from mnema.features.learning import grouping
-from mnema.project import lookup
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction
+from mnema.sdk import lookup
+from mnema_features.skills import grouping
+from mnema_features.work import tasks
 
 
 def correct(project, number, *options, fix=None):
@@ -174,18 +175,18 @@ def test_no_door_reaches_adoption_around_the_gate(project):
     with (
         Project(str(project.root)) as opened,
         pytest.raises(MnemaError, match="without a report"),
-        opened.act(Actor()) as act,
+        Transaction(opened, Actor()) as transaction,
     ):
-        tasks.step(act, lookup.find(opened, id), "adopt", {"note": "x"})
+        tasks.step(transaction, lookup.find(opened, id), "adopt", {"note": "x"})
 
     assert states(project) == ["reviewed", "adopted"]
 
 
 def test_an_adoption_from_elsewhere_is_served_as_unevaluated(project):
     id = skill(project)
-    with Project(str(project.root)) as opened, opened.act(Actor()) as act:
+    with Project(str(project.root)) as opened, Transaction(opened, Actor()) as transaction:
         move = {"from": "reviewed", "to": "adopted", "action": "adopt", "fields": {"note": "x"}}
-        act.drafts["public"] = [("skill.transitioned", id, move)]
+        transaction.drafts["public"] = [("skill.transitioned", id, move)]
 
     assert "unevaluated" in project.mnema("brief").out
 

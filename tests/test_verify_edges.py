@@ -346,11 +346,11 @@ RELINKS = {
 
 @pytest.mark.parametrize("story", RELINKS)
 def test_who_may_relink(record, ana, story):
-    flaw, play = RELINKS[story]
+    shape_error, play = RELINKS[story]
     play(ana)
     # Where the relink fails, the record is left with two names as well.
-    refusals = [f"a bad relink: {flaw}"] if flaw else []
-    assert messages(record.verify().problems)[: 1 if flaw else None] == refusals
+    refusals = [f"a bad relink: {shape_error}"] if shape_error else []
+    assert messages(record.verify().problems)[: 1 if shape_error else None] == refusals
 
 
 def backup(ana, **options):

@@ -9,7 +9,8 @@ from forge import Record, extend, lines, snapshot
 from mnema import files
 from mnema.errors import LimitError, MnemaError
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction
 from mnema.record import append, canonical, hashes, keyring
 from mnema.record.tail import entry_line
 
@@ -26,9 +27,12 @@ def record(project):
 
 
 def write(record, *ids, which=None):
-    with Project(str(record.path.parent)) as project, project.act(Actor(which)) as act:
+    with (
+        Project(str(record.path.parent)) as project,
+        Transaction(project, Actor(which)) as transaction,
+    ):
         for id in ids:
-            act.add("public", "memory.captured", id, {"content": "Words"})
+            transaction.add("public", "memory.captured", id, {"content": "Words"})
 
 
 def written(record):
@@ -154,9 +158,9 @@ def test_a_refused_act_writes_to_no_tree(project, record, draft, error, said):
     before = snapshot(project.root)
 
     def attempt():
-        with Project(str(project.root)) as opened, opened.act(Actor()) as act:
-            act.add("private", *NOTE)
-            act.add("public", *draft)
+        with Project(str(project.root)) as opened, Transaction(opened, Actor()) as transaction:
+            transaction.add("private", *NOTE)
+            transaction.add("public", *draft)
 
     with pytest.raises(error, match=said):
         attempt()

@@ -6,8 +6,8 @@ import pytest
 
 from browser.tab import Tab
 from forge import Record
-from mnema.features.site import build
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema_features.site.site import build
 
 FLAGS = [
     "--disable-gpu",

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from forge import BEN, CAL, swap
-from mnema.features.site import render, snapshot
+from mnema_features.site import render, snapshot
 
 HOSTILE = (
     '</script><script>alert(1)</script><img src="x.png" onerror="alert(1)">'

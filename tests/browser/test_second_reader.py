@@ -8,7 +8,7 @@ import pytest
 import test_roster
 import test_verify
 from forge import ANA, BEN, swap
-from mnema.features.site import contents, render, snapshot
+from mnema_features.site import contents, render, snapshot
 
 COUNTS = ("level", "events", "unsigned", "tails", "checkpoints", "keys", "name")
 VERIFY = "async (files) => ({...await verifyRecord(JSON.parse(files)), entries: null})"

@@ -7,7 +7,7 @@ import pytest
 
 from faults import SOAK
 from forge import BEN, Record, extend, lines, places, snapshot, swap
-from mnema.index import ahead, freshness
+from mnema.index import freshness, parallel_build
 from mnema.record import layout, signatures, tail
 from test_index import contents
 
@@ -89,7 +89,7 @@ def test_workers_agree_with_one_process(record, ana, workers, monkeypatch):
 def test_no_signature_falls_between_two_spans(ana, number):
     def doubted(span):
         job = ana.id, str(ana.checkpoints), ana.key.public.hex()
-        return signatures.doubts((*job, at, at + span) for at in range(0, size, span))
+        return signatures.stale_evidence((*job, at, at + span) for at in range(0, size, span))
 
     size, line = ana.checkpoints.stat().st_size, len(lines(ana.checkpoints)[0])
     spans = range(1, size + 2) if SOAK else (1, 97, line - 1, line, line + 1, size)
@@ -119,8 +119,10 @@ def test_an_index_built_ahead_of_its_check_is_the_ordinary_one(record, ana, work
         assert (quick.problem, contents(quick)) == (plain.problem, contents(plain))
         assert quick.problem or quick.rows(marks) == plain.rows(marks)
 
-    build, stood, marks = ahead.build, [], "SELECT * FROM tails"
-    monkeypatch.setattr(ahead, "build", lambda *args: stood.append(build(*args)) or stood[-1])
+    build, stood, marks = parallel_build.build, [], "SELECT * FROM tails"
+    monkeypatch.setattr(
+        parallel_build, "build", lambda *args: stood.append(build(*args)) or stood[-1]
+    )
     record.tail(BEN).decide("1", after=[ana.head])
     both()
     for _ in changes(ana.segment, 97 if SOAK else 997):
@@ -132,9 +134,9 @@ def test_an_index_built_ahead_of_its_check_is_the_ordinary_one(record, ana, work
 
 def test_an_index_built_ahead_holds_only_what_was_checked(record, ana, workers, monkeypatch):
     """As if the file had changed between the two readings."""
-    skim = ahead._skim
+    skim = parallel_build._skim
     monkeypatch.setattr(
-        ahead, "_skim", lambda *args: [(e, b.replace(b"Caf", b"Bar")) for e, b in skim(*args)]
+        parallel_build, "_skim", lambda *args: [(e, b.replace(b"Caf", b"Bar")) for e, b in skim(*args)]
     )
     assert record.index().events.of("n")[0].payload == {"content": "Caf\u00e9"}
 

@@ -11,7 +11,8 @@ from faults import SOAK, linux
 from forge import Record
 from mnema.errors import MnemaError
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction
 from workshop import Person
 
 CALLS = ("open", "write", "fsync", "mkdir", "rename", "replace", "truncate", "unlink")
@@ -21,9 +22,9 @@ pytestmark = [linux, pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarn
 
 
 def write(project, *ids):
-    with Project(str(project.root)) as opened, opened.act(Actor()) as act:
+    with Project(str(project.root)) as opened, Transaction(opened, Actor()) as transaction:
         for id in ids:
-            act.add("public", "memory.captured", id, {"content": "Words"})
+            transaction.add("public", "memory.captured", id, {"content": "Words"})
 
 
 def served(project):
@@ -89,18 +90,18 @@ def test_a_kill_leaves_all_of_an_act_or_none(project, steps, again):
     """With `again`, the write that would have cleared up is killed too."""
     acknowledged, outcomes = set(), set()
     for step in steps:
-        act = {f"a{step}", f"b{step}"}
-        died = killed(step, write, project, *act)
+        transaction = {f"a{step}", f"b{step}"}
+        died = killed(step, write, project, *transaction)
         if again is not None:
             killed(again, write, project, f"again{step}")
         before = served(project)
-        assert before & act in (act, set())
+        assert before & transaction in (transaction, set())
         write(project, f"next{step}")
         acknowledged.add(f"next{step}")
         after = served(project)
-        assert (after >= acknowledged | before, after & act) == (True, before & act)
+        assert (after >= acknowledged | before, after & transaction) == (True, before & transaction)
         assert Record(project / ".mnema").verify().level == "fully-signed"
-        outcomes.add((died, act <= after))
+        outcomes.add((died, transaction <= after))
         if not died:
             break
     assert outcomes == {(True, False), (True, True), (False, True)}

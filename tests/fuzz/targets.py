@@ -17,22 +17,23 @@ from forge import ANA, Record
 from mnema import shell
 from mnema.decode import decode
 from mnema.errors import LimitError, MnemaError
-from mnema.features.adr import reading
-from mnema.features.adr.document import NotADecisionError
-from mnema.hooks import payload, plugins
-from mnema.hooks.moments import AfterWrite, BeforeWrite
-from mnema.install import jsonc, toml, yaml
-from mnema.patch import patch_paths
+from mnema.hooks import payload
+from mnema.plugins import cache
 from mnema.record import canonical, kinds
 from mnema.record.entry import BreakError
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import TailReader
+from mnema.session.moments import AfterWrite, BeforeWrite
+from mnema_features.adr import reading
+from mnema_features.adr.document import NotADecisionError
+from mnema_features.hosts.formats import jsonc, toml, yaml
+from mnema_shell.patch import patch_paths
 
 TESTS = Path(__file__).parents[1]
 FILES = (PROOF, CHECKPOINTS, "000001.jsonl")
 KEYS = ("servers", "mnema")
 VALUE = {"command": "mnema", "args": ["serve", 'a "b" \\'], "on": True, "timeout": 1}
-hosts = cache(plugins.hosts)
+hosts = cache(cache.hosts)
 
 
 def line(data):
@@ -49,7 +50,7 @@ def line(data):
     else:
         assert sound
         assert value == wanted
-        kinds.flaw(value)
+        kinds.shape_error(value)
 
 
 def _normal(value, room):

@@ -112,7 +112,7 @@ def probe(mutant):
     return lambda node: ast.Call(hit, [ast.Constant(f"{mutant.module}:{mutant.site}"), node], [])
 
 
-class Scratch:
+class TempFts:
     def __init__(self, root):
         self.root, self.source = root, root / "src"
         shutil.copytree(ROOT / "packages/mnema-core/src", self.source)
@@ -198,7 +198,7 @@ def examine(part, scratch, options):
         names = options.only.read_text("utf-8").splitlines()
         chosen = [each for each in possible if each.name in names]
     files = [f"tests/test_{each}.py" for each in subjects.split()]
-    seconds, meeting = scratch.survey(sources, chosen, files)
+    seconds, meeting = scratch.take_snapshot(sources, chosen, files)
     killed = 0
     for mutant in sorted(chosen, key=lambda each: each.name):
         source = sources[mutant.module]
@@ -227,7 +227,7 @@ def main():
         importlib.import_module(heavy)
     for part in [options.part] if options.part else PARTS:
         with tempfile.TemporaryDirectory() as folder:
-            examine(part, Scratch(Path(folder).resolve()), options)
+            examine(part, TempFts(Path(folder).resolve()), options)
 
 
 if __name__ == "__main__":

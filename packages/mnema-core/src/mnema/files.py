@@ -119,13 +119,13 @@ class Lock:
     filelock would do, but importing it costs six bare interpreter starts.
     """
 
-    def __init__(self, path: str, patience: float) -> None:
-        self.path, self.patience = path, patience
+    def __init__(self, path: str, timeout: float) -> None:
+        self.path, self.timeout = path, timeout
 
     def __enter__(self) -> None:
         make_folder(os.path.dirname(self.path), private=True)
         self.fd = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
-        deadline = time.monotonic() + self.patience
+        deadline = time.monotonic() + self.timeout
         while not self._take():
             if time.monotonic() > deadline:
                 os.close(self.fd)

@@ -12,8 +12,8 @@ import time
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
-    from mnema.hooks.answers import Reply
-    from mnema.hooks.host import Call, Host, Payload
+    from mnema.hosts.host import Call, Host, Payload
+    from mnema.session.answers import Reply
 
 DEADLINE = 10.0
 USAGE = "usage: mnema-hook HOST < PAYLOAD\nA host runs this; `mnema host install` sets that up."
@@ -33,9 +33,10 @@ class Exchange:
     def run(self) -> NoReturn:
         from mnema import places
         from mnema.errors import LimitError
-        from mnema.hooks import payload, plugins
+        from mnema.hooks import payload
         from mnema.hooks.dispatch import dispatch
         from mnema.index.database import Database
+        from mnema.plugins import cache
 
         Database.hurried = True
         try:
@@ -43,9 +44,9 @@ class Exchange:
         except LimitError as error:
             # There is no telling what the payload asks, and exit 2 is a refusal in every host.
             self.end(2 if any(places.roots(os.getcwd())) else 0, f"mnema refused: {error}")
-        plan = plugins.plan()
+        plan = cache.plan()
         try:
-            host = plugins.host(self.name, plan)
+            host = cache.host(self.name, plan)
             if not (call := host.read(given)):
                 self.end()
             self.asked = host, given, call

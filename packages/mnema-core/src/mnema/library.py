@@ -8,14 +8,17 @@ import cattrs
 from attrs import frozen
 
 from mnema import text
-from mnema.features import decisions, search, verify, why
-from mnema.features.notes import writing
-from mnema.features.notes.cues import Cues
-from mnema.hooks import plugins
-from mnema.model.items import ASKS, GOVERNS, REFUSES
-from mnema.project import lookup
+from mnema.model import rels
+from mnema.plugins import cache
 from mnema.project.actor import Actor
-from mnema.project.trees import Project
+from mnema.project.project import Project
+from mnema.sdk import lookup
+from mnema_features.decisions import decisions
+from mnema_features.integrity import verify
+from mnema_features.notes import writing
+from mnema_features.recall.cues import Cues
+from mnema_features.rules import why
+from mnema_features.search import search
 
 Shape = TypeVar("Shape")
 Scope = Literal["public", "private", "global"]
@@ -74,8 +77,8 @@ class Record:
     """
 
     def __init__(self, path: str | os.PathLike[str] = ".", *, agent: str | None = None) -> None:
-        agent = agent or plugins.shell_agent()
-        self._actor = Actor(agent, plugins.run_of(agent))
+        agent = agent or cache.shell_agent()
+        self._actor = Actor(agent, cache.run_of(agent))
         self._project = Project.find(os.fspath(path), raw=not self._actor.which)
         if not self._project.exists:
             self._project.require()
@@ -102,7 +105,7 @@ class Record:
         scope: Scope = "public",
     ) -> Entry:
         """Record a decision. It is proposed, unless `accept` gives the note to accept it with."""
-        paths = {GOVERNS: _many(governs), ASKS: _many(asks), REFUSES: _many(refuses)}
+        paths = {rels.GOVERNS: _many(governs), rels.ASKS: _many(asks), rels.REFUSES: _many(refuses)}
         project, said = self._now(), (title, rationale, alternatives)
         done = decisions.record(
             project, self._actor, *said, paths=paths, accept=accept, scope=scope, cwd=project.root

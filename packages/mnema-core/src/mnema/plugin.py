@@ -1,9 +1,11 @@
 """The public API for host adapters and policy plugins. See docs/plugins.md."""
 
-from mnema.hooks.answers import Answer, Reply, Snippet
-from mnema.hooks.context import Context
-from mnema.hooks.host import Call, Host, Payload, Setting, Site
-from mnema.hooks.moments import (
+from mnema.hosts.adapter_helpers import dig, hook_groups, nested_reply, newest_lines, server_entry
+from mnema.hosts.host import Call, Host, Payload, Setting, Site
+from mnema.plugins.cache import hookimpl
+from mnema.policy.context import Context
+from mnema.session.answers import Answer, Reply, Snippet
+from mnema.session.moments import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
@@ -19,15 +21,7 @@ from mnema.hooks.moments import (
     SubagentStop,
     TurnEnd,
 )
-from mnema.hooks.plugins import hookimpl
-from mnema.hooks.translating import (
-    dig,
-    hook_groups,
-    nested_reply,
-    newest_lines,
-    server_entry,
-)
-from mnema.patch import patch_paths
+from mnema_shell.patch import patch_paths
 
 __all__ = [
     "AfterCommand",

@@ -110,7 +110,7 @@ class Commands(click.Group):
 def cli(ctx: click.Context) -> None:
     """The memory and decision record for coding agents."""
     if not ctx.invoked_subcommand:
-        from mnema.cli.start import welcome
+        from mnema_features.setup.cli import welcome
 
         welcome()
 

@@ -1,1 +1,1 @@
-"""Where hosts and features meet: moments, answers, the host protocol and the dispatcher."""
+"""Answering a host's hook: from a payload to a reply."""

@@ -1,13 +1,15 @@
 """Runs a call's moments past every feature, and keeps the failure policy."""
 
 from mnema import text
-from mnema.hooks import fired, notebook, plugins
-from mnema.hooks.answers import Answer, Reply, Snippet, fit, strictest
-from mnema.hooks.context import Context
 from mnema.hooks.fallback import describe, fallback
-from mnema.hooks.host import Call, Host
 from mnema.hooks.locate import locate
-from mnema.hooks.moments import (
+from mnema.hosts.host import Call, Host
+from mnema.plugins import cache
+from mnema.policy.context import Context
+from mnema.policy.writes import Guard
+from mnema.session import last_run, state
+from mnema.session.answers import Answer, Reply, Snippet, fit, strictest
+from mnema.session.moments import (
     AfterWrite,
     BeforeCommand,
     BeforeWrite,
@@ -17,12 +19,11 @@ from mnema.hooks.moments import (
     TurnEnd,
     hook_name,
 )
-from mnema.project.guard import Guard
 
 OWED = "owed "
 
 
-def dispatch(host: Host, call: Call, plan: plugins.Plan) -> Reply:
+def dispatch(host: Host, call: Call, plan: cache.Plan) -> Reply:
     guard = Guard()
     try:
         project = locate(call, guard)
@@ -42,7 +43,7 @@ def converse(context: Context, call: Call, ceiling: int) -> Reply:
     moments = _with_openings(context, call)
     for moment in moments:
         if not context.rehearsal:
-            fired.note(context.root, context.host, type(moment).__name__)
+            last_run.note(context.root, context.host, type(moment).__name__)
         if isinstance(moment, AfterWrite):
             context.touch([*filter(None, map(context.relative, moment.paths))])
         said, faults = _ask(plan, moment, context)
@@ -81,7 +82,7 @@ def _with_openings(context: Context, call: Call) -> list[Moment]:
     book, moments = context.notebook, []
     for moment in call.moments:
         if isinstance(moment, SessionOpen):
-            notebook.sweep()
+            state.sweep()
             book.keep(book.keys if moment.source == "resume" else set())
         if isinstance(moment, SessionOpen | SubagentStart) and not call.heard:
             book.add(OWED + (moment.source if isinstance(moment, SessionOpen) else "subagent"))
@@ -96,12 +97,12 @@ def _with_openings(context: Context, call: Call) -> list[Moment]:
     return moments
 
 
-def _ask(plan: plugins.Plan, moment: Moment, context: Context) -> tuple[list[Answer], list[str]]:
+def _ask(plan: cache.Plan, moment: Moment, context: Context) -> tuple[list[Answer], list[str]]:
     answers, faults = [], []
     hook, given = hook_name(type(moment)), {"moment": moment, "context": context}
     for plugin, target, arguments in plan["hooks"].get(hook, ()):
         try:
-            answer = getattr(plugins.load(target), hook)(*(given[name] for name in arguments))
+            answer = getattr(cache.load(target), hook)(*(given[name] for name in arguments))
             if answer is not None:
                 answers.append(_checked(answer))
         except (Exception, SystemExit) as error:
@@ -122,15 +123,15 @@ def _checked(answer: object) -> Answer:
 
 
 def _warning(
-    context: Context, plan: plugins.Plan, answers: list[Answer], moments: list[Moment]
+    context: Context, plan: cache.Plan, answers: list[Answer], moments: list[Moment]
 ) -> str:
     """Standing troubles are told at an opening and before a write, and otherwise only once."""
     standing = [f"mnema: {each}. Nothing from it is served." for each in context.project.problems()]
     if not any(isinstance(moment, SessionOpen | BeforeWrite) for moment in moments):
         standing = [each for each in standing if each not in context.notebook]
     skipped = [f"mnema skipped the plugin {name}: {why}." for name, why in plan["broken"].items()]
-    if (heritage := context.project.heritage) and heritage.trouble:
-        skipped.append(f"mnema: {heritage.trouble}.")
+    if (inheritance := context.project.inheritance) and inheritance.error:
+        skipped.append(f"mnema: {inheritance.error}.")
     standing += [each for each in skipped if each not in context.notebook]
     context.notebook.add(*standing)
     warnings = [*standing, *(answer.warning for answer in answers if answer.warning)]

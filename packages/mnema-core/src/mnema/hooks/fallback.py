@@ -3,11 +3,11 @@
 import os
 
 from mnema import places, text
-from mnema.hooks.answers import Reply
-from mnema.hooks.host import Call, Host
 from mnema.hooks.locate import locate, written
-from mnema.hooks.moments import BeforeCommand, BeforeWrite
-from mnema.project.guard import Guard
+from mnema.hosts.host import Call, Host
+from mnema.policy.writes import Guard
+from mnema.session.answers import Reply
+from mnema.session.moments import BeforeCommand, BeforeWrite
 
 
 def fallback(call: Call, fault: str) -> Reply:
@@ -22,7 +22,7 @@ def fallback(call: Call, fault: str) -> Reply:
         ]
         for moment in (each for each in call.moments if isinstance(each, BeforeCommand)):
             from mnema import shell
-            from mnema.project import commands
+            from mnema.policy import commands
 
             reading = shell.read(moment.command, os.path.join(cwd, moment.cwd))
             rulings += commands.judge(guard, project, reading)

@@ -3,10 +3,10 @@
 import os
 
 from mnema import places
-from mnema.hooks.host import Call
-from mnema.hooks.moments import AfterCommand, AfterWrite, BeforeCommand, BeforeWrite
-from mnema.project.guard import Guard
-from mnema.project.trees import Project
+from mnema.hosts.host import Call
+from mnema.policy.writes import Guard
+from mnema.project.project import Project
+from mnema.session.moments import AfterCommand, AfterWrite, BeforeCommand, BeforeWrite
 
 
 def locate(call: Call, guard: Guard) -> Project | None:
@@ -17,7 +17,7 @@ def locate(call: Call, guard: Guard) -> Project | None:
     targets = [*written(call, BeforeWrite), *written(call, AfterWrite), "."]
     for moment in (each for each in call.moments if isinstance(each, BeforeCommand | AfterCommand)):
         from mnema import shell
-        from mnema.project.commands import sweeps, swept
+        from mnema.policy.commands import sweeps, swept
 
         reading = shell.read(moment.command, os.path.join(cwd, getattr(moment, "cwd", "")))
         targets += [each.path for each in reading.writes] + [each.cwd for each in reading.runs]

@@ -11,10 +11,10 @@ from contextlib import suppress
 from itertools import chain
 from operator import itemgetter
 
-from mnema.index import freshness, refold, schema
-from mnema.index.bookmark import START, Bookmark
+from mnema.index import freshness, schema, views
 from mnema.index.engine import sqlite3
 from mnema.index.events import SAME_HASH, Events
+from mnema.index.read_position import START, ReadPosition
 from mnema.progress import Progress
 from mnema.record import kinds, layout, order
 from mnema.record.entry import REPAIR, BreakError, Entry
@@ -41,10 +41,10 @@ def catch_up(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: s
     if folder.breaks:
         raise BreakError(folder.breaks[0])
     if _worth_a_second_core(db, folder):
-        from mnema.index import ahead
+        from mnema.index import parallel_build
 
         db.execute("SAVEPOINT ahead")
-        if ahead.build(db, folder):
+        if parallel_build.build(db, folder):
             return
         db.execute("ROLLBACK TO ahead")
     if not CatchUp(db, folder, ours).run():
@@ -57,7 +57,7 @@ def extend(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: str
     """The same from a listing of some tails, `ours` among them. If False, roll back."""
     folder = TreeFolder(path, listing)
     try:
-        return not folder.breaks and CatchUp(db, folder, ours).run(freshness.ending(ours))
+        return not folder.breaks and CatchUp(db, folder, ours).run(freshness.shard_of(ours))
     except BreakError:
         return False
 
@@ -115,16 +115,16 @@ class CatchUp:
         self._insert(ranked)
         progress.advance(progress.total // 5)
         if first:
-            refold.index(self.db, "events", "cites")
+            views.index(self.db, "events", "cites")
         elif self._reordered():
             return False
         identities = self.events.ranked("identity")
         self._check_signers(identities, ranked)
         added = [entry for _, entry in ranked]
         if not first:
-            refold.changed(self.db, self.events, added + self.removed)
+            views.changed(self.db, self.events, added + self.removed)
         else:
-            refold.everything(self.db, self.events, added)
+            views.everything(self.db, self.events, added)
         name = self._name([entry for _, entry in identities])
         size = int(self.db.execute("SELECT total(size) FROM tails").fetchone()[0])
         switches = json.dumps(dict(self.db.execute("SELECT * FROM switches")))
@@ -132,24 +132,24 @@ class CatchUp:
             "name": name,
             "size": size,
             "switches": switches,
-            "unsigned": refold.unsigned(self.db, self.events),
+            "unsigned": views.unsigned(self.db, self.events),
         }
         self.db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
         return True
 
     def _read(self, tail: str, marks: layout.Folder) -> None:
-        path, bookmark = f"{self.folder.path}/tails/{tail}", START
+        path, position = f"{self.folder.path}/tails/{tail}", START
         reader, stored, began = self.folder.reader(tail), [], None
         if tail in self.ids:
             sql = "SELECT marks, sums, cursor, began FROM tails WHERE name = ?"
             *row, began = self.db.execute(sql, (tail,)).fetchone()
-            bookmark = Bookmark.load(*row)
-            if tail != self.ours and not bookmark.holds(path, marks):
-                bookmark, began = START, None
+            position = ReadPosition.load(*row)
+            if tail != self.ours and not position.holds(path, marks):
+                position, began = START, None
                 sql = "SELECT hash FROM events WHERE tail = ? AND covered ORDER BY seq"
                 stored = [hash.hex() for (hash,) in self.db.execute(sql, (self.ids[tail],))]
-        reader.cursor = bookmark.cursor
-        keep, head = bookmark.cursor[:2]
+        reader.cursor = position.cursor
+        keep, head = position.cursor[:2]
         entries, bodies = self.added.setdefault(tail, []), self.bodies.setdefault(tail, [])
         for entry, body in reader:
             head, began = entry.hash, began or entry.at
@@ -160,12 +160,12 @@ class CatchUp:
                 bodies.append(body)
         if tail in self.ids:
             self._cut(self.ids[tail], keep)
-        self._mark(tail, marks, bookmark, reader.cursor, (keep + len(entries), head, began))
+        self._mark(tail, marks, position, reader.cursor, (keep + len(entries), head, began))
 
     def _mark(
-        self, tail: str, marks: layout.Folder, bookmark: Bookmark, cursor: Cursor, end: End
+        self, tail: str, marks: layout.Folder, position: ReadPosition, cursor: Cursor, end: End
     ) -> None:
-        sums = bookmark.advanced(f"{self.folder.path}/tails/{tail}", marks, cursor).sums
+        sums = position.advanced(f"{self.folder.path}/tails/{tail}", marks, cursor).sums
         state = marshal.dumps(marks, 2), marshal.dumps(sums), json.dumps(cursor), cursor.name
         size, head, began = end
         row = *state, size, head, cursor.head and bytes.fromhex(cursor.head), began

@@ -10,13 +10,13 @@ from typing import Any
 from mnema import files, places
 from mnema.index import freshness
 from mnema.index.engine import sqlite3
-from mnema.index.freshness import Survey
+from mnema.index.freshness import Snapshot
 from mnema.index.schema import VERSION
 from mnema.record import layout
 from mnema.record.entry import BreakError, Finding
 
 MEMORY = ":memory:"
-PATIENCE = 2.0
+TIMEOUT = 2.0
 # More new bytes than this can take a second to index.
 LONG = 8 << 20
 PRAGMAS = ("page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL", "cache_size = -64000")
@@ -83,22 +83,22 @@ class Database:
     def _refresh(self, ours: str) -> None:
         if self._extend(ours) if ours else self._current():
             return
-        listing, surveyed = freshness.survey(self.tree)
+        listing, snapshot = freshness.take_snapshot(self.tree)
         size = sum(map(layout.size, listing.values()))
         if size - self.meta.get("bytes", 0) < LONG or self.file == MEMORY:
-            self._catch_up(listing, surveyed, ours)
+            self._catch_up(listing, snapshot, ours)
             return
         if self.hurried:
             self._hand_over()
         # Others wait for long work rather than repeat it in memory.
         with files.Lock(f"{self.file}.lock", 3600):
-            self._catch_up(listing, surveyed, ours)
+            self._catch_up(listing, snapshot, ours)
 
     def _extend(self, ours: str) -> bool:
         """Take in our own write without a look at every tail, which the writer has just had."""
         from mnema.index.catchup import extend
 
-        seen, renewed = self.meta, freshness.renewed(self.tree, self.meta, ours)
+        seen, renewed = self.meta, freshness.refresh_shard(self.tree, self.meta, ours)
         if not renewed or self.problem:
             return False
         with self._begin() as db:
@@ -116,22 +116,22 @@ class Database:
         db.execute("BEGIN IMMEDIATE")
         return db
 
-    def _catch_up(self, listing: layout.Listing, surveyed: Survey, ours: str) -> None:
+    def _catch_up(self, listing: layout.Listing, snapshot: Snapshot, ours: str) -> None:
         seen = self.meta
         with self._begin() as db:
             # If another process got here first, our listing may be older than its work.
             if self._read_meta() != seen:
                 if self._current():
                     return
-                listing, surveyed = freshness.survey(self.tree)
+                listing, snapshot = freshness.take_snapshot(self.tree)
             db.execute("CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value)")
-            self._attempt(listing, surveyed, ours)
+            self._attempt(listing, snapshot, ours)
             # A checkout or a writer may have been at work while the files were read.
-            if self.problem and not freshness.unchanged(self.tree, surveyed):
-                self._attempt(*freshness.survey(self.tree), ours)
+            if self.problem and not freshness.unchanged(self.tree, snapshot):
+                self._attempt(*freshness.take_snapshot(self.tree), ours)
             self._read_meta()
 
-    def _attempt(self, listing: layout.Listing, surveyed: Survey, ours: str) -> None:
+    def _attempt(self, listing: layout.Listing, snapshot: Snapshot, ours: str) -> None:
         """At a break, the tables stay as they were."""
         from mnema.index.catchup import catch_up
 
@@ -141,10 +141,10 @@ class Database:
             catch_up(db, self.tree, listing, ours)
             size = sum(map(layout.size, listing.values()))
             db.execute("DELETE FROM meta WHERE name LIKE ? || '%'", (freshness.TOP,))
-            found = {**surveyed, "broken": None, "bytes": size}
+            found = {**snapshot, "broken": None, "bytes": size}
         except BreakError as error:
             db.execute("ROLLBACK TO good")
-            self.problem, found = error.finding, {"broken": marshal.dumps(surveyed)}
+            self.problem, found = error.finding, {"broken": marshal.dumps(snapshot)}
         noted = {**found, "problem": json.dumps(self.problem)}
         db.executemany("REPLACE INTO meta VALUES (?, ?)", noted.items())
 
@@ -176,7 +176,7 @@ class Database:
             if self.file != MEMORY:
                 files.make_folder(os.path.dirname(self.file), private=True)
             self._db = sqlite3.connect(
-                self.file, timeout=PATIENCE, isolation_level=None, check_same_thread=False
+                self.file, timeout=TIMEOUT, isolation_level=None, check_same_thread=False
             )
         return self._db
 
@@ -205,7 +205,7 @@ def purge(id: str) -> None:
     """Delete every index that holds an item. Deleting rows would leave its words in free pages."""
     folder = places.cache("index")
     for file in (os.path.join(folder, n) for n in files.names(folder) if n.endswith(".sqlite")):
-        db = sqlite3.connect(file, timeout=PATIENCE)
+        db = sqlite3.connect(file, timeout=TIMEOUT)
         try:
             holds = any(db.execute("SELECT 1 FROM items WHERE id = ?", (id,)))
         except sqlite3.DatabaseError:

@@ -24,12 +24,12 @@ TICK, COARSE_TICK = 30_000_000, 3_000_000_000
 TOP = "listing"
 KEYS = f"{TOP} of keys"
 
-Survey = dict[str, bytes]
+Snapshot = dict[str, bytes]
 
 _stamp = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
-def survey(tree: str, only: str = "") -> tuple[layout.Listing, Survey]:
+def take_snapshot(tree: str, only: str = "") -> tuple[layout.Listing, Snapshot]:
     """A tree's listing, and what `unchanged` needs in order to vouch for it later."""
     # The keys of sealed notes decide what can be read, too.
     now, seals = time.time_ns(), files.stamp(places.home("seals"))
@@ -52,17 +52,19 @@ def survey(tree: str, only: str = "") -> tuple[layout.Listing, Survey]:
     }
 
 
-def renewed(tree: str, earlier: Survey, tail: str) -> tuple[layout.Listing, Survey] | None:
+def refresh_shard(
+    tree: str, earlier: Snapshot, tail: str
+) -> tuple[layout.Listing, Snapshot] | None:
     """The listing of the tails that share a part with this one, and the parts to replace.
 
     Other tails keep their marks, so the next `unchanged` still tells if one has changed. None if
     the keys have, since they bear on every tail.
     """
-    listing, parts = survey(tree, ending(tail))
+    listing, parts = take_snapshot(tree, shard_of(tail))
     return (listing, parts) if parts[KEYS] == earlier.get(KEYS) else None
 
 
-def ending(tail: str) -> str:
+def shard_of(tail: str) -> str:
     return tail[-2:]
 
 
@@ -108,7 +110,7 @@ def _part(path: str) -> str:
     top, _, rest = path.partition("/")
     if top == "keys":
         return KEYS
-    return f"{TOP} {ending(rest.partition('/')[0])}" if rest else TOP
+    return f"{TOP} {shard_of(rest.partition('/')[0])}" if rest else TOP
 
 
 def _packed(marks: dict[str, files.Stamp], recent: dict[str, int], more: Any) -> bytes:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from mnema.index.schema import ITEM
 from mnema.index.tree import Tree
-from mnema.model.items import RECALL, Item
+from mnema.model import rels
+from mnema.model.items import Item
 
 FEW = 100
 
@@ -46,4 +47,4 @@ def cued(tree: Tree, stemmed: str, most: int) -> list[tuple[str, str]]:
     sql = """SELECT subject, target FROM json_each(?) CROSS JOIN links INDEXED BY links_address
         WHERE rel = ? AND address >= value AND address < value || '!'
         AND instr(?, ' ' || address || ' ') ORDER BY at DESC, subject, target LIMIT ?"""
-    return tree.rows(sql, (json.dumps([*set(stemmed.split())]), RECALL, f" {stemmed} ", most))
+    return tree.rows(sql, (json.dumps([*set(stemmed.split())]), rels.RECALL, f" {stemmed} ", most))

@@ -79,6 +79,6 @@ class Tree(Database):
         return self.now or time.strftime("%Y-%m-%dT%H:%M:%S.000Z", time.gmtime())
 
 
-def marks(values: Any) -> str:
+def placeholders(values: Any) -> str:
     """The placeholders for `IN (...)`."""
     return ", ".join("?" * len(values))

@@ -20,7 +20,7 @@ FAMILY = {
 }
 
 
-class World(Protocol):
+class History(Protocol):
     """The two things the fold must ask about other subjects' events."""
 
     def sees(self, entry: Entry, other: Entry) -> bool:
@@ -39,7 +39,7 @@ class Remark(NamedTuple):
 
 
 class Fold:
-    def __init__(self, entries: Sequence[Entry], world: World) -> None:
+    def __init__(self, entries: Sequence[Entry], world: History) -> None:
         self.world = world
         self.items: list[Item] = []
         self.links: list[Link] = []

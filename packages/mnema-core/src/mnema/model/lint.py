@@ -35,7 +35,7 @@ OVERRIDE = (
 )
 
 
-def trips(said: str) -> str | None:
+def injection_reason(said: str) -> str | None:
     """What is wrong with the text, if anything."""
     if not said.isascii() or not said.replace("\n", "").isprintable():
         import unicodedata

@@ -2,17 +2,8 @@
 
 from collections.abc import Container, Sequence
 
-from mnema.model import lint
-from mnema.model.items import (
-    EVALUATED,
-    IMPORTED,
-    REVIEWED,
-    SUPPRESSED,
-    VALID_FROM,
-    VALID_UNTIL,
-    Item,
-    Link,
-)
+from mnema.model import lint, rels
+from mnema.model.items import Item, Link
 from mnema.record.entry import Entry
 
 
@@ -26,21 +17,23 @@ def derived(
     own = [e for e in entries if (e.at, e.who) == (item.at, item.who)]
     born = {e.payload["rel"]: e.payload["target"] for e in own if e.kind == "knowledge.linked"}
     born |= {link.rel: link.target for link in links if (link.at, link.who) == (item.at, item.who)}
-    reports = {(link.at, link.who) for link in links if link.rel == EVALUATED}
+    reports = {(link.at, link.who) for link in links if link.rel == rels.EVALUATED}
     adoptions = {(e.at, e.who) for e in entries if e.payload.get("action") == "adopt"}
-    reviewed = any(link.rel == REVIEWED and not link.which for link in links)
-    read = reviewed or (item.accepted_by and not item.accepted_by_agent and IMPORTED not in born)
-    suspect = (item.which or IMPORTED in born) and not read
+    reviewed = any(link.rel == rels.REVIEWED and not link.which for link in links)
+    read = reviewed or (
+        item.accepted_by and not item.accepted_by_agent and rels.IMPORTED not in born
+    )
+    suspect = (item.which or rels.IMPORTED in born) and not read
     texts = (item.text, item.alternatives, item.about) if suspect else ()
     flags = {
         "attested": own and own[0].signer in agents,
-        "imported": IMPORTED in born,
+        "imported": rels.IMPORTED in born,
         "reviewed": reviewed,
-        "quarantined": any(map(lint.trips, filter(None, texts))),
+        "quarantined": any(map(lint.injection_reason, filter(None, texts))),
         "unevaluated": item.kind == "skill" and item.in_force and not adoptions & reports,
-        "suppressed": any(e.rel == SUPPRESSED and (e.at, e.who) in reports for e in links),
+        "suppressed": any(e.rel == rels.SUPPRESSED and (e.at, e.who) in reports for e in links),
     }
     said = " ".join([*item.flags.split(), *(flag for flag, holds in flags.items() if holds)])
     return item._replace(
-        flags=said, valid_from=born.get(VALID_FROM), valid_until=born.get(VALID_UNTIL)
+        flags=said, valid_from=born.get(rels.VALID_FROM), valid_until=born.get(rels.VALID_UNTIL)
     )

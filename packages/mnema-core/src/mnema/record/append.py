@@ -22,14 +22,14 @@ MAX_FILE = 4 << 20
 GROWING = (FIRST_SEGMENT, CHECKPOINTS)
 
 
-class Pen:
+class TailWriter:
     """One key's right to write in one tree. `position` is where git's HEAD stands."""
 
     def __init__(self, tree: str, signer: Signer, position: str) -> None:
         self.tree, self.signer, self.position = tree, signer, position
         self.memo = places.home("writers", f"{files.slug(tree)}.{signer.fingerprint[:16]}")
 
-    def left(self) -> tuple[str, str] | None:
+    def resumable_tail(self) -> tuple[str, str] | None:
         """The tail we may go on with and the hash it must end at, if there is one."""
         memo = self._recall()
         if memo.get("position") != self.position or "intent" in memo:
@@ -58,7 +58,7 @@ class Pen:
             raise MnemaError(
                 f"nothing was written: the event has no canonical form ({error})"
             ) from None
-        added, end = seal(self.signer, tail, cursor, name, bodies)
+        added, end = sign_batch(self.signer, tail, cursor, name, bodies)
         return lambda: self._store(tail, name, added, end, new=not cursor.size)
 
     def _store(self, tail: str, name: str, added: Sequence[bytes], end: Cursor, new: bool) -> None:
@@ -148,7 +148,7 @@ def publish(tree: str, public: bytes) -> None:
         files.replace(path, keys.public_pem(public))
 
 
-def seal(
+def sign_batch(
     signer: Signer, tail: str, cursor: Cursor, name: str, events: Sequence[bytes]
 ) -> tuple[tuple[bytes, bytes], Cursor]:
     """The entry lines and the checkpoint line that follow `cursor`, and the cursor after them."""

@@ -62,7 +62,7 @@ is_hash = re.compile("[0-9a-f]{64}").fullmatch
 _time = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z", re.A).fullmatch
 
 
-def flaw(event: Any) -> str | None:
+def shape_error(event: Any) -> str | None:
     """What is wrong with an event's shape, if anything."""
     if found := shape_flaw(event, ENVELOPE):
         return f"the event {found}"

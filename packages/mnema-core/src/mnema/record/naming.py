@@ -34,8 +34,8 @@ def naming(tails: Mapping[str, TailEnd], entries: Sequence[Entry]) -> Naming:
         tail, where = entry.payload["tail"], f"tails/{entry.tail}"
         if entry not in counted:
             found.notes.append(Finding("relink", "an unsigned or pointless relink", where))
-        elif flaw := _flaw(entry, tails, moved, entries):
-            found.breaks.append(Finding("relink", f"a bad relink: {flaw}", where))
+        elif shape_error := _flaw(entry, tails, moved, entries):
+            found.breaks.append(Finding("relink", f"a bad relink: {shape_error}", where))
         else:
             found.names[tail] = entry.payload["into"]
             found.notes.append(Finding("relink", "relinked into this record", f"tails/{tail}"))

@@ -80,7 +80,7 @@ class _Worker:
         return said[:-1] if said[-1:] == ["done"] else [job[0] for job in self.jobs]
 
 
-def doubts(jobs: Iterable[Job]) -> set[str]:
+def stale_evidence(jobs: Iterable[Job]) -> set[str]:
     found: set[str] = set()
     for tail, path, key, at, end in jobs:
         public = bytes.fromhex(key)
@@ -97,4 +97,4 @@ def doubts(jobs: Iterable[Job]) -> set[str]:
 
 
 if __name__ == "__main__":
-    print(*doubts(json.load(sys.stdin)), "done")
+    print(*stale_evidence(json.load(sys.stdin)), "done")

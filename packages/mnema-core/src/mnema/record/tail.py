@@ -145,8 +145,8 @@ class TailReader:
         if raw != entry_line(body, hash, self.tail, seq, prev):
             self._explain(raw, place, seq, prev)
         event = self._parse(body, place)
-        if flaw := kinds.flaw(event):
-            self._fail("unreadable", flaw, place)
+        if shape_error := kinds.shape_error(event):
+            self._fail("unreadable", shape_error, place)
         if event["signerFp"] != self._fingerprint:
             self._fail("signer", "the event names another key than its tail's", place)
         if covered and "which" in event and same_name(event["which"], event["who"]):
@@ -156,9 +156,11 @@ class TailReader:
     def _explain(self, raw: bytes, place: Place, seq: int, prev: str | None) -> NoReturn:
         """Say why a line is not the one that its event and position call for."""
         stored = self._parse(raw, place)
-        flaw = kinds.shape_flaw(stored, "event:object link:object")
-        if flaw := flaw or kinds.shape_flaw(stored["link"], "hash prev:state seq:seq tail"):
-            self._fail("unreadable", f"the entry {flaw}", place)
+        shape_error = kinds.shape_flaw(stored, "event:object link:object")
+        if shape_error := shape_error or kinds.shape_flaw(
+            stored["link"], "hash prev:state seq:seq tail"
+        ):
+            self._fail("unreadable", f"the entry {shape_error}", place)
         link = stored["link"]
         if link["tail"] != self.tail:
             self._fail("chain", "the entry belongs to another tail", place)
@@ -188,8 +190,8 @@ class TailReader:
             shape += " record:hash"
         elif scheme != f"mnema-{what}/1":
             self._fail("unreadable", f"unknown scheme {scheme!r}", place)
-        if flaw := kinds.shape_flaw(value, shape):
-            self._fail("unreadable", f"the signed object {flaw}", place)
+        if shape_error := kinds.shape_flaw(value, shape):
+            self._fail("unreadable", f"the signed object {shape_error}", place)
         if value["tail"] != self.tail or value["signerFp"] != self._fingerprint:
             self._fail("signer", "signed for another tail or by another key", place)
         return value

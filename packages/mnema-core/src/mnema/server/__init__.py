@@ -6,8 +6,12 @@ from mcp.server import MCPServer
 from mcp.types import Tool
 
 from mnema import __version__
-from mnema.server import audit, decisions, learning, notes, tasks
-from mnema.server.door import UNLISTED, Door
+from mnema.server.tools import UNLISTED, Door
+from mnema_features.audit import tools
+from mnema_features.decisions import tools
+from mnema_features.learning import tools
+from mnema_features.notes import tools
+from mnema_features.work import tools
 
 INSTRUCTIONS = """\
 mnema is this project's signed memory. Call record_decision when a lasting choice is made, and \
@@ -31,7 +35,7 @@ class Server(MCPServer[Any]):
 def build(cwd: str) -> Server:
     server = Server("mnema", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     door = Door(server, cwd)
-    for tools in (decisions, notes, learning, tasks, audit):
+    for tools in (tools, notes, learning, tasks, audit):
         tools.register(door)
     return server
 

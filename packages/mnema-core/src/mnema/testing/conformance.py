@@ -10,9 +10,9 @@ from typing import Any
 
 import pytest
 
-from mnema.hooks import plugins
-from mnema.hooks.host import Host
-from mnema.hooks.moments import BeforeWrite
+from mnema.hosts.host import Host
+from mnema.plugins import cache
+from mnema.session.moments import BeforeWrite
 
 TITLE = "Keep money as integer cents"
 GRANTS = ('"allow"', '"approve"', '"auto_approve"')
@@ -66,7 +66,7 @@ class Conformance:
     @pytest.fixture
     def host(self, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Host:
         monkeypatch.setenv("MNEMA_CACHE_DIR", str(tmp_path / "cache"))
-        return plugins.host(self.name)
+        return cache.host(self.name)
 
     @pytest.fixture
     def shop(self, tmp_path: Path) -> Workshop:

@@ -1,0 +1,26 @@
+"""`mnema mcp`."""
+
+import os
+
+import click
+
+
+@click.command()
+@click.option("--project", type=click.Path(exists=True, file_okay=False), help="Serve this folder.")
+def mcp(project: str | None) -> None:
+    """Serve the record over MCP, on standard input and output."""
+    from mnema.server import serve
+
+    serve(os.path.abspath(project or "."))
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands in a shell."""
+    from click.shell_completion import get_completion_class
+
+    script = get_completion_class(shell)
+    assert script
+    root = click.get_current_context().find_root().command
+    click.echo(script(root, {}, "mnema", "_MNEMA_COMPLETE").source())

@@ -1,1 +1,0 @@
-"""One module or package per capability: its operations and its hook implementations."""

@@ -1,1 +1,0 @@
-"""Decisions in and out of Markdown decision records."""

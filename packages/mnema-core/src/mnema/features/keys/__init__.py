@@ -1,1 +1,0 @@
-"""Managing keys: joining an identity, leaving it, a backup key and a passphrase."""

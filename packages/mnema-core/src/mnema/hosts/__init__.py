@@ -1,0 +1,1 @@
+"""What host adapters are built from."""

@@ -1,0 +1,65 @@
+"""Pieces that several hosts' dialects have in common."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mnema.hosts.host import Payload, Setting, Site
+from mnema.session.answers import Reply
+
+TRANSCRIPT_TAIL = 256 << 10
+TIMEOUT = 15
+
+
+def nested_reply(event: str, reply: Reply) -> dict[str, Any]:
+    """A reply in the `hookSpecificOutput` shape. At "Stop", a refusal sends the agent back."""
+    said: dict[str, Any] = {"systemMessage": reply.warning} if reply.warning else {}
+    if event == "Stop":
+        return said | ({"decision": "block", "reason": reply.reason} if reply.verdict else {})
+    inner = {"additionalContext": reply.text} if reply.text else {}
+    if reply.verdict:
+        inner["permissionDecision"] = "deny" if reply.verdict == "refuse" else "ask"
+        inner["permissionDecisionReason"] = reply.reason
+    return said | ({"hookSpecificOutput": {"hookEventName": event, **inner}} if inner else {})
+
+
+def hook_groups(
+    site: Site, file: str, events: Mapping[str, str], timeout: int = TIMEOUT
+) -> list[Setting]:
+    """A `{matcher, hooks}` group under `hooks` for each event. An empty matcher is left out."""
+    hooks = [{"type": "command", "command": site.hook, "timeout": timeout}]
+    return [
+        Setting(
+            file, ("hooks", event), ({"matcher": tools} if tools else {}) | {"hooks": hooks}, True
+        )
+        for event, tools in events.items()
+    ]
+
+
+def server_entry(site: Site, **more: Any) -> dict[str, Any]:
+    """The `{command, args}` entry that starts mnema's MCP server."""
+    return {"command": site.server[0], "args": list(site.server[1:]), **more}
+
+
+def newest_lines(transcript: str | None, holding: str) -> Iterator[dict[str, Any]]:
+    """The objects near the end of a JSON-lines file whose text holds a word, newest first."""
+    try:
+        with open(transcript or "", "rb") as file:
+            file.seek(max(0, file.seek(0, 2) - TRANSCRIPT_TAIL))
+            lines = file.read().split(b"\n")
+    except (OSError, ValueError):
+        return
+    for line in reversed(lines):
+        try:
+            found = json.loads(line) if holding.encode() in line else None
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(found, dict):
+            yield found
+
+
+def dig(payload: Payload | object, *keys: str) -> Any:
+    """The value at a path of keys, or None where the path leads nowhere."""
+    for key in keys:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload

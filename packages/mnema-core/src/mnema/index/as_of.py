@@ -1,0 +1,25 @@
+"""A tree as it stood at an earlier time."""
+
+import json
+import sqlite3
+
+from mnema.index import views
+from mnema.index.events import FOLDED, Events
+from mnema.index.tree import Tree
+
+
+def rewind(tree: Tree, until: str) -> None:
+    """Turn the tree into a copy in memory that holds only the events dated up to `until`."""
+    db = tree.detach()
+    with db:
+        db.execute("BEGIN")
+        _cut(db, until)
+    switches = json.dumps(dict(db.execute("SELECT * FROM switches")))
+    tree.now, tree.meta = until, tree.meta | {"unsigned": None, "switches": switches}
+
+
+def _cut(db: sqlite3.Connection, until: str) -> None:
+    events = Events(db.execute)
+    later = events.where(f"at > ? AND {FOLDED}", until)
+    db.execute("DELETE FROM events WHERE at > ?", (until,))
+    views.changed(db, events, later)

@@ -1,0 +1,1 @@
+"""Finding and checking the installed plugins."""

@@ -1,0 +1,87 @@
+"""The hooks that a plugin may implement. An implementation takes only the arguments it needs.
+
+A moment's hook runs only inside a mnema project, and returns an `Answer` or None. If it raises,
+the person is warned and the other plugins still run; a write is then refused where the last good
+index guards its path, and goes ahead elsewhere.
+"""
+
+from collections.abc import Callable
+
+from pluggy import HookspecMarker
+
+from mnema.hosts.host import Host
+from mnema.policy.context import Context
+from mnema.session import moments
+from mnema.session.answers import Answer
+
+hookspec = HookspecMarker("mnema")
+
+
+@hookspec
+def mnema_register_hosts(register: Callable[[Host], None]) -> None:
+    """Offer the agent hosts that this plugin supports.
+
+    Must not read the record. If it raises, the plugin is named and skipped.
+    """
+
+
+@hookspec
+def mnema_session_open(moment: moments.SessionOpen, context: Context) -> Answer | None:
+    """A session starts, resumes or is compacted. Snippets become its opening."""
+
+
+@hookspec
+def mnema_prompt_submitted(moment: moments.PromptSubmitted, context: Context) -> Answer | None:
+    """The person sent a prompt. Snippets arrive with it; a verdict is ignored."""
+
+
+@hookspec
+def mnema_before_write(moment: moments.BeforeWrite, context: Context) -> Answer | None:
+    """A tool is about to write. A verdict refuses the write or asks the person."""
+
+
+@hookspec
+def mnema_after_write(moment: moments.AfterWrite, context: Context) -> Answer | None:
+    """A tool wrote. Snippets arrive with its result."""
+
+
+@hookspec
+def mnema_before_command(moment: moments.BeforeCommand, context: Context) -> Answer | None:
+    """A shell command is about to run. A verdict refuses it or asks the person."""
+
+
+@hookspec
+def mnema_after_command(moment: moments.AfterCommand, context: Context) -> Answer | None:
+    """A shell command ended. Snippets arrive with its result."""
+
+
+@hookspec
+def mnema_question_answered(moment: moments.QuestionAnswered, context: Context) -> Answer | None:
+    """The person answered the agent's question. Snippets arrive with the answer."""
+
+
+@hookspec
+def mnema_memory_written(moment: moments.MemoryWritten, context: Context) -> Answer | None:
+    """The agent wrote a note into the host's own memory."""
+
+
+@hookspec
+def mnema_subagent_dispatched(
+    moment: moments.SubagentDispatched, context: Context
+) -> Answer | None:
+    """The agent is handing work to a subagent."""
+
+
+@hookspec
+def mnema_subagent_start(moment: moments.SubagentStart, context: Context) -> Answer | None:
+    """A subagent starts. Snippets become its opening."""
+
+
+@hookspec
+def mnema_subagent_stop(moment: moments.SubagentStop, context: Context) -> Answer | None:
+    """A subagent hands its result back. A verdict is ignored."""
+
+
+@hookspec
+def mnema_turn_end(moment: moments.TurnEnd, context: Context) -> Answer | None:
+    """The agent is about to stop. "refuse" sends it back with the reason, at most once a turn."""

@@ -1,0 +1,1 @@
+"""The judge: what the record and the plugins say of a change."""

@@ -1,0 +1,174 @@
+"""A project's trees, read together."""
+
+import os
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from mnema import files, places
+from mnema.errors import BrokenRecordError, MnemaError, NoProjectError
+from mnema.index.tree import Tree
+from mnema.model.channels import OFF_BY_DEFAULT
+from mnema.model.items import Item, Link
+
+if TYPE_CHECKING:
+    from mnema.project.actor import Actor
+
+INHERIT = "inherit.json"
+SCOPES = ("public", "private", "global")
+
+
+class Project:
+    """Outside a project, `exists` is false and only the global tree is in reach.
+
+    Each tree is compared with its files on first use, and again after `refresh`. Only a person's
+    own view is `raw`, and holds quarantined text.
+    """
+
+    def __init__(self, root: str, *, exists: bool = True, raw: bool = False) -> None:
+        self.root, self.exists, self.raw = root, exists, raw
+        self.git = places.checkout(root) if exists else None
+        self.paths = {"global": places.home("global")}
+        if exists:
+            self.paths = {
+                "public": os.path.join(root, places.FOLDER),
+                "private": places.private_tree(root, self.git),
+                **self.paths,
+            }
+        self._open: dict[str, Tree] = {}
+        self._fresh: set[str] = set()
+        self.past: str | None = None
+        self._held: list[str] | None = None
+
+    @classmethod
+    def find(cls, start: str, raw: bool = False) -> Self:
+        start = os.path.realpath(start)
+        root = next(places.roots(start), None)
+        return cls(root or start, exists=root is not None, raw=raw)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for tree in self._open.values():
+            tree.close()
+
+    def refresh(self, scopes: Collection[str] = SCOPES) -> None:
+        self._fresh -= set(scopes)
+        self._held = None
+        vars(self).pop("heritage", None)
+
+    def warm(self) -> None:
+        """Index the trees that have no index yet."""
+        for scope in self.scopes():
+            if scope not in self._open and not self._opened(scope).last_good():
+                self.tree(scope)
+
+    def freeze(self) -> bool:
+        """Read the last good indexes from now on, whatever the files say. False if one lacks."""
+        trees = [Tree(scope, self.paths[scope]) for scope in self.scopes()]
+        self._open = {tree.scope: tree for tree in trees if tree.last_good()}
+        self._fresh, self._held = set(self._open), list(self._open)
+        return all(tree.scope in self._open for tree in trees if tree.scope != "global")
+
+    def as_of(self, date: str | None) -> Self:
+        """Answer from now on with what the record held at a date."""
+        if date is not None:
+            from mnema import dates
+            from mnema.index.as_of import rewind
+
+            self.past = dates.end(date)
+            for tree in self.trees() + self.inherited():
+                rewind(tree, self.past or "")
+        return self
+
+    def require(self) -> Self:
+        """Raises unless this is a project whose own trees are sound."""
+        if not self.exists:
+            raise NoProjectError(self.root)
+        return self.require_verified()
+
+    def require_verified(self) -> Self:
+        if problems := self.problems("public", "private"):
+            raise BrokenRecordError(problems[0])
+        return self
+
+    def scopes(self) -> list[str]:
+        """The trees that hold anything."""
+        if self._held is None:
+            self._held = [s for s, path in self.paths.items() if os.path.lexists(f"{path}/tails")]
+        return self._held
+
+    def expect(self, scope: str) -> None:
+        if scope not in SCOPES:
+            raise MnemaError(f"there is no scope {scope!r}; use public, private or global")
+        if scope not in self.paths:
+            raise NoProjectError(self.root)
+
+    def tree(self, scope: str) -> Tree:
+        if scope == "inherited" and self.inherited():
+            return self.inherited()[0]
+        self.expect(scope)
+        if scope not in self._fresh:
+            self._opened(scope).refresh()
+            self._fresh.add(scope)
+        return self._open[scope]
+
+    def trees(self, *scopes: str) -> list[Tree]:
+        """The sound trees, of the scopes given or of all. Nothing is served from a broken one."""
+        return [tree for tree in self._present(scopes) if not tree.problem]
+
+    @cached_property
+    def inheritance(self) -> "Heritage | None":
+        """What `inherit.json` pins, if there is one."""
+        path = os.path.join(self.paths["public"], INHERIT) if self.exists else ""
+        if not os.path.isfile(path):
+            return None
+        from mnema.project.inheritance import read
+
+        return read(files.read(path) or b"", self.raw)
+
+    def inherited(self) -> list[Tree]:
+        """The inherited tree, if it governs. Only its decisions and their links count here."""
+        return [self.inheritance.tree] if self.inheritance and self.inheritance.tree else []
+
+    def problems(self, *scopes: str) -> list[str]:
+        return [
+            f"the {tree.scope} tree does not verify: {tree.tree}/{tree.problem}"
+            for tree in self._present(scopes)
+            if tree.problem
+        ]
+
+    def item(self, id: str, near: str = "public") -> Item | None:
+        """An item by its full id, looked for in the tree `near` first."""
+        for tree in sorted(self.trees() + self.inherited(), key=lambda tree: tree.scope != near):
+            if (found := tree.item(id)) and (found.kind == "decision" or not found.origin):
+                return found
+        return None
+
+    def links(self, subject: str) -> list[Link]:
+        trees = self.trees() + self.inherited()
+        return [link for tree in trees for link in tree.links("subject = ?", subject)]
+
+    def channel_enabled(self, channel: str) -> bool:
+        """Across trees, off wins."""
+        states = [s[channel] for tree in self.trees() if channel in (s := tree.switches())]
+        return all(states) if states else channel not in OFF_BY_DEFAULT
+
+    def act(self, actor: "Actor", timeout: float = 60, scopes: Collection[str] = SCOPES) -> "Act":
+        """Under the lock, only `scopes` are compared with their files again."""
+        from mnema.project.transaction import Transaction
+
+        return Transaction(self, actor, timeout, scopes)
+
+    def _opened(self, scope: str) -> Tree:
+        if scope not in self._open:
+            self._open[scope] = Tree(scope, self.paths[scope], raw=self.raw)
+        return self._open[scope]
+
+    def _present(self, scopes: tuple[str, ...]) -> list[Tree]:
+        held = [scope for scope in self.paths if scope in self._fresh or scope in self.scopes()]
+        return [self.tree(scope) for scope in held if not scopes or scope in scopes]

@@ -1,0 +1,256 @@
+"""The one way to write: decide under the lock, then sign and append."""
+
+import os
+import time
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any, Self
+
+from mnema import files, places
+from mnema.errors import BrokenRecordError, MnemaError
+from mnema.index import write_state
+from mnema.model import rels
+from mnema.project.actor import Actor
+from mnema.project.text_checks import content, screen, screen_public, screen_remark
+from mnema.record import hashes, keyring, kinds
+from mnema.record.append import TailWriter, publish
+from mnema.record.entry import Entry
+from mnema.record.keys import Signer
+from mnema.record.roster import Roster
+from mnema.record.tail import Cursor, same_name
+
+if TYPE_CHECKING:
+    from mnema.project.project import Project
+
+Draft = tuple[str, str, dict[str, Any]]
+
+# Kinds whose text goes with an entry that is already there.
+REMARKS = {
+    *(f"{kind}.transitioned" for kind in ("decision", "skill", "task")),
+    *("knowledge.linked", "link.retracted", "note.retracted", "handoff.recorded", "run.ended"),
+    "channel.switched",
+}
+
+
+class Transaction:
+    """Use in a `with` block: what is read there is current, and what is added is written at its
+    end, each tree's events under one checkpoint. If the block raises, nothing is written.
+    """
+
+    def __init__(
+        self, project: "Project", actor: Actor, timeout: float, scopes: Collection[str]
+    ) -> None:
+        self.project, self.actor, self.scopes = project, actor, scopes
+        self.which = content("agent's name", actor.which) if actor.which is not None else None
+        self.run = content("run", actor.run) if actor.run else None
+        self.drafts: dict[str, list[Draft]] = {}
+        self._keys: dict[str, bytes] = {}
+        self._authors: dict[str, str] = {}
+        self._signers: dict[str, Signer] = {}
+        self._lock = writers_lock(timeout)
+
+    def __enter__(self) -> Self:
+        # A first index can take long, and other writers should not wait for it.
+        self.project.warm()
+        try:
+            # Nor should they wait for a passphrase to be typed.
+            self._agent = keyring.agent()
+            held = self._agent or keyring.held()
+            self._lock.__enter__()
+        except OSError as error:
+            raise _unwritable(error) from None
+        try:
+            self.signer = held or keyring.signer()
+            for scope in self.project.paths:
+                self._writer(scope).recover()
+            self.project.refresh(self.scopes)
+            self.project.require_verified()
+            if self._agent and self.project.exists:
+                agents = write_state.roster(self.project.tree("public")).agents
+                if self.signer.fingerprint in agents:
+                    self.which = self.actor.which = agents[self.signer.fingerprint][1]
+        except BaseException as error:
+            self._lock.__exit__()
+            raise _unwritable(error) if isinstance(error, OSError) else error from None
+        return self
+
+    def __exit__(self, failure: object, *rest: object) -> None:
+        try:
+            if not failure:
+                # Every tree's events are judged first, so that a refusal leaves none written.
+                for write in [self._prepare(*each) for each in self.drafts.items()]:
+                    write()
+        finally:
+            self._lock.__exit__()
+
+    def add(self, scope: str, kind: str, subject: str, payload: dict[str, Any]) -> None:
+        """Fields that are None are left out, but for a move's `from`."""
+        if scope == "inherited":
+            raise MnemaError(
+                "an inherited entry is changed at its origin, then `mnema inherit update`"
+            )
+        if self.project.tree(scope).problem:
+            raise BrokenRecordError(self.project.problems(scope)[0])
+        payload = {key: each for key, each in payload.items() if each is not None or key == "from"}
+        gated = payload.get("action") == "adopt" or (
+            kind == "knowledge.linked" and payload["rel"] == rels.SUPPRESSED
+        )
+        if gated and not any(
+            each[1] == subject and each[2].get("rel") == rels.EVALUATED
+            for each in self.drafts.get(scope, ())
+        ):
+            raise MnemaError(
+                "nothing is adopted or suppressed without a report of the evaluation gate"
+            )
+        screen("subject", subject)
+        screen("payload", payload)
+        if self.which and kind in REMARKS:
+            screen_remark(payload)
+        if scope == "public":
+            self.actor.warnings += [
+                e for e in screen_public(payload) if e not in self.actor.warnings
+            ]
+        self.drafts.setdefault(scope, []).append((kind, subject, payload))
+
+    def link(self, scope: str, subject: str, rel: str, target: str) -> None:
+        self.add(scope, "knowledge.linked", subject, {"target": target, "rel": rel})
+
+    def publish(self, scope: str, public: bytes) -> None:
+        """Put the key that this act enrols in the tree, if the act is written."""
+        self._keys[scope] = public
+
+    def join(self, scope: str) -> None:
+        """Found this key's identity in a tree, unless it has one there."""
+        self.drafts.setdefault(scope, [])
+
+    def credit(self, subject: str, which: str) -> None:
+        """Say that a text which a person's act copies was written by an agent."""
+        self._authors[subject] = which
+
+    def who(self, scope: str) -> str:
+        known = self._identity(scope, write_state.roster(self.project.tree(scope)))
+        return known or hashes.anchor(self._signer(scope).fingerprint)
+
+    def owns(self, scope: str, who: str) -> bool:
+        """Whether the act can speak for an identity. If so, it does from now on.
+
+        After a restore, a person's own trees hold two identities, and the home a key of each.
+        """
+        if who != self.who(scope) and scope != "public" and scope not in self._signers:
+            roster = write_state.roster(self.project.tree(scope))
+            for file in () if self._agent else keyring.key_files(places.home("identity", "spare")):
+                if roster.identity(keyring.named(file)) == who:
+                    self._signers[scope] = keyring.load(file)
+                    self._writer(scope).recover()
+                    self.project.refresh([scope])
+                    break
+        if owned := who == self.who(scope):
+            self._signers[scope] = self._signer(scope)
+        return owned
+
+    def _signer(self, scope: str) -> Signer:
+        return self._signers.get(scope, self.signer)
+
+    def _identity(self, scope: str, roster: Roster) -> str | None:
+        key = self._signer(scope).fingerprint
+        who = roster.identity(key)
+        if roster.shut_out(key):
+            raise MnemaError(
+                f"key {key[:12]} may no longer write to the {scope} tree; have it enrolled again, "
+                f"or move it out of {places.home('identity', 'keys')} to start a new identity"
+            )
+        if scope == "public" and (self._agent or not who):
+            self._must_be_enrolled(roster)
+        return who
+
+    def _must_be_enrolled(self, roster: Roster) -> None:
+        """Raises for a key that is waiting to be enrolled, and so must not found an identity."""
+        key = self.signer.fingerprint
+        if self._agent and key not in roster.agents:
+            raise MnemaError(
+                f"the key in {keyring.AGENT_KEY}, {key[:12]}, is no agent's in this project; have "
+                "a person run `mnema key enroll --agent NAME LINE` and commit, then pull"
+            )
+        for anchor in () if self._agent else roster.sets:
+            if os.path.exists(keyring.request_file(anchor)):
+                raise MnemaError(
+                    f"this machine asked to join {anchor[:17]} and is not enrolled here yet; run "
+                    "`mnema key enroll LINE` on a machine of that identity, commit, and pull. To "
+                    f"be a new person: `mnema key request --withdraw --anchor {anchor[:17]}`"
+                )
+
+    def _prepare(self, scope: str, drafts: list[Draft]) -> Callable[[], None]:
+        tree, writer = self.project.tree(scope), self._writer(scope)
+        events = self._events(scope, drafts)
+        if not events:
+            return lambda: None
+        left, git = writer.resumable_tail(), self.project.git
+        if left and git and scope == "public" and places.staged(git, left[0]):
+            left = None
+        cursor = left and write_state.cursor(tree, *left)
+        tail = left[0] if left and cursor else writer.new_tail()
+        if after := write_state.citations(tree, tail, {subject for _, subject, _ in drafts}):
+            events[0]["after"] = after
+        append = writer.prepare(tail, cursor or Cursor(), write_state.name(tree, tail), events)
+
+        def write() -> None:
+            try:
+                if scope in self._keys:
+                    publish(self.project.paths[scope], self._keys[scope])
+                append()
+            except OSError as error:
+                raise _unwritable(error) from None
+            tree.refresh(ours=tail)
+
+        return write
+
+    def _events(self, scope: str, drafts: list[Draft]) -> list[dict[str, Any]]:
+        roster = write_state.roster(self.project.tree(scope))
+        key, known = self._signer(scope).fingerprint, self._identity(scope, roster)
+        who, events = known or hashes.anchor(key), []
+        envelope = {"v": 1, "at": now(), "who": who, "signerFp": key}
+        if not known:
+            founding = {"kind": "identity.founded", "subject": who, "payload": {"foundingFp": key}}
+            events.append(envelope | founding)
+        if self.which and same_name(self.which, who):
+            raise MnemaError("an agent cannot carry the id of its person; give it another name")
+        envelope |= {
+            name: each for name, each in (("which", self.which), ("run", self.run)) if each
+        }
+        for kind, subject, payload in drafts:
+            events.append(envelope | {"kind": kind, "subject": subject, "payload": payload})
+            if subject in self._authors:
+                events[-1]["which"] = self._authors.pop(subject)
+        for event in events:
+            if shape_error := kinds.shape_error(event) or roster.admit(
+                Entry.of(key, 0, "", True, event)
+            ):
+                raise MnemaError(f"nothing was written: {shape_error}")
+        return events
+
+    def _writer(self, scope: str) -> TailWriter:
+        git = self.project.git
+        position = places.head(git) if git and scope == "public" else ""
+        return TailWriter(self.project.paths[scope], self._signer(scope), position)
+
+
+def writers_lock(timeout: float = 60) -> files.Lock:
+    return files.Lock(places.home("writers", "lock"), timeout)
+
+
+def now(ahead: float = 0) -> str:
+    seconds, millis = divmod(int((time.time() + ahead) * 1000), 1000)
+    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{millis:03}Z"
+
+
+def new_id() -> str:
+    """A UUIDv7."""
+    noise = os.urandom(10).hex()
+    stamp, variant = f"{int(time.time() * 1000):012x}", "89ab"[int(noise[3], 16) % 4]
+    return f"{stamp[:8]}-{stamp[8:]}-7{noise[:3]}-{variant}{noise[4:7]}-{noise[7:19]}"
+
+
+def _unwritable(error: OSError) -> MnemaError:
+    where = error.filename or "the record"
+    return MnemaError(
+        f"cannot write {where}: {error.strerror}; nothing was recorded, so mend that and try again"
+    )

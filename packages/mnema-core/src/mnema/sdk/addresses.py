@@ -1,0 +1,34 @@
+"""Turns the path that someone typed into an address."""
+
+import os
+
+from mnema import text
+from mnema.errors import MnemaError
+from mnema.model import paths
+from mnema.project.project import Project
+from mnema.project.text_checks import content
+
+
+def locate(project: Project, path: str, cwd: str) -> str:
+    """An absolute path. A relative one counts from `cwd`, unless it starts with a name that only
+    the project's root has.
+    """
+    cwd, path = os.path.realpath(cwd), os.path.expanduser(path)
+    first = path.replace(os.sep, "/").partition("/")[0]
+    here, there = (os.path.lexists(os.path.join(base, first)) for base in (cwd, project.root))
+    inside = paths.segments(cwd, project.root) is not None
+    return os.path.join(cwd if inside and (here or not there) else project.root, path)
+
+
+def addresses(project: Project, path: str, cwd: str) -> list[str]:
+    """The address of a path and, if it is a symlink within the project, of where that leads."""
+    whole = locate(project.require(), content("path", path), cwd)
+    if "\0" in whole:
+        raise MnemaError("the path holds a NUL character; remove it")
+    spellings = (paths.segments(each, project.root) for each in (whole, os.path.realpath(whole)))
+    found = list(dict.fromkeys(paths.spell(each) for each in spellings if each is not None))
+    if not found:
+        raise MnemaError(
+            f"{text.line(path)} is outside the project at {project.root}; give a path in it"
+        )
+    return found

@@ -1,0 +1,1 @@
+"""A host's session: its moments, the answers to them, and what is remembered between them."""

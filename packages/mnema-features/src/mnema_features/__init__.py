@@ -1,0 +1,1 @@
+"""mnema's features. Each folder is a plugin, with an entry point of its own."""

@@ -1,0 +1,1 @@
+"""Importing decisions from ADR folders and instruction files, and exporting them."""

@@ -1,0 +1,85 @@
+"""`mnema decision import` and `mnema export`. Their parsers load only when one of them runs."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from mnema import text
+from mnema.errors import MnemaError
+from mnema.sdk import cli
+
+if TYPE_CHECKING:
+    from mnema_features.adr.importing import Imported
+
+
+@click.command("import")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
+@click.option("--accept", metavar="NOTE", help="Apply each file's own status.")
+@cli.scope("public")
+@cli.writes
+def bring_in(
+    paths: tuple[str, ...],
+    dry_run: bool,
+    accept: str | None,
+    scope: str,
+    which: str | None,
+    as_json: bool,
+) -> None:
+    """Import ADR folders, or the bullet rules of an AGENTS.md."""
+    from mnema_features.adr import importing
+
+    result = importing.run(
+        cli.project(),
+        cli.actor(which),
+        paths,
+        accept=accept,
+        dry_run=dry_run,
+        scope=scope,
+        cwd=os.getcwd(),
+    )
+    cli.emit(result, as_json, lambda found: _imported(found, accept is not None))
+
+
+@click.command()
+@click.option(
+    "--format", "form", type=click.Choice(["madr", "json"]), required=True, help="What to write."
+)
+@click.option("--out", metavar="DIR", help="The folder for MADR.  [default: docs/decisions]")
+@cli.scope("public", "The tree to export.")
+@cli.as_json
+def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
+    """Write the decisions as MADR files, or print them as JSON."""
+    from mnema_features.adr import exporting
+
+    if form == "json":
+        if out is not None:
+            raise MnemaError("JSON goes to standard output; drop --out, and redirect it")
+        cli.emit(exporting.as_data(cli.project(), scope), True, lambda _: ())
+        return
+    done = exporting.as_madr(cli.project(), cli.actor(), out, scope, os.getcwd())
+    said = f"Exported {text.count(len(done.files), 'decision')} to {text.line(done.folder)}"
+    cli.emit(done, as_json, lambda _: [said])
+
+
+def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
+    rows = cli.table((e.action, e.label or "", e.state or "", e.path) for e in result.files)
+    for row, file in zip(rows, result.files, strict=True):
+        yield row
+        if file.title:
+            by = file.superseded_by and f"replaced by {file.superseded_by}"
+            claims = ", ".join(filter(None, (file.status, file.date, by)))
+            said = f"; the document claims: {text.line(claims)}" if claims else ""
+            yield f'    "{text.line(file.title, 100)}"{said}'
+        yield from (f"    {text.line(note)}" for note in file.notes)
+    counts = Counter(file.action for file in result.files)
+    total = ", ".join(f"{count:,} {action}" for action, count in counts.items())
+    yield cli.Heading(f"{total}." + " This was a dry run: nothing was written." * result.dry_run)
+    waiting = [file for file in result.files if file.state == "proposed"]
+    if not accepting and any(e.status not in (None, "proposed", "unknown") for e in waiting):
+        yield "To apply each file's own status, run this again with --accept NOTE"
+    elif waiting:
+        yield "What is proposed binds once accepted: mnema decision move accept ID... --note WHY"

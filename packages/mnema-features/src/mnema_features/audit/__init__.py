@@ -1,0 +1,1 @@
+"""Questions asked of the whole record. Each answer is bounded, and counts what it left out."""

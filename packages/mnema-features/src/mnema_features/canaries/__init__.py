@@ -1,0 +1,1 @@
+"""Canaries: what a prompt, a path or a command must keep bringing back."""

@@ -1,0 +1,67 @@
+"""What a change does to the record."""
+
+from collections.abc import Iterator
+
+from mnema.index.tree import placeholders
+from mnema.model.channels import OFF_BY_DEFAULT
+from mnema.model.items import NOTES, Item
+from mnema.project import wording
+from mnema_features.ci import guards
+from mnema_features.ci.report import Effect
+from mnema_features.ci.snapshots import Snapshot
+
+KINDS = {
+    "decision-added": "Decisions added",
+    "decision-moved": "Decisions moved",
+    "guard-added": "Guards added",
+    "guard-removed": "Guards removed",
+    "switch": "Switches",
+    "skill-added": "Skills added",
+    "skill-moved": "Skills moved",
+    "note-added": "Notes added",
+    "note-retracted": "Notes retracted",
+    "note-suppressed": "Notes suppressed",
+}
+
+
+def between(before: Snapshot, after: Snapshot) -> list[Effect]:
+    project = after.prefix.rstrip("/") or "."
+    found = [
+        Effect(kind, project, item.id, item.label, _title(item), detail)
+        for kind, item, detail in (*_items(before, after), *_guards(before, after))
+    ]
+    old = before.tree("public").switches()
+    for channel, on in after.tree("public").switches().items():
+        if on != old.get(channel, channel not in OFF_BY_DEFAULT):
+            found.append(Effect("switch", project, channel, channel, "", "on" if on else "off"))
+    return sorted(found, key=lambda each: list(KINDS).index(each.kind))
+
+
+def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]:
+    where = f"kind IN ('decision', 'skill', {placeholders(NOTES)})"
+    known = {(item.kind, item.id): item for item in before.tree("public").items(where, *NOTES)}
+    for item in after.tree("public").items(where, *NOTES):
+        old = known.get((item.kind, item.id))
+        if item.kind in NOTES:
+            if not old or (old.title, old.body) != (item.title, item.body):
+                yield "note-added", item, "rewritten" if old else item.kind
+            if item.state == "retracted" and not (old and old.state == item.state):
+                yield "note-retracted", item, item.kind
+            if "suppressed" in item.flags and not (old and "suppressed" in old.flags):
+                yield "note-suppressed", item, item.kind
+        elif not old:
+            yield f"{item.kind}-added", item, wording.standing(item)
+        elif (old.state, old.in_force) != (item.state, item.in_force):
+            yield f"{item.kind}-moved", item, f"was {old.state}, now {wording.standing(item)}"
+
+
+def _guards(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]:
+    old, new = guards.binding(before), guards.binding(after)
+    for kind, these, those in (("guard-added", new, old), ("guard-removed", old, new)):
+        for key, rule in these.items():
+            if key not in those:
+                yield kind, rule.item, wording.effect(rule.rel, rule.address)
+
+
+def _title(item: Item) -> str:
+    return item.text if item.kind in NOTES else item.title

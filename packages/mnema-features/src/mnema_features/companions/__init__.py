@@ -1,0 +1,1 @@
+"""Companions: parts of a project that a rule says must change together."""

@@ -1,0 +1,46 @@
+"""Companions: parts of a project that a rule says must change together."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from mnema.model import paths, rels
+from mnema.model.items import Item
+from mnema.policy import rules
+from mnema.project.project import Project
+
+# A rule's own addresses are one side, and each of its companions another.
+Sides = list[list[str]]
+
+
+class Unmet(NamedTuple):
+    item: Item
+    changed: list[str]
+    missing: list[str]
+
+
+def companion_groups(project: Project) -> dict[Item, Sides]:
+    companions: dict[Item, Sides] = {}
+    for rule in rules.every(project, (rels.CHANGES_WITH,)):
+        companions.setdefault(rule.item, []).append([rule.address])
+    found = {}
+    for item, sides in companions.items():
+        links = [link for link in project.links(item.id) if link.rel in rels.ADDRESSES]
+        own = list(dict.fromkeys(rule.address for rule in rules.in_force(project, links)))
+        found[item] = [own, *sides] if own else sides
+    return found
+
+
+def unmet(project: Project, changed: Collection[str]) -> Iterator[Unmet]:
+    """The rules with one side among these paths, given from the root, and another not."""
+    fold_case = rules.ignores_case(project.root)
+    for item, sides in companion_groups(project).items():
+        addresses = {each: paths.split(each) for side in sides for each in side}
+        touched = set()
+        for path in map(paths.split, map(paths.nfc, changed)):
+            # Where one side lies within another, a path counts for the closest.
+            over = [each for each, at in addresses.items() if paths.covers(at, path, fold_case)]
+            depth = max((len(addresses[each]) for each in over), default=0)
+            touched |= {each for each in over if len(addresses[each]) == depth}
+        missing = [each for side in sides if not touched & set(side) for each in side]
+        if touched and missing:
+            yield Unmet(item, sorted(touched), missing)

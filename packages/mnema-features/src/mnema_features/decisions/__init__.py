@@ -1,0 +1,1 @@
+"""Recording, accepting, rejecting and superseding decisions."""

@@ -1,0 +1,115 @@
+"""`mnema decision`."""
+
+import os
+
+import click
+
+from mnema.model import moves, rels
+from mnema.model.items import short
+from mnema.project import wording
+from mnema.sdk import cli, lookup
+from mnema_features.adr import cli
+from mnema_features.decisions import decisions
+
+STATES = moves.states("decision")
+
+
+@click.group()
+def decision() -> None:
+    """Record, accept, reject, supersede and list decisions."""
+
+
+decision.add_command(cli.bring_in)
+
+
+@decision.command()
+@click.argument("title")
+@click.argument("rationale", required=False)
+@click.option("--alternatives", metavar="TEXT", help="What was turned down.")
+@click.option("--governs", metavar="PATH", multiple=True, help="Show it beside writes here.")
+@click.option("--asks", metavar="PATH", multiple=True, help="Hold writes here for a person.")
+@click.option("--refuses", metavar="PATH", multiple=True, help="Refuse writes here.")
+@click.option("--accept", metavar="NOTE", help="Accept it at once.")
+@cli.dated
+@cli.long_text
+@cli.scope("public")
+@cli.writes
+def record(
+    title: str,
+    rationale: str | None,
+    alternatives: str | None,
+    governs: tuple[str, ...],
+    asks: tuple[str, ...],
+    refuses: tuple[str, ...],
+    accept: str | None,
+    valid_from: str | None,
+    valid_until: str | None,
+    stdin: bool,
+    body_file: str | None,
+    scope: str,
+    which: str | None,
+    as_json: bool,
+) -> None:
+    """Record what was decided and why. It starts as proposed."""
+    result = decisions.record(
+        cli.project(),
+        cli.actor(which),
+        title,
+        cli.body(rationale, stdin, body_file),
+        alternatives,
+        paths={rels.GOVERNS: governs, rels.ASKS: asks, rels.REFUSES: refuses},
+        accept=accept,
+        valid=(valid_from, valid_until),
+        scope=scope,
+        cwd=os.getcwd(),
+    )
+    cli.emit(result, as_json, cli.written)
+
+
+@decision.command()
+@click.argument("action", type=click.Choice(["accept", "reject"]))
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--note", required=True, help="Why.")
+@cli.writes
+def move(action: str, ids: tuple[str, ...], note: str, which: str | None, as_json: bool) -> None:
+    """Accept or reject proposed decisions."""
+    moved = decisions.move(cli.project(), cli.actor(which), action, ids, note)
+    result = {**moved[0]._asdict(), "moved": moved}
+    cli.emit(result, as_json, lambda _: [line for each in moved for line in cli.written(each)])
+
+
+@decision.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--reason", help="Why it is replaced. Needed, unless it already is.")
+@click.option("--carry/--no-carry", default=None, help="Give OLD's addresses to NEW.")
+@cli.writes
+def supersede(
+    old: str, new: str, reason: str | None, carry: bool | None, which: str | None, as_json: bool
+) -> None:
+    """Replace a decision with a newer one."""
+    project = cli.project()
+    if carry is None and reason and cli.at_terminal() and not as_json:
+        item, successor = (lookup.find(project, name, "decision") for name in (old, new))
+        if left := decisions.left_behind(project, item, successor):
+            cli.say(*(f"{item.label} {wording.effect(each.rel, each.target)}." for each in left))
+            carry = click.confirm("Carry these addresses over to its successor?", default=True)
+    result = decisions.supersede(project, cli.actor(which), old, new, reason, bool(carry))
+    cli.emit(result, as_json, cli.written)
+
+
+@decision.command("list")
+@click.option("--state", type=click.Choice(STATES), help="Only decisions in this state.")
+@cli.scope(None, "Only this tree.")
+@cli.as_json
+def listing(state: str | None, scope: str | None, as_json: bool) -> None:
+    """List the decisions."""
+    cli.emit(decisions.listing(cli.project(), state, scope), as_json, _listing)
+
+
+def _listing(found: decisions.Decisions) -> list[str]:
+    rows = [
+        (each.label, short(each.id), wording.standing(each).replace(" by a person", ""), each.title)
+        for each in found.decisions
+    ]
+    return cli.table(rows) or ['No decisions. To record one: mnema decision record "TITLE" "WHY"']

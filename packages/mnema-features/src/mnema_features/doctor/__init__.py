@@ -1,0 +1,1 @@
+"""Checking that mnema is really on, and how to mend what is not."""

@@ -1,0 +1,1 @@
+"""Reading one entry, and the events behind it."""

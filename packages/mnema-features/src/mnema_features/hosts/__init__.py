@@ -1,0 +1,1 @@
+"""Installing mnema into agent hosts, and taking it out."""

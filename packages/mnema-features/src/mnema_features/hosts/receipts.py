@@ -1,0 +1,57 @@
+"""Remembers how to undo an install, so that an untouched file comes back byte for byte."""
+
+import json
+import os
+from collections.abc import Sequence
+
+from mnema import files, places
+from mnema.record.hashes import digest
+from mnema.sdk.file_edit import FileEdit
+
+
+def keep(host: str, change: FileEdit) -> None:
+    """Only the lines that were replaced are kept, since a settings file can hold secrets."""
+    from difflib import SequenceMatcher
+
+    # A file that already held entries of ours is not one to go back to.
+    if b"mnema" in (change.before or b"") and os.path.exists(_path(host, change.path)):
+        return
+    old, new = _lines(change.before), _lines(change.after)
+    steps = SequenceMatcher(None, new, old).get_opcodes()
+    undo = [(a, b, old[c:d]) for tag, a, b, c, d in steps if tag != "equal"]
+    receipt = {
+        "digest": digest(change.after or b""),
+        "existed": change.before is not None,
+        "undo": undo,
+    }
+    files.write(_path(host, change.path), json.dumps(receipt).encode(), mode=0o600)
+
+
+def restoring(host: str, change: FileEdit, gone: Sequence[str] = ()) -> FileEdit:
+    """The removal, improved by the receipt if there is one.
+
+    An entry that hosts share has the receipt of the first to install it, which may be `gone` now.
+    """
+    paths = [_path(each, change.path) for each in (host, *gone)]
+    path = next(filter(os.path.exists, paths), paths[0])
+    try:
+        receipt = json.loads(files.read(path) or b"")
+    except ValueError:
+        return change
+    files.remove(path)
+    if receipt["digest"] != digest(change.before or b""):
+        return change
+    lines = _lines(change.before)
+    for start, end, old in reversed(receipt["undo"]):
+        lines[start:end] = old
+    original = "".join(lines).encode("latin-1") if receipt["existed"] else None
+    ours = b"mnema-hook " + host.encode()
+    return change if ours in (original or b"") else change._replace(after=original)
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return [line.decode("latin-1") for line in (data or b"").splitlines(keepends=True)]
+
+
+def _path(host: str, file: str) -> str:
+    return places.home("installs", f"{host}.{files.slug(file)}")

@@ -1,0 +1,114 @@
+"""Puts an adapter's settings into its host's files, and takes them out."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mnema import files
+from mnema.errors import MnemaError
+from mnema.hosts.adapter_helpers import dig
+from mnema.hosts.host import Setting, Site
+from mnema.hosts.launcher import HOOK
+from mnema.sdk.file_edit import FileEdit
+from mnema_features.hosts import formats
+from mnema_features.hosts.formats import jsonc
+
+Edit = Callable[[str, list[Setting]], str]
+
+
+def put(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
+    return _edit(site, settings, _put)
+
+
+def drop(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
+    """A file that held nothing else goes."""
+    return [
+        change._replace(after=None) if _blank((change.after or b"").decode()) else change
+        for change in _edit(site, settings, _drop)
+        if change.before is not None and change.before != change.after
+    ]
+
+
+def held(site: Site, settings: Sequence[Setting]) -> bool:
+    """Whether the host's hooks, or its server if it has no hooks, are in its files."""
+    hooks = [setting for setting in settings if HOOK in str(setting.value)]
+    return any(entries(site, setting) for setting in hooks or settings)
+
+
+def entries(site: Site, setting: Setting) -> list[Any]:
+    """What a file holds of ours at a setting's place."""
+    path = os.path.join(site.root, setting.file)
+    if not setting.keys:
+        text = ((os.path.isfile(path) and files.read(path)) or b"").decode("utf-8", "replace")
+        return [text] if HOOK in text else []
+    found = dig(formats.load(path), *setting.keys) if os.path.isfile(path) else None
+    if setting.listed:
+        return [item for item in found if _ours(item)] if isinstance(found, list) else []
+    return [found] if isinstance(found, dict) else []
+
+
+def _edit(site: Site, settings: Sequence[Setting], edit: Edit) -> list[FileEdit]:
+    changes = []
+    for file in dict.fromkeys(setting.file for setting in settings):
+        path = os.path.join(site.root, file)
+        try:
+            if site.scope == "project" and not os.path.realpath(path).startswith(
+                site.root + os.sep
+            ):
+                raise MnemaError("it is a link that leads out of the project")
+            before = files.read(path)
+            text = edit((before or b"").decode(), [each for each in settings if each.file == file])
+        except (MnemaError, UnicodeDecodeError, OSError) as error:
+            why = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error
+            raise MnemaError(
+                f"cannot edit {path}: {why}; nothing was changed, so mend it and try again"
+            ) from None
+        changes.append(FileEdit(path, before, text.encode()))
+    return changes
+
+
+def _put(text: str, settings: list[Setting]) -> str:
+    for file, keys, value, listed, *_ in settings:
+        format = formats.of(file)
+        if not keys:
+            if text.strip() and HOOK not in text:
+                raise MnemaError("it is not a file that mnema wrote")
+            text = text if text.replace("\r\n", "\n") == value else value
+        elif listed:
+            text = jsonc.put_item(text, keys, value, _ours)
+        elif dig(format.load(text), *keys) is None:
+            text = format.put(text, keys, value)
+        elif isinstance(value, dict):
+            # Field by field, so that approvals which the host has saved beside ours are kept.
+            for name, each in value.items():
+                text = format.put(text, [*keys, name], each)
+    return text
+
+
+def _drop(text: str, settings: list[Setting]) -> str:
+    format = formats.of(settings[0].file)
+    defaults = [each for each in settings if each.keys and isinstance(each.value, int | str)]
+    for setting in settings:
+        if not setting.keys:
+            text = "" if HOOK in text else text
+        elif setting.listed:
+            text = jsonc.drop_items(text, setting.keys, _ours)
+        elif setting not in defaults:
+            text = format.drop(text, setting.keys)
+    bare = text
+    for setting in defaults:
+        if dig(format.load(bare), *setting.keys) == setting.value:
+            bare = format.drop(bare, setting.keys)
+            text = format.drop(text, setting.keys) if setting.ours else text
+    return bare if _blank(bare) else text
+
+
+def _ours(item: Any) -> bool:
+    """A hook entry that runs mnema, or a group of nothing but such entries."""
+    if isinstance(item, dict) and isinstance(item.get("hooks"), list):
+        return bool(item["hooks"]) and all(map(_ours, item["hooks"]))
+    return isinstance(item, dict) and f"{HOOK} " in str(item.get("command"))
+
+
+def _blank(text: str) -> bool:
+    return "".join(text.removeprefix("\ufeff").split()) in ("", "{}")

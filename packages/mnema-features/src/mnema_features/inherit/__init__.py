@@ -1,0 +1,1 @@
+"""Taking rules from another repository's record."""

@@ -1,0 +1,1 @@
+"""Verifying a record, and mending one that git or an editor broke."""

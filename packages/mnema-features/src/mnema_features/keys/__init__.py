@@ -1,0 +1,1 @@
+"""Enrolling, revoking, backing up and protecting signing keys."""

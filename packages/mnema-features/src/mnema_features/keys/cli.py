@@ -1,0 +1,144 @@
+"""`mnema key`."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import click
+
+from mnema import text
+from mnema.sdk import cli
+from mnema.sdk.results import WriteResult
+from mnema_features.keys import locking, members, recovery, requests
+
+agent = click.option("--agent", metavar="NAME", help="The key is this agent's own.")
+checker = click.option("--checker", is_flag=True, help="The key signs only check results.")
+key_file = click.option("--key", "file", metavar="FILE", help="Use this private key.")
+
+
+@click.group()
+def key() -> None:
+    """Enrol, revoke, back up and protect signing keys."""
+
+
+@key.command("list")
+@cli.as_json
+def listing(as_json: bool) -> None:
+    """List this project's identities and their keys."""
+    cli.emit(members.listed(cli.project()), as_json, _listed)
+
+
+@key.command()
+@click.argument("name")
+@cli.writes
+def name(name: str, which: str | None, as_json: bool) -> None:
+    """Declare the name that is shown beside your id."""
+    cli.emit(members.name(cli.project(), cli.actor(which), name), as_json, cli.written)
+
+
+@key.command()
+@click.option("--anchor", metavar="ID", required=True, help="The identity to join.")
+@agent
+@checker
+@key_file
+@click.option("--withdraw", is_flag=True, help="Stop waiting to be enrolled.")
+@cli.writes
+def request(
+    anchor: str,
+    agent: str | None,
+    checker: bool,
+    file: str | None,
+    withdraw: bool,
+    which: str | None,
+    as_json: bool,
+) -> None:
+    """Print the line with which a key asks to join an identity."""
+    project, actor = cli.project(), cli.actor(which)
+    if withdraw:
+        left = requests.withdraw(project, actor, anchor)
+        cli.emit(WriteResult(left, f"No longer waiting to join {left[:17]}."), as_json, cli.written)
+        return
+    asked = requests.request(project, actor, anchor, requests.role_of(agent, checker), file)
+    cli.emit(asked, as_json, lambda found: [found.line])
+    if not as_json:
+        click.echo(text.visible(f"The key is {asked.file}.\n{asked.next}"), err=True)
+
+
+@key.command()
+@click.argument("line")
+@agent
+@checker
+@cli.writes
+def enroll(line: str, agent: str | None, checker: bool, which: str | None, as_json: bool) -> None:
+    """Add the key of a request to your identity."""
+    role = requests.role_of(agent, checker)
+    cli.emit(members.enroll(cli.project(), cli.actor(which), line, role), as_json, cli.written)
+
+
+@key.command()
+@click.argument("fp")
+@click.option("--reason", required=True, help="Why.")
+@click.option("--agent", is_flag=True, help="The key is an agent's.")
+@checker
+@cli.writes
+def revoke(
+    fp: str, reason: str, agent: bool, checker: bool, which: str | None, as_json: bool
+) -> None:
+    """Stop a key from signing in this project."""
+    done = members.revoke(cli.project(), cli.actor(which), fp, reason, agent, checker)
+    cli.emit(done, as_json, cli.written)
+
+
+@key.command()
+@key_file
+@cli.writes
+def backup(file: str | None, which: str | None, as_json: bool) -> None:
+    """Enrol a second key, to keep for when this machine is lost."""
+    cli.emit(recovery.backup(cli.project(), cli.actor(which), file), as_json, cli.written)
+
+
+@key.command()
+@click.argument("file", required=False)
+@click.option("--replace", is_flag=True, help="Set aside a key that is in use.")
+@cli.writes
+def restore(file: str | None, replace: bool, which: str | None, as_json: bool) -> None:
+    """Make a backup key this machine's own."""
+    done = recovery.restore(cli.project(), cli.actor(which), file, replace)
+    cli.emit(done, as_json, cli.written)
+
+
+@key.command()
+@cli.writes
+def protect(which: str | None, as_json: bool) -> None:
+    """Put your keys under a passphrase."""
+    choose = partial(cli.passphrase, "key", "MNEMA_KEY_PASSPHRASE", new=True)
+    cli.emit(locking.protect(cli.actor(which), choose), as_json, _changed)
+
+
+@key.command()
+@cli.writes
+def unprotect(which: str | None, as_json: bool) -> None:
+    """Take the passphrase off your keys."""
+    cli.emit(locking.unprotect(cli.actor(which)), as_json, _changed)
+
+
+def _listed(found: members.Listed) -> Iterator[str]:
+    for each in found.identities:
+        you = "(you)" if each.anchor == found.anchor else None
+        yield cli.Heading(" ".join(filter(None, (each.name, each.anchor, you))))
+        yield from cli.table(map(_row, each.keys), "    ")
+    if found.key and not found.anchor:
+        yield f"This machine's key, {found.key[:12]}, is not enrolled here."
+    if any(each.name for each in found.identities):
+        yield "Names are declared, or taken from git; only ids are proved."
+
+
+def _row(key: members.Key) -> tuple[str, ...]:
+    role, here = f"{key.role} {key.agent or ''}", "this machine" * key.this_machine
+    return key.fingerprint[:12], role, key.state, f"since {key.since[:10]}", here
+
+
+def _changed(done: locking.Changed) -> Iterator[str]:
+    verb = "Protected" if done.protected else "Unprotected"
+    yield from [f"{verb} {path}" for path in done.files] or [f"Already {verb.lower()}."]
+    if done.protected and done.files:
+        yield "  Hooks and the server never prompt: they write only with MNEMA_KEY_PASSPHRASE set."

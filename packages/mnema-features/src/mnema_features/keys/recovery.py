@@ -1,0 +1,117 @@
+"""A backup key, and taking over with it once a machine is lost."""
+
+import os
+
+from mnema import files, places
+from mnema.errors import MnemaError
+from mnema.index import write_state
+from mnema.project.actor import Actor
+from mnema.project.project import Project
+from mnema.project.transaction import Transaction, writers_lock
+from mnema.record import keyring, protected
+from mnema.record.keys import Signer
+from mnema.record.roster import Roster
+from mnema.sdk.results import WriteResult
+from mnema_features.keys.members import SHARE
+from mnema_features.keys.requests import Role
+
+
+def backup(project: Project, actor: Actor, file: str | None = None) -> WriteResult:
+    """Enrol and declare the backup key, in the private and global trees too if they exist."""
+    actor.must_be_person("Making a backup key", "mnema key backup")
+    folder, own = places.home("identity", "backup"), keyring.own()
+    roster = write_state.roster(project.require().tree("public"))
+    spent = {own, *(key for _, key in roster.revoked)}
+    path = file or next((e for e in keyring.key_files(folder) if keyring.named(e) not in spent), "")
+    standing = (roster.backups & roster.sets.get(roster.identity(own) or "", set())) - spent
+    if standing and not path:
+        kept = min(standing)
+        return WriteResult(kept, f"Key {kept[:12]} is already your backup key here.", created=False)
+    key, data = _read(path) if path else _make()
+    if key.fingerprint == own:
+        raise MnemaError(f"{path} is this machine's own key; a backup key must be another")
+    with Transaction(project, actor) as transaction:
+        changed = [_declare(transaction, tree.scope, key) for tree in project.trees()]
+        path = path or keyring.store(folder, key, data)
+    notes = [f"Copy {path} somewhere off this machine: it can sign as you.", SHARE]
+    said = f"Key {key.fingerprint[:12]} is {'now' if any(changed) else 'already'} your backup key."
+    return WriteResult(key.fingerprint, said, any(changed), notes=notes[: 1 + changed[0]])
+
+
+def restore(project: Project, actor: Actor, file: str | None, replace: bool = False) -> WriteResult:
+    """Make a key this machine's own. The one it had is kept, in `identity/spare`."""
+    actor.must_be_person("Restoring a key", "mnema key restore FILE")
+    roster = (
+        write_state.roster(project.require_verified().tree("public"))
+        if project.exists
+        else Roster(None)
+    )
+    key, data = _read(file or _only_backup())
+    new, folder, notes = key.fingerprint, places.home("identity", "keys"), []
+    who = roster.identity(new)
+    if new in {*roster.agents, *roster.checkers} or (
+        not who and any(new == each for _, each in roster.revoked)
+    ):
+        raise MnemaError(f"key {new[:12]} is revoked here, or is not a person's; restore another")
+    with writers_lock():
+        if (old := keyring.own()) == new:
+            return WriteResult(new, f"Key {new[:12]} is already this machine's.", created=False)
+        if old and not replace and (roster.identity(old) or not who):
+            raise MnemaError(
+                f"this machine already signs with key {old[:12]}; pass --replace to set that one "
+                f"aside for {new[:12]}, in every project"
+            )
+        spare = places.home("identity", "spare")
+        for path in keyring.key_files(folder):
+            files.make_folder(spare, private=True)
+            for half in filter(os.path.exists, (path, path.removesuffix(".key") + ".pub")):
+                os.replace(half, os.path.join(spare, os.path.basename(half)))
+            notes.append(f"The key it had is now {os.path.join(spare, os.path.basename(path))}.")
+        keyring.store(folder, key, data)
+    if new in roster.backups:
+        notes.append("Revoke the lost key with `mnema key revoke`, then run `mnema key backup`.")
+    elif project.exists and not who:
+        notes.append("This project does not know it; pull first, or a write founds a new identity.")
+    said = f"This machine now signs with key {new[:12]}" + (f", for {who[:17]}." if who else ".")
+    return WriteResult(new, said, notes=notes)
+
+
+def _declare(transaction: Transaction, scope: str, key: Signer) -> bool:
+    who, roster, new = (
+        transaction.who(scope),
+        write_state.roster(transaction.project.tree(scope)),
+        key.fingerprint,
+    )
+    if roster.identity(new) not in (None, who) or new in {*roster.agents, *roster.checkers}:
+        if scope != "public":
+            return False
+        raise MnemaError(f"key {new[:12]} already has another role here; use a key of its own")
+    if joins := new not in roster.sets.get(who, ()):
+        transaction.publish(scope, key.public)
+        consent = key.sign(Role().consent(who, new))
+        transaction.add(scope, "key.enrolled", who, {"newFp": new, "reverseSig": consent})
+    if new not in roster.backups:
+        transaction.add(scope, "backup.declared", who, {"backupFp": new})
+    return joins or new not in roster.backups
+
+
+def _make() -> tuple[Signer, bytes]:
+    """A key that is no easier to take than the person's own."""
+    key, own = Signer(), keyring.key_file()
+    if own and keyring.is_protected(files.read(own)):
+        return key, protected.protect(key.pem(), keyring.passphrase(own))
+    return key, key.pem()
+
+
+def _read(path: str) -> tuple[Signer, bytes]:
+    if not os.path.isfile(path) or not os.access(path, os.R_OK) or os.path.getsize(path) > 1 << 16:
+        raise MnemaError(f"{path} is not a key file that can be read; check the path")
+    data = files.read(path) or b""
+    return keyring.parse(data, path), data
+
+
+def _only_backup() -> str:
+    found = keyring.key_files(folder := places.home("identity", "backup"))
+    if len(found) != 1:
+        raise MnemaError(f"{folder} holds {len(found)} keys; give the path of the one to restore")
+    return found[0]

@@ -1,0 +1,1 @@
+"""Learning from mistakes: corrections, premortems, and claims that need a second look."""

@@ -1,0 +1,70 @@
+"""The tools of the learning loop. A docstring here is what the model reads."""
+
+from typing import Literal
+
+from mnema.plugin import ToolContext
+from mnema.project.project import Scope
+from mnema.server.tools import Door
+from mnema_features.learning import corrections, rumination
+from mnema_features.learning import premortem as foresight
+from mnema_features.notes.tools import Strings
+from mnema_features.recall.cues import Cues
+
+
+def register(door: Door) -> None:
+    door.reads(premortem)
+    for write in (record_correction, skills, create_skill, skill_transition, ruminate):
+        door.writes(write)
+
+
+def record_correction(
+    call: ToolContext,
+    tried: str,
+    wrong_because: str,
+    fix: str,
+    when: str | None = None,
+    tags: Strings = None,
+    recall: Strings = None,
+    at: Strings = None,
+    before: Strings = None,
+    replaces: str | None = None,
+    scope: Scope | None = None,
+) -> object:
+    """Record a mistake you were corrected for. Cues as for capture_memory."""
+    cues = Cues(recall or (), at or (), before or (), tags or ())
+    return corrections.correct(
+        call.project,
+        call.actor,
+        tried,
+        wrong_because,
+        fix,
+        when,
+        cues,
+        scope=scope,
+        replaces=replaces,
+        cwd=call.cwd,
+    )
+
+
+def premortem(call: ToolContext, plan: str, budget: int = 800) -> object:
+    """Before a large change: how similar attempts failed, and the rules it touches."""
+    return foresight.premortem(call.project, plan, budget).text
+
+
+def ruminate(
+    call: ToolContext,
+    action: Literal["list", "show", "resolve", "dismiss"] = "list",
+    id: str = "",
+    by: str | None = None,
+    prediction: str | None = None,
+    prompt: str | None = None,
+    path: str | None = None,
+    reason: str | None = None,
+) -> object:
+    """Claims with evidence against them. resolve needs by and prediction; dismiss, a reason."""
+    project, actor, cwd = call
+    if action == "resolve":
+        return rumination.resolve(project, actor, id, by, prediction, prompt, path, cwd)
+    if action == "dismiss":
+        return rumination.dismiss(project, actor, id, reason)
+    return rumination.show(project, id) if action == "show" else rumination.queue(project)

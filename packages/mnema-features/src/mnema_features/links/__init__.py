@@ -1,0 +1,1 @@
+"""Giving a rule its addresses, and relating entries."""

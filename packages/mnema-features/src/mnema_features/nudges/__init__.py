@@ -1,0 +1,1 @@
+"""One-line reminders to record what just happened."""

@@ -1,0 +1,1 @@
+"""The opening of a session: the decisions in force."""

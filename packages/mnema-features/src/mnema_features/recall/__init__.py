@@ -1,0 +1,1 @@
+"""Recall: bringing notes, decisions and skills back on their cues."""

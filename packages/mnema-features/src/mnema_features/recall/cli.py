@@ -1,0 +1,32 @@
+"""`mnema recall`."""
+
+from collections.abc import Iterator
+
+import click
+
+from mnema import text
+from mnema.sdk import cli
+from mnema_features.recall.preview import Preview, preview
+
+
+@click.command(context_settings=ANY_TEXT)
+@click.argument("prompt")
+@click.option("--explain", is_flag=True, help="Say why each item comes back.")
+@include_raw
+@cli.as_json
+def recall(prompt: str, explain: bool, raw: bool, as_json: bool) -> None:
+    """Show what a prompt would bring back."""
+    found = preview(cli.project(), prompt, raw)
+    cli.emit(found, as_json, lambda _: _recalled(found, explain))
+
+
+def _recalled(found: Preview, explain: bool) -> Iterator[str]:
+    for each in found.results:
+        yield each.sent
+        if explain:
+            yield f"    because of {text.line('; '.join(each.reasons))} (score {each.score:.2f})"
+    if not found.results:
+        yield (
+            "Nothing comes back."
+            + " No cue matches, and nothing shares three rare words." * explain
+        )

@@ -1,0 +1,42 @@
+"""The command-line options that several features share with recall."""
+
+import click
+
+from mnema.sdk import cli
+
+ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def _persons_only(ctx: click.Context, option: click.Parameter, given: bool) -> bool:
+    if given:
+        cli.actor().must_be_person("Reading quarantined text", "mnema review")
+    return given
+
+
+include_raw = click.option(
+    "--include-raw", "raw", is_flag=True, callback=_persons_only, help="Include quarantined text."
+)
+
+
+replacing = click.option("--replaces", metavar="ID", help="The note that this one replaces.")
+
+
+def cued(command: cli.Command) -> cli.Command:
+    """The options that `cues` reads."""
+    for option in (
+        click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag."),
+        click.option(
+            "--before", metavar="COMMAND", multiple=True, help="Recall it before this command."
+        ),
+        click.option(
+            "--at", metavar="PATH", multiple=True, help="Recall it when this path is written."
+        ),
+        click.option(
+            "--recall",
+            metavar="WORD",
+            multiple=True,
+            help="Recall it when a prompt has this word or phrase.",
+        ),
+    ):
+        command = option(command)
+    return command

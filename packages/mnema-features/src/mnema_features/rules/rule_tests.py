@@ -1,0 +1,75 @@
+"""`mnema rules test`: the verdicts that a team expects, checked against the record."""
+
+import re
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from mnema import text
+from mnema.errors import MnemaError
+from mnema.policy.rules import VERDICTS
+from mnema.project.project import Project
+from mnema.sdk import lookup
+from mnema_features.hosts.formats import jsonc
+from mnema_features.rules.why import why, why_command
+
+SHAPE = '{"path": "src/a.py", "expect": "refuse"}, or the same with "command"'
+KEYS = ("path", "command", "expect", "verdict", "rule")
+
+
+class Outcome(NamedTuple):
+    ok: bool
+    path: str | None
+    command: str | None
+    expect: str
+    verdict: str
+    rule: str | None
+    rules: list[str]
+
+
+class Outcomes(NamedTuple):
+    ok: bool
+    cases: list[Outcome]
+
+
+def run(project: Project, source: str, name: str) -> Outcomes:
+    """`source` is a JSON list of cases, bare or under "cases". Paths count from the root."""
+    try:
+        bare = re.match(r"(?s)(?:\s|//[^\n]*+|/\*.*?\*/)*+\[", source)
+        cases = jsonc.load(f'{{"cases":{source}\n}}' if bare else source).get("cases")
+    except MnemaError as error:
+        raise MnemaError(f"{name} is not JSON: {error}") from None
+    if not cases or not isinstance(cases, list):
+        raise MnemaError(f"{name} holds no cases; give a list of {SHAPE}")
+    outcomes = [
+        _outcome(project.require(), each, f"case {n} in {name}") for n, each in enumerate(cases, 1)
+    ]
+    return Outcomes(all(each.ok for each in outcomes), outcomes)
+
+
+def _outcome(project: Project, case: Any, where: str) -> Outcome:
+    get = case.get if isinstance(case, dict) else {}.get
+    path, command, rule = get("path"), get("command"), get("rule")
+    expect = get("expect") or get("verdict")
+    if (
+        not isinstance(path or command, str)
+        or (path and command)
+        or not isinstance(rule, str | None)
+        or expect is None
+    ):
+        raise MnemaError(f"{where} must look like {SHAPE}")
+    if typos := [key for key in case if key not in KEYS and get_close_matches(key, KEYS, 1, 0.75)]:
+        raise MnemaError(f"{where} has the key {text.line(typos[0], 40)!r}; use {', '.join(KEYS)}")
+    if expect not in VERDICTS:
+        raise MnemaError(
+            f"{where} expects {text.line(repr(expect), 40)}; use one of {', '.join(VERDICTS)}"
+        )
+    found = (
+        why(project, path, project.root)
+        if path
+        else why_command(project, str(command), project.root)
+    )
+    cited = not rule or lookup.find(project, rule).id in [each.id for each in found.rules]
+    labels = list(dict.fromkeys(each.label for each in found.rules))
+    return Outcome(
+        found.verdict == expect and cited, path, command, expect, found.verdict, rule, labels
+    )

@@ -1,0 +1,1 @@
+"""First steps: the tour, starting a record, and its status."""

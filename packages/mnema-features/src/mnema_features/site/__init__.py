@@ -1,0 +1,1 @@
+"""The record as a web page that verifies itself."""

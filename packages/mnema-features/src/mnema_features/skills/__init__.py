@@ -1,0 +1,1 @@
+"""Skills: ways of working, adopted only through the evaluation gate."""

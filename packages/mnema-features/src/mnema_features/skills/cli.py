@@ -1,0 +1,143 @@
+"""`mnema skill`, `dream`, `canary` and `suppress`."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from mnema import text
+from mnema.model import moves
+from mnema.model.items import short
+from mnema.model.moves import MOVES
+from mnema.project import wording
+from mnema.sdk import cli
+from mnema_features.recall.cues import Cues
+from mnema_features.recall.options import cued
+from mnema_features.skills import dream as dreaming
+from mnema_features.skills import exporting, skills
+
+
+@click.group()
+def skill() -> None:
+    """Create, adopt, list and export skills."""
+
+
+@skill.command()
+@click.argument("name")
+@click.option("--body", metavar="TEXT", help="The way of working.")
+@click.option("--revises", metavar="ID", help="The skill that this is a new version of.")
+@cued
+@cli.long_text
+@cli.scope(None, "The tree to write to; public for a person, private for an agent.")
+@cli.writes
+def create(
+    name: str,
+    body: str | None,
+    revises: str | None,
+    stdin: bool,
+    body_file: str | None,
+    scope: str | None,
+    which: str | None,
+    as_json: bool,
+    **cues: Any,
+) -> None:
+    """Propose a skill."""
+    said = cli.body(body, stdin, body_file)
+    result = skills.create(
+        cli.project(),
+        cli.actor(which),
+        name,
+        said,
+        Cues(**cues),
+        revises=revises,
+        scope=scope,
+        cwd=os.getcwd(),
+    )
+    cli.emit(result, as_json, cli.written)
+
+
+@skill.command()
+@click.argument("action", type=click.Choice(list(MOVES["skill"])))
+@click.argument("id")
+@click.option("--note", help="Why; to review, adopt or reject.")
+@click.option("--reason", help="Why; to deprecate.")
+@cli.writes
+def move(
+    action: str, id: str, note: str | None, reason: str | None, which: str | None, as_json: bool
+) -> None:
+    """Move a skill. Adopting runs the evaluation gate."""
+    cli.emit(
+        skills.move(cli.project(), cli.actor(which), action, id, note, reason),
+        as_json,
+        cli.written,
+    )
+
+
+@skill.command("list")
+@click.option("--state", type=click.Choice(moves.states("skill")), help="Only this state.")
+@cli.as_json
+def listing(state: str | None, as_json: bool) -> None:
+    """List the skills."""
+    found = skills.listing(cli.project(), state)
+    rows = [(each.label, each.standing, each.name) for each in found.skills]
+    cli.emit(found, as_json, lambda _: cli.table(rows) or ["No skills."])
+
+
+@skill.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--out", metavar="DIR", help=f"Where to write; {exporting.FOLDER} by default.")
+@cli.as_json
+def export(ids: tuple[str, ...], out: str | None, as_json: bool) -> None:
+    """Write adopted skills as Agent Skills folders."""
+    found = exporting.export(cli.project(), ids, out)
+    lines = [f"wrote {each}" for each in found.files] + [
+        f"removed {each}" for each in found.removed
+    ]
+    cli.emit(found, as_json, lambda _: lines or ["No skill is adopted."])
+
+
+@skill.command()
+@click.argument("id")
+@cli.as_json
+def provenance(id: str, as_json: bool) -> None:
+    """Show a skill's sources, earlier versions and evaluation."""
+    cli.emit(exporting.provenance(cli.project(), id), as_json, _provenance)
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Only show what would be proposed.")
+@cli.writes
+def dream(dry_run: bool, which: str | None, as_json: bool) -> None:
+    """Turn corrections that repeat into proposed skills."""
+    cli.emit(dreaming.dream(cli.project(), cli.actor(which), dry_run), as_json, _dreamt)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--reason", required=True, help="Why.")
+@cli.writes
+def suppress(id: str, reason: str, which: str | None, as_json: bool) -> None:
+    """Take a note out of recall, if the evaluation gate agrees."""
+    cli.emit(skills.suppress(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
+
+
+def _provenance(found: exporting.Provenance) -> Iterator[str]:
+    yield cli.Heading(text.line(f"{found.skill.label} {found.skill.name} ({found.skill.standing})"))
+    yield from (f"  from {wording.cite(each)}" for each in found.sources)
+    yield from (
+        f"  revises {text.line(f'{each.label} {each.name}')} ({each.state})"
+        for each in found.revises
+    )
+    yield from (f"  evaluated: {text.line(text.to_json(each))}" for each in found.reports)
+
+
+def _dreamt(found: dreaming.Dream) -> Iterator[str]:
+    for each in found.proposals:
+        done = f"Proposed {short(each.id)}" if each.id else "Would propose"
+        yield cli.Heading(
+            f'{done} "{text.line(each.name)}" ({each.scope}), from {len(each.sources)} corrections'
+        )
+        yield from cli.block(each.body)
+    yield from (f'Held back "{text.line(each.name)}": {each.held}' for each in found.held)
+    yield "Next: mnema review" if any(each.id for each in found.proposals) else "Nothing was added."

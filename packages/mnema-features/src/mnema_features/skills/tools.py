@@ -1,0 +1,42 @@
+"""The tools for skills. A docstring here is what the model reads."""
+
+from typing import Literal
+
+from mnema.plugin import ToolContext
+from mnema.project.project import Scope
+from mnema_features.notes.tools import Strings
+from mnema_features.recall.cues import Cues
+from mnema_features.skills import skills as skilling
+
+
+def skills(call: ToolContext, id: str | None = None) -> object:
+    """List the adopted skills, or read one."""
+    return skilling.consult(call.project, call.actor, id)
+
+
+def create_skill(
+    call: ToolContext,
+    name: str,
+    body: str,
+    recall: Strings = None,
+    at: Strings = None,
+    before: Strings = None,
+    revises: str | None = None,
+    scope: Scope | None = None,
+) -> object:
+    """Propose a reusable way of working, or a new version of one."""
+    cues = Cues(recall or (), at or (), before or ())
+    return skilling.create(
+        call.project, call.actor, name, body, cues, revises=revises, scope=scope, cwd=call.cwd
+    )
+
+
+def skill_transition(
+    call: ToolContext,
+    id: str,
+    action: Literal["review", "adopt", "reject", "deprecate"],
+    note: str | None = None,
+    reason: str | None = None,
+) -> object:
+    """Move a skill (note; reason to deprecate). Adopting must pass the evaluation gate."""
+    return skilling.move(call.project, call.actor, action, id, note, reason)

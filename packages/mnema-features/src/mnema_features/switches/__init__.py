@@ -1,0 +1,1 @@
+"""Switching channels on and off."""

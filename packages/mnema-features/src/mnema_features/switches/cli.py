@@ -1,0 +1,38 @@
+"""`mnema switch`."""
+
+import click
+
+from mnema.sdk import cli
+from mnema_features.switches import switches
+
+
+@click.command()
+@click.argument("state", type=click.Choice(["on", "off"]), required=False)
+@click.argument("channel", required=False)
+@click.option("--reason", help="Why.")
+@cli.scope("public")
+@cli.writes
+def switch(
+    state: str | None,
+    channel: str | None,
+    reason: str | None,
+    scope: str,
+    which: str | None,
+    as_json: bool,
+) -> None:
+    """List the channels, or switch one on or off."""
+    if not state:
+        cli.emit(switches.listing(cli.project()), as_json, _listing)
+    elif not channel:
+        raise click.UsageError("Name the channel; `mnema switch` lists them.")
+    else:
+        result = switches.switch(
+            cli.project(), cli.actor(which), channel, state == "on", reason, scope
+        )
+        cli.emit(result, as_json, cli.written)
+
+
+def _listing(found: switches.Channels) -> list[str]:
+    return cli.table(
+        (each.channel, "on" if each.on else "off", each.about) for each in found.channels
+    )

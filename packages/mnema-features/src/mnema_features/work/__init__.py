@@ -1,0 +1,1 @@
+"""Tasks, runs and handoffs: work that outlasts a session."""

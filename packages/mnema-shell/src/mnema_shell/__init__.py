@@ -1,0 +1,1 @@
+"""What a shell command plainly runs and writes, found without running it."""

@@ -1,0 +1,78 @@
+"""One simple command: its redirections, its writes, and the commands it starts in turn."""
+
+from collections.abc import Callable
+
+from mnema_shell import builtins
+from mnema_shell.call import Call
+from mnema_shell.disk import Disk
+from mnema_shell.reading import UNKNOWN, Reading, Run, Stream, unknown
+from mnema_shell.scope import Scope
+from mnema_shell.wrappers import SHELLS, basename, shell_source, unwrap, xargs
+from mnema_shell.writers import WRITERS
+
+IN_THIS_SHELL = ("command", "builtin", "time")
+
+
+class Programs:
+    """`source` reads text as commands in a scope, and gives what they print."""
+
+    def __init__(self, cwd: str, disk: Disk, source: Callable[[str, Scope], Stream]) -> None:
+        self.start, self.disk, self.source = cwd, disk, source
+        self.reading = Reading([], [])
+
+    def call(self, program: str, args: list[str], scope: Scope, stdin: Stream) -> Call:
+        return Call(program, args, scope.cwd, stdin, self.disk, self.reading.writes)
+
+    def note(self, words: list[str], scope: Scope) -> None:
+        self.disk.budget.spend("commands")
+        self.disk.budget.spend("characters", sum(map(len, words)) + 8 * len(words))
+        if words[0] != UNKNOWN:
+            first, *rest = (word.replace(UNKNOWN, "$_") for word in words)
+            cwd = self.start if UNKNOWN in scope.cwd else scope.cwd
+            self.reading.runs.append(Run(basename(first), tuple(rest), cwd))
+
+    def run(self, words: list[str], scope: Scope, stdin: Stream) -> Stream:
+        if not words:
+            return str
+        self.note(words, scope)
+        call = self.call(basename(words[0]), words[1:], scope, stdin)
+        with self.disk.budget:
+            if output := self._started(call, scope):
+                return output
+        if call.program in WRITERS and call.args[:1] not in (["--help"], ["--version"]):
+            WRITERS[call.program](self.call(call.program, call.args, scope, stdin))
+        builtins.change(call, scope)
+        return builtins.output(call)
+
+    def _started(self, call: Call, scope: Scope) -> Stream | None:
+        """Read the commands that this one starts, if it is of a kind that does."""
+        if call.program == "eval":
+            return self.source(" ".join(call.args), scope)
+        if call.program == "trap":
+            return self.source("".join(call.args[:1]), scope.fork())
+        if call.program in SHELLS:
+            text, args = shell_source(call)
+            child = scope.fork()
+            child.variables |= {"0": args[:1], "@": args[1:]}
+            return self.source(text, child)
+        if call.program == "xargs":
+            self._each(xargs(call), scope)
+            return unknown
+        if call.program == "find":
+            from mnema_shell.find import Find
+
+            find = Find(call)
+            self._each(find.act(), scope)
+            return unknown if find.execs else find.output
+        words, cwd, settings = unwrap(call)
+        if not words:
+            return None
+        child = scope if call.program in IN_THIS_SHELL else scope.fork()
+        child.cwd = cwd
+        for name, _, value in (setting.partition("=") for setting in settings):
+            child.variables[name] = [value]
+        return self.run(words, child, call.stdin)
+
+    def _each(self, commands: list[list[str]], scope: Scope) -> None:
+        for words in commands:
+            self.run(words, scope.fork(), unknown)

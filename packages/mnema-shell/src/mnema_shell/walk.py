@@ -1,0 +1,242 @@
+"""Following a parsed command in the order the shell would.
+
+No condition is evaluated: every branch is read, and what follows sees the first one's effects.
+"""
+
+import os
+from typing import TYPE_CHECKING
+
+from mnema_shell.budget import Budget, exceeded
+from mnema_shell.disk import Disk
+from mnema_shell.expand import Expander
+from mnema_shell.grammar import parser
+from mnema_shell.outline import Scanner
+from mnema_shell.programs import Programs
+from mnema_shell.reading import UNKNOWN, Reading, Stream, unknown
+from mnema_shell.scope import Scope
+from mnema_shell.words import Part, Script, Word
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
+BRANCHES = ("elif_clause", "else_clause", "case_item")
+REDIRECTED = ("subshell", "compound_statement", "if_statement", "case_statement")
+LONG, SAMPLE = 1000, 100
+LOOPS = ("for_statement", "while_statement")
+
+
+def read(command: str, cwd: str) -> Reading:
+    """What a command runs and plainly writes when started in `cwd`. Nothing is run.
+
+    Raises `LimitError` if it is too large or too deeply nested to read whole.
+    """
+    cwd = os.path.abspath(cwd)
+    walk = Walk(cwd)
+    home = os.environ.get("HOME") or os.path.expanduser("~")
+    try:
+        walk.source(command.replace("\0", ""), Scope(cwd, {"HOME": [home]}))
+    except RecursionError:
+        raise exceeded("levels of nesting") from None
+    runs, writes = walk.programs.reading
+    return Reading(runs, list(dict.fromkeys(writes)))
+
+
+class Walk:
+    def __init__(self, cwd: str) -> None:
+        self.budget = Budget()
+        self.disk = Disk(self.budget)
+        self.expand = Expander(self.disk, lambda script, scope: self.script(script, scope.fork()))
+        self.programs = Programs(cwd, self.disk, self.source)
+        self.trees: dict[Script, Node] = {}
+        self.calling: set[str] = set()
+
+    def source(self, text: str, scope: Scope) -> Stream:
+        return self.script(Scanner(text, self.budget).script(), scope)
+
+    def script(self, script: Script, scope: Scope) -> Stream:
+        if script not in self.trees:
+            self.trees[script] = parser().parse(bytes(script.outline) + b"\n").root_node
+        return self.node(self.trees[script], script, scope, unknown)
+
+    def node(self, node: "Node", script: Script, scope: Scope, stdin: Stream) -> Stream:
+        self.budget.spend("commands")
+        self.budget.spend("characters", 8 * (len(scope.variables) + len(scope.functions)))
+        kind = node.type
+        if kind == "command":
+            return self.command(node, script, scope, stdin)
+        with self.budget:
+            if kind in REDIRECTED or kind in LOOPS:
+                stdin, _ = self.redirect(script.redirections.get(node.end_byte, []), scope, stdin)
+            if kind == "pipeline":
+                for stage in node.named_children:
+                    stdin = self.node(stage, script, scope.fork(), stdin)
+                return stdin
+            if kind == "for_statement":
+                return self.loop(node, script, scope, stdin)
+            if kind == "function_definition":
+                return self.define(node, script, scope)
+            inner = scope.fork() if kind == "subshell" else scope
+            return self.sequence(node, script, inner, stdin)
+
+    def sequence(self, node: "Node", script: Script, scope: Scope, stdin: Stream) -> Stream:
+        children = _flattened(node)
+        before = scope.fork()
+        outputs: list[Stream] = []
+        stray: list[Word] = []
+        for index, child in enumerate(children):
+            if child.type in ("word", "command_name") and child.start_byte in script.words:
+                stray.append(script.words[child.start_byte])
+                continue
+            self.loose(stray, node, scope)
+            if not child.is_named:
+                continue
+            fallback = index > 0 and children[index - 1].type == "||"
+            background = index + 1 < len(children) and children[index + 1].type == "&"
+            if child.type in BRANCHES or fallback or background:
+                self.node(
+                    child, script, (before if child.type in BRANCHES else scope).fork(), stdin
+                )
+                outputs += [] if fallback else [unknown]
+            else:
+                outputs.append(self.node(child, script, scope, stdin))
+        self.loose(stray, node, scope)
+        return self.joined(outputs)
+
+    def loose(self, words: list[Word], parent: "Node", scope: Scope) -> None:
+        """Read words outside any command: those of a `case`, or those a syntax error left."""
+        if words and parent.type == "ERROR":
+            self.simple(words, scope, unknown)
+        else:
+            for word in words:
+                self.expand.text(word.parts, scope)
+        words.clear()
+
+    def joined(self, outputs: list[Stream]) -> Stream:
+        def output() -> str:
+            self.budget.spend("expanded words", len(outputs))
+            pieces = []
+            for stream in outputs:
+                pieces.append(stream())
+                self.budget.spend("characters", len(pieces[-1]))
+            return "".join(pieces)
+
+        return output
+
+    def loop(self, node: "Node", script: Script, scope: Scope, stdin: Stream) -> Stream:
+        body = node.child_by_field_name("body")
+        header = _words(script, node.start_byte, body.start_byte if body else node.end_byte)
+        name = self.expand.text(header[0].parts, scope) if header else ""
+        values = [value for word in header[1:] for value in self.expand.fields(word.parts, scope)]
+        writes = self.programs.reading.writes
+        before = len(writes)
+        for turn, value in enumerate(values or scope.values("@") or [UNKNOWN]):
+            # A long loop that only reads must not use up the budget, and be refused for that.
+            if turn == SAMPLE and len(values) > LONG and len(writes) == before:
+                break
+            scope.variables[name] = [value]
+            if body:
+                self.node(body, script, scope, stdin)
+        return unknown
+
+    def define(self, node: "Node", script: Script, scope: Scope) -> Stream:
+        """A function's commands count as run, but it writes only when it is called."""
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name and body and name.start_byte in script.words:
+            writes, folders = self.programs.reading.writes, dict(self.disk.folders)
+            count, inner = len(writes), scope.fork()
+            inner.variables.pop("@", None)
+            self.node(body, script, inner, unknown)
+            del writes[count:]
+            self.disk.folders = folders
+            scope.functions[script.words[name.start_byte].bare] = body, script
+        return str
+
+    def command(self, node: "Node", script: Script, scope: Scope, stdin: Stream) -> Stream:
+        nested = [child for child in node.children if child.type in ("subshell", "ERROR")]
+        end = nested[0].start_byte if nested else node.end_byte
+        output = self.simple(_words(script, node.start_byte, end), scope, stdin)
+        for child in nested:
+            self.node(child, script, scope, stdin)
+        return output
+
+    def simple(self, words: list[Word], scope: Scope, stdin: Stream) -> Stream:
+        settings = scope.fork()
+        args: list[str] = []
+        for word in words:
+            if word.operator:
+                continue
+            if (not args or args[0] in DECLARATIONS) and (pair := word.assignment()):
+                self.assign(*pair, scope if args else settings)
+            else:
+                args += self.expand.fields(word.parts, scope)
+        stdin, diverted = self.redirect([word for word in words if word.operator], scope, stdin)
+        if not args:
+            scope.adopt(settings)
+            return unknown if words and words[0].operator else str
+        if args[0] in scope.functions:
+            output = self.invoke(args, scope, stdin)
+        elif words[0].assignment() and args[0] not in ("cd", "read", *DECLARATIONS):
+            output = self.programs.run(args, settings, stdin)
+        else:
+            output = self.programs.run(args, scope, stdin)
+        return str if diverted else output
+
+    def assign(self, name: str, value: list[Part], scope: Scope) -> None:
+        appends, name = name.endswith("+"), name.removesuffix("+")
+        if value[-1].kind == "array" and (items := value[-1].script):
+            values = [f for w in items.words.values() for f in self.expand.fields(w.parts, scope)]
+            scope.variables[name] = (scope.values(name) if appends else []) + values
+        else:
+            text = self.expand.text(value, scope)
+            scope.variables[name] = [scope.value(name) + text if appends else text]
+        self.budget.spend("characters", sum(map(len, scope.variables[name])))
+        if "[" in name:
+            scope.variables.pop(name.partition("[")[0], None)
+
+    def invoke(self, args: list[str], scope: Scope, stdin: Stream) -> Stream:
+        name = args[0]
+        self.programs.note(args, scope)
+        if name in self.calling:
+            return unknown
+        outer = scope.values("@")
+        scope.variables["@"] = args[1:]
+        self.calling.add(name)
+        output = self.node(*scope.functions[name], scope, stdin)
+        self.calling.remove(name)
+        scope.variables["@"] = outer
+        return output
+
+    def redirect(self, words: list[Word], scope: Scope, stdin: Stream) -> tuple[Stream, bool]:
+        """Note the files opened for writing. Gives the input, and whether output is diverted."""
+        diverted = False
+        for word in words:
+            operator = word.operator.lstrip("0123456789")
+            if operator.startswith("<<"):
+                stdin = self.expand.text(word.parts, scope).__str__
+                continue
+            targets = self.expand.fields(word.parts, scope)
+            if operator in ("<", "<&"):
+                stdin = unknown
+                continue
+            diverted |= word.operator.removeprefix("1") == operator
+            for target in targets:
+                if operator != ">&" or target.strip("0123456789-"):
+                    self.programs.call(operator, [], scope, stdin).write(target)
+        return stdin, diverted
+
+
+def _words(script: Script, start: int, end: int) -> list[Word]:
+    return [script.words[at] for at in range(start, end) if at in script.words]
+
+
+def _flattened(node: "Node") -> list["Node"]:
+    """A node's children. A long `&&` list nests to the left, which is no real nesting."""
+    pending, children = node.children[::-1], []
+    while pending:
+        child = pending.pop()
+        if child.type == node.type == "list":
+            pending += child.children[::-1]
+        else:
+            children.append(child)
+    return children
