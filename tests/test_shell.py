@@ -105,7 +105,7 @@ def test_a_branch_wins_over_a_folder_of_its_name(tmp_path, packed):
 
 
 def test_a_large_copy_notes_its_remaining_folders_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(copies, "LISTED_FILES", 1)
+    monkeypatch.setattr(copies, "MAX_LISTED_FILES", 1)
     (tmp_path / "a/deep").mkdir(parents=True)
     (tmp_path / "a/file").touch()
 

@@ -17,18 +17,20 @@ LIMITS = {
 
 
 def exceeded(what: str) -> LimitError:
+    """The error for a command that passes the limit named `what`."""
     return LimitError(
         f"the command takes more than {LIMITS[what]:,} {what} to read; split it into simpler ones"
     )
 
 
 class Budget:
-    """Counts work. As a context manager, it counts one level of nesting."""
+    """The work still allowed under each limit. A `with` block spends one level of nesting."""
 
     def __init__(self) -> None:
         self.left = dict(LIMITS)
 
     def spend(self, what: str, amount: int = 1) -> None:
+        """Count work against the limit named `what`. Raises `LimitError` once it is passed."""
         self.left[what] -= amount
         if self.left[what] < 0:
             raise exceeded(what)

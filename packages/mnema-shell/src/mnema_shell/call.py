@@ -1,22 +1,27 @@
 """One simple command, as the readers of particular programs see it."""
 
 import os
+from collections.abc import Iterable
 
-from mnema_shell.disk import Disk, locate
+from mnema_shell.disk import Disk, absolute_path
 from mnema_shell.reading import UNKNOWN, Stream, Write
 
+# A write to a path that starts with one of these changes no file.
 DEVICES = ("/dev/null", "/dev/zero", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/tcp/", "/dev/udp/")
 
 
 class Call:
+    """A program with its arguments, folder and input. Its writes are added to `writes`."""
+
     def __init__(
-        self, program: str, args: list[str], cwd: str, stdin: Stream, disk: Disk, out: list[Write]
+        self, program: str, args: list[str], cwd: str, stdin: Stream, disk: Disk, found: list[Write]
     ) -> None:
         self.program, self.args, self.cwd = program, args, cwd
-        self.stdin, self.disk, self.out = stdin, disk, out
+        self.stdin, self.disk, self.budget, self.writes = stdin, disk, disk.budget, found
 
     def path(self, word: str) -> str:
-        return locate(self.cwd, word)
+        """The absolute path that an argument names."""
+        return absolute_path(self.cwd, word)
 
     def is_folder(self, word: str) -> bool:
         return self.disk.is_folder(self.path(word))
@@ -29,12 +34,16 @@ class Call:
                 return
             path, tree = os.path.join(os.path.dirname(path.partition(UNKNOWN)[0]), "_"), False
         if not path.startswith(DEVICES):
-            self.disk.budget.spend("written paths")
-            self.disk.budget.spend("characters", len(path))
-            self.out.append(Write(path, tree, self.program))
+            self.budget.spend("written paths")
+            self.budget.spend("characters", len(path))
+            self.writes.append(Write(path, tree, self.program))
+
+    def write_each(self, words: Iterable[str]) -> None:
+        for word in words:
+            self.write(word)
 
     def remove(self, word: str) -> None:
         """Note that a path goes with all under it. A file or a link has nothing under it."""
         path = self.path(word)
-        link = os.path.islink(path) and not word.endswith(("/", "/."))
-        self.write(word, tree=not link and not os.path.isfile(path))
+        is_link = os.path.islink(path) and not word.endswith(("/", "/."))
+        self.write(word, tree=not is_link and not os.path.isfile(path))

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from mnema_shell.budget import Budget
 from mnema_shell.reading import UNKNOWN
 
-LONGEST_PATH = 4096
+MAX_PATH_LENGTH = 4096
 
 
-def locate(cwd: str, word: str) -> str:
+def absolute_path(cwd: str, word: str) -> str:
     """The absolute path a word names, without its `.` steps. `..` stays, as links may be in it."""
     if not word or word.startswith(UNKNOWN):
         return UNKNOWN
@@ -22,15 +22,16 @@ def is_glob(text: str) -> bool:
     return "*" in text or "?" in text or "]" in text.partition("[")[2]
 
 
-def fits(name: str, pattern: str) -> bool:
+def matches_glob(name: str, pattern: str) -> bool:
+    """Whether a name matches a shell pattern, in which `*` also matches a slash."""
     from fnmatch import fnmatchcase
 
-    return len(pattern) <= LONGEST_PATH and fnmatchcase(name, pattern.replace("[^", "[!"))
+    return len(pattern) <= MAX_PATH_LENGTH and fnmatchcase(name, pattern.replace("[^", "[!"))
 
 
-def repository(cwd: str) -> str:
+def work_tree_root(cwd: str) -> str:
     """The top of the git work tree that holds a folder."""
-    while UNKNOWN not in cwd and len(cwd) <= LONGEST_PATH:
+    while UNKNOWN not in cwd and len(cwd) <= MAX_PATH_LENGTH:
         if os.path.exists(os.path.join(cwd, ".git")):
             return cwd
         if cwd == (cwd := os.path.dirname(cwd)):
@@ -39,6 +40,8 @@ def repository(cwd: str) -> str:
 
 
 class Disk:
+    """Reads the disk within a budget. `folders` holds those that the command made or removed."""
+
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.folders: dict[str, bool] = {}
@@ -61,6 +64,7 @@ class Disk:
         return sorted(found)
 
     def files(self, folder: str) -> Iterator[str]:
+        """Every file and link under a folder, outside `.git`."""
         pending = [folder]
         while pending:
             parent = pending.pop()
@@ -71,8 +75,8 @@ class Disk:
                     pending.append(os.path.join(parent, name))
 
     def glob(self, cwd: str, pattern: str) -> list[str]:
-        """The matches, spelled as the pattern is. The `glob` module cannot be given a limit."""
-        if len(pattern) > LONGEST_PATH:
+        """The paths that match, spelled as the pattern is. The `glob` module takes no limit."""
+        if len(pattern) > MAX_PATH_LENGTH:
             return []
         found = [""]
         for step in pattern.split("/"):
@@ -82,7 +86,7 @@ class Disk:
                     f"{parent}{name}/"
                     for parent in found
                     for name, _ in self.entries(os.path.join(cwd, parent))
-                    if (name[0] != "." or step[0] == ".") and fits(name, step)
+                    if (name[0] != "." or step[0] == ".") and matches_glob(name, step)
                 ]
             else:
                 found = [f"{parent}{step}/" for parent in found]

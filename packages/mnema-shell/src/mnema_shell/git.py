@@ -4,21 +4,23 @@ import os
 
 from mnema_shell.call import Call
 from mnema_shell.copies import mv
-from mnema_shell.disk import fits, is_glob, repository
+from mnema_shell.disk import is_glob, matches_glob, work_tree_root
 from mnema_shell.options import Options
 from mnema_shell.reading import UNKNOWN
 
+# The options before git's subcommand that take a value.
 GLOBAL = "-C -c --git-dir --work-tree --namespace --config-env"
-EXCLUDES = (":!", ":^", ":(exclude)")
+EXCLUDE_PREFIXES = (":!", ":^", ":(exclude)")
 
 
 def git(call: Call) -> None:
+    """Note what `git mv`, `rm`, `restore` and `checkout` write."""
     outer = Options(call.args, GLOBAL, leading=True)
     if not outer.operands:
         return
     for folder in filter(None, outer.values("-C") + outer.values("--work-tree")):
         call.cwd = call.path(folder)
-        call.disk.budget.spend("characters", 100 * len(call.cwd))
+        call.budget.spend("characters", 100 * len(call.cwd))
     action, *args = outer.operands
     call.program = f"git {action}"
     options = Options(args, "-s --source -b -B --orphan --conflict --pathspec-from-file")
@@ -27,15 +29,15 @@ def git(call: Call) -> None:
     if action == "mv":
         mv(call, args)
     elif action == "rm" and not options.has("--cached"):
-        _pathspecs(call, options.operands)
+        _write_pathspecs(call, options.operands)
     elif action == "restore":
         if options.has("-W --worktree") or not options.has("-S --staged"):
-            _pathspecs(call, options.operands)
+            _write_pathspecs(call, options.operands)
     elif action == "checkout" and not options.has("-b -B --orphan --detach -t --track"):
         skipped = options.dashes
         if skipped is None:
             skipped = 0 if options.operands and _is_path(call, options.operands[0]) else 1
-        _pathspecs(call, options.operands[skipped:])
+        _write_pathspecs(call, options.operands[skipped:])
 
 
 def _is_path(call: Call, word: str) -> bool:
@@ -46,16 +48,17 @@ def _is_path(call: Call, word: str) -> bool:
 
 
 def _is_ref(cwd: str, name: str) -> bool:
-    store = os.path.join(repository(cwd), ".git")
-    if linked := _text(store).removeprefix("gitdir:").strip():
-        store = os.path.join(os.path.dirname(store), linked)
-        store = os.path.join(store, _text(os.path.join(store, "commondir")).strip())
-    packed = _text(os.path.join(store, "packed-refs"))
+    """Whether a branch, a tag or a remote branch has this name."""
+    git_dir = os.path.join(work_tree_root(cwd), ".git")
+    if linked := _read_text(git_dir).removeprefix("gitdir:").strip():
+        git_dir = os.path.join(os.path.dirname(git_dir), linked)
+        git_dir = os.path.join(git_dir, _read_text(os.path.join(git_dir, "commondir")).strip())
+    packed = _read_text(os.path.join(git_dir, "packed-refs"))
     refs = (f"refs/{kind}/{name}" for kind in ("heads", "tags", "remotes"))
-    return any(f" {ref}\n" in packed or os.path.isfile(os.path.join(store, ref)) for ref in refs)
+    return any(f" {ref}\n" in packed or os.path.isfile(os.path.join(git_dir, ref)) for ref in refs)
 
 
-def _text(path: str) -> str:
+def _read_text(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     try:
@@ -65,16 +68,15 @@ def _text(path: str) -> str:
         return ""
 
 
-def _pathspecs(call: Call, specs: list[str]) -> None:
-    excluded = [
-        call.path(spec.removeprefix(mark))
-        for spec in specs
-        for mark in EXCLUDES
-        if spec.startswith(mark)
-    ]
+def _excluded_by(spec: str) -> list[str]:
+    return [spec.removeprefix(prefix) for prefix in EXCLUDE_PREFIXES if spec.startswith(prefix)]
+
+
+def _write_pathspecs(call: Call, specs: list[str]) -> None:
+    excluded = [call.path(path) for spec in specs for path in _excluded_by(spec)]
     for spec in specs:
         if spec.startswith(":/"):
-            spec = os.path.join(repository(call.cwd), spec[2:])
+            spec = os.path.join(work_tree_root(call.cwd), spec.removeprefix(":/"))
         if spec.startswith(":"):
             continue
         path = folder = call.path(spec)
@@ -82,19 +84,20 @@ def _pathspecs(call: Call, specs: list[str]) -> None:
             call.write(spec)
         elif is_glob(spec) and not os.path.lexists(path):
             while is_glob(folder) and not os.path.isdir(folder):
-                call.disk.budget.spend("characters", len(folder))
+                call.budget.spend("characters", len(folder))
                 folder = os.path.dirname(folder)
             pattern = path[len(folder) :]
-            found = (f for f in call.disk.files(folder) if fits(f[len(folder) :], pattern))
-            _write_all(call, list(found), excluded)
+            files = call.disk.files(folder)
+            found = [file for file in files if matches_glob(file[len(folder) :], pattern)]
+            _write_unless_excluded(call, found, excluded)
         elif excluded and call.is_folder(spec):
-            _write_all(call, list(call.disk.files(path)), excluded)
+            _write_unless_excluded(call, list(call.disk.files(path)), excluded)
         else:
             call.remove(spec)
 
 
-def _write_all(call: Call, files: list[str], excluded: list[str]) -> None:
-    call.disk.budget.spend("folder entries", len(files) * len(excluded) // 4)
+def _write_unless_excluded(call: Call, files: list[str], excluded: list[str]) -> None:
+    call.budget.spend("folder entries", len(files) * len(excluded) // 4)
     for file in files:
-        if not any(file.startswith(path + os.sep) or fits(file, path) for path in excluded):
+        if not any(file.startswith(path + os.sep) or matches_glob(file, path) for path in excluded):
             call.write(file)

@@ -12,12 +12,13 @@ if TYPE_CHECKING:
 
 @cache
 def parser() -> "Parser":
+    """The one parser for bash."""
     from tree_sitter import Language, Parser
 
-    return Parser(Language(_bash().language()))
+    return Parser(Language(_load_grammar().language()))
 
 
-def _bash() -> ModuleType:
+def _load_grammar() -> ModuleType:
     """The grammar's extension module, or its package where that is laid out differently.
 
     The package imports `importlib.resources`, which costs more than starting the interpreter.

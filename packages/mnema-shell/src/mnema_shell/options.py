@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 
 class Options:
-    """`valued` lists the options that take a value, and `attached` the letters that may.
+    """The options and operands of a command line.
 
-    Options may follow operands unless `leading` is set. `dashes` is how many operands came
-    before a `--`, if there was one.
+    `valued` lists the options that take a value, and `attached` the letters that take one only in
+    the same word. Options may follow operands unless `leading` is set. `dashes` is how many
+    operands came before a `--`, if there was one. Every list of names is separated by spaces.
     """
 
     def __init__(
@@ -41,10 +42,13 @@ class Options:
         self.given.setdefault(name, []).append(value)
 
     def has(self, names: str) -> bool:
+        """Whether any of these options was given."""
         return any(name in self.given for name in names.split())
 
     def values(self, names: str) -> list[str]:
+        """Every value given to any of these options."""
         return [value for name in names.split() for value in self.given.get(name, [])]
 
     def value(self, names: str) -> str:
+        """The last value of the first of these options that was given. Empty if none was."""
         return next((self.given[name][-1] for name in names.split() if name in self.given), "")

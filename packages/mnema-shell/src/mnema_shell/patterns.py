@@ -10,7 +10,7 @@ from mnema_shell.reading import Run
 from mnema_shell.wrappers import basename
 
 # Programs whose first plain word is an action, with the options that take a value.
-ACTIONS = {
+HAS_ACTIONS = {
     "aws": "--profile --region --output --endpoint-url",
     "cargo": "-p --package -Z --config --manifest-path",
     "docker": "-H --host --context --config",
@@ -27,8 +27,10 @@ ACTIONS = {
     "terraform": "",
     "uv": "--directory --project",
 }
-VALUED = {"git commit": "-m -F", "git tag": "-m", "git stash": "-m", "git push": "-o"}
-ONE_DASH_NAMES = ("find", "go", "java", "terraform", "tofu", "ffmpeg", "openssl", "xcodebuild")
+# The options of particular actions that take a value.
+ACTION_OPTIONS = {"git commit": "-m -F", "git tag": "-m", "git stash": "-m", "git push": "-o"}
+# Programs whose long options start with one dash.
+SINGLE_DASH = ("find", "go", "java", "terraform", "tofu", "ffmpeg", "openssl", "xcodebuild")
 SYNONYMS = {
     "git branch": {"--delete": "-d", "--force": "-f", "-D": "-d -f"},
     "git clean": {"--force": "-f", "--dry-run": "-n"},
@@ -36,14 +38,14 @@ SYNONYMS = {
     "git push": {"--force": "-f", "--delete": "-d", "--dry-run": "-n", "--set-upstream": "-u"},
     "rm": {"--recursive": "-r", "-R": "-r", "--force": "-f"},
 }
+# Long options that are known to take no value.
 SWITCHES = ("--silent", "--quiet", "--verbose", "--debug", "--global", "--offline", "--yes")
-UNQUOTED = "-_./=:@%+,"
+SAFE_PUNCTUATION = "-_./=:@%+,"
 
 
 def check(pattern: str) -> str:
     """The pattern in its normal spelling. Raises `MnemaError` unless it is one simple command."""
-    words = _words(pattern)
-    if not words:
+    if not (words := _words(pattern)):
         raise MnemaError(
             f"{pattern!r} is not one simple command; give a program with its words and flags,"
             " such as 'git push --force', and no pipes, redirections or variables"
@@ -56,12 +58,12 @@ def matches(pattern: str, run: Run) -> bool:
     words = _words(pattern)
     if not words or words[0] != run.program:
         return False
-    wanted, needed = _split(run.program, words[1:])
+    wanted, wanted_flags = _split(run.program, words[1:])
     plain, flags = _split(run.program, run.words)
-    if run.program in ACTIONS and wanted and not _same_action(run, wanted[0], plain):
+    if run.program in HAS_ACTIONS and wanted and not _same_action(run, wanted[0], plain):
         return False
     rest = iter(plain)
-    return needed <= flags and all(word in rest for word in wanted)
+    return wanted_flags <= flags and all(word in rest for word in wanted)
 
 
 def _same_action(run: Run, action: str, plain: list[str]) -> bool:
@@ -69,11 +71,9 @@ def _same_action(run: Run, action: str, plain: list[str]) -> bool:
     if run.program == "git" or action not in plain:
         return plain[:1] == [action]
     earlier = plain[: plain.index(action)]
-    if not earlier:
-        return True
     before = dict(zip(run.words[1:], run.words, strict=False))
-    options = (before.get(word, "") for word in earlier if not word.startswith("+"))
-    return all(o.startswith("--") and "=" not in o and o not in SWITCHES for o in options)
+    flags = (before.get(word, "") for word in earlier if not word.startswith("+"))
+    return all(flag.startswith("--") and "=" not in flag and flag not in SWITCHES for flag in flags)
 
 
 @lru_cache(maxsize=256)
@@ -96,7 +96,7 @@ def _words(pattern: str) -> tuple[str, ...]:
 
 
 def _quoted(word: str) -> str:
-    if word and all(char.isalnum() or char in UNQUOTED for char in word):
+    if word and all(char.isalnum() or char in SAFE_PUNCTUATION for char in word):
         return word
     return "'" + word.replace("'", "'\\''") + "'"
 
@@ -105,15 +105,15 @@ def _split(program: str, words: Sequence[str]) -> tuple[list[str], set[str]]:
     """Plain words, and flags in one spelling. A flag with a value is there with and without it."""
     plain: list[str] = []
     flags: set[str] = set()
-    command, valued, rest = program, ACTIONS.get(program, "").split(), iter(words)
+    command, valued, rest = program, HAS_ACTIONS.get(program, "").split(), iter(words)
     for word in rest:
         if word == "--":
             plain += rest
         elif word == "-" or not word.startswith("-"):
-            if not plain and program in ACTIONS:
+            if not plain and program in HAS_ACTIONS:
                 command = f"{program} {word}"
                 valued = [name for name in valued if program != "git" or name.startswith("--")]
-                valued += VALUED.get(command, "").split()
+                valued += ACTION_OPTIONS.get(command, "").split()
             if command == "git push" and word.startswith("+"):
                 flags.add("-f")
                 word = word[1:]
@@ -129,9 +129,9 @@ def _split(program: str, words: Sequence[str]) -> tuple[list[str], set[str]]:
 
 def _flags(program: str, word: str, valued: list[str]) -> tuple[list[str], str | None]:
     """The flags in one word, and the value it gives the last of them."""
-    if word.startswith("--") or program in ONE_DASH_NAMES:
+    if word.startswith("--") or program in SINGLE_DASH:
         name, equals, value = word.partition("=")
-        name = "-" + name.lstrip("-") if program in ONE_DASH_NAMES else name
+        name = "-" + name.lstrip("-") if program in SINGLE_DASH else name
         return [name], value if equals else None
     names = []
     for index, letter in enumerate(word[1:], 2):

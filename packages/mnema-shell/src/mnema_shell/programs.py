@@ -5,46 +5,53 @@ from collections.abc import Callable
 from mnema_shell import builtins
 from mnema_shell.call import Call
 from mnema_shell.disk import Disk
-from mnema_shell.reading import UNKNOWN, Reading, Run, Stream, unknown
+from mnema_shell.reading import EMPTY_STREAM, UNKNOWN, UNKNOWN_STREAM, Reading, Run, Stream
 from mnema_shell.scope import Scope
 from mnema_shell.wrappers import SHELLS, basename, shell_source, unwrap, xargs
 from mnema_shell.writers import WRITERS
 
-IN_THIS_SHELL = ("command", "builtin", "time")
+SAME_SHELL_WRAPPERS = ("command", "builtin", "time")
 
 
 class Programs:
-    """`source` reads text as commands in a scope, and gives what they print."""
+    """Collects what simple commands run and write, in `reading`.
+
+    `source` reads text as commands in a scope, and gives what they print.
+    """
 
     def __init__(self, cwd: str, disk: Disk, source: Callable[[str, Scope], Stream]) -> None:
-        self.start, self.disk, self.source = cwd, disk, source
+        self.start_cwd, self.disk, self.source = cwd, disk, source
         self.reading = Reading([], [])
 
     def call(self, program: str, args: list[str], scope: Scope, stdin: Stream) -> Call:
+        """A `Call` whose writes go into the reading."""
         return Call(program, args, scope.cwd, stdin, self.disk, self.reading.writes)
 
-    def note(self, words: list[str], scope: Scope) -> None:
+    def note_run(self, words: list[str], scope: Scope) -> None:
+        """Add a command to the runs, unless its program is unknown."""
         self.disk.budget.spend("commands")
         self.disk.budget.spend("characters", sum(map(len, words)) + 8 * len(words))
         if words[0] != UNKNOWN:
             first, *rest = (word.replace(UNKNOWN, "$_") for word in words)
-            cwd = self.start if UNKNOWN in scope.cwd else scope.cwd
+            cwd = self.start_cwd if UNKNOWN in scope.cwd else scope.cwd
             self.reading.runs.append(Run(basename(first), tuple(rest), cwd))
 
     def run(self, words: list[str], scope: Scope, stdin: Stream) -> Stream:
+        """Read one expanded command, and return what it prints."""
         if not words:
-            return str
-        self.note(words, scope)
+            return EMPTY_STREAM
+        self.note_run(words, scope)
         call = self.call(basename(words[0]), words[1:], scope, stdin)
         with self.disk.budget:
-            if output := self._started(call, scope):
+            if output := self._run_nested(call, scope):
                 return output
         if call.program in WRITERS and call.args[:1] not in (["--help"], ["--version"]):
+            # A writer gets a call of its own, since git's changes the folder and the program.
             WRITERS[call.program](self.call(call.program, call.args, scope, stdin))
-        builtins.change(call, scope)
+        builtins.update_scope(call, scope)
         return builtins.output(call)
 
-    def _started(self, call: Call, scope: Scope) -> Stream | None:
+    def _run_nested(self, call: Call, scope: Scope) -> Stream | None:
         """Read the commands that this one starts, if it is of a kind that does."""
         if call.program == "eval":
             return self.source(" ".join(call.args), scope)
@@ -56,23 +63,23 @@ class Programs:
             child.variables |= {"0": args[:1], "@": args[1:]}
             return self.source(text, child)
         if call.program == "xargs":
-            self._each(xargs(call), scope)
-            return unknown
+            self._run_all(xargs(call), scope)
+            return UNKNOWN_STREAM
         if call.program == "find":
             from mnema_shell.find import Find
 
             find = Find(call)
-            self._each(find.act(), scope)
-            return unknown if find.execs else find.output
+            self._run_all(find.apply_actions(), scope)
+            return UNKNOWN_STREAM if find.execs else find.output
         words, cwd, settings = unwrap(call)
         if not words:
             return None
-        child = scope if call.program in IN_THIS_SHELL else scope.fork()
+        child = scope if call.program in SAME_SHELL_WRAPPERS else scope.fork()
         child.cwd = cwd
         for name, _, value in (setting.partition("=") for setting in settings):
             child.variables[name] = [value]
         return self.run(words, child, call.stdin)
 
-    def _each(self, commands: list[list[str]], scope: Scope) -> None:
+    def _run_all(self, commands: list[list[str]], scope: Scope) -> None:
         for words in commands:
-            self.run(words, scope.fork(), unknown)
+            self.run(words, scope.fork(), UNKNOWN_STREAM)

@@ -1,4 +1,4 @@
-"""What reading a command finds."""
+"""The results of reading a command, and the streams that flow between its parts."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,8 +10,12 @@ UNKNOWN = "\0"
 Stream = Callable[[], str]
 
 
-def unknown() -> str:
-    return UNKNOWN
+def constant(text: str) -> Stream:
+    """A stream that holds exactly this text."""
+    return lambda: text
+
+
+EMPTY_STREAM, UNKNOWN_STREAM = constant(""), constant(UNKNOWN)
 
 
 class Run(NamedTuple):
@@ -27,7 +31,10 @@ class Run(NamedTuple):
 
 
 class Write(NamedTuple):
-    """An absolute path that is written, created, removed or moved; with `tree`, all under it."""
+    """A change that the program `by` makes on disk.
+
+    `path` is absolute, and is written, created, removed or moved; with `tree`, so is all under it.
+    """
 
     path: str
     tree: bool
@@ -35,5 +42,7 @@ class Write(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """Everything that a command was found to run and write."""
+
     runs: list[Run]
     writes: list[Write]

@@ -6,18 +6,19 @@ from mnema_shell.reading import UNKNOWN
 from mnema_shell.writers import WRITERS
 
 SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "ash")
-UV = (
+# Each `_OPTIONS` string lists the options that take a value.
+UV_OPTIONS = (
     "--with -w --with-editable --with-requirements --from -p --python --project --directory"
     " --package --extra --group --only-group --no-group --env-file --index --index-url"
     " --default-index --extra-index-url --config-file --cache-dir --color"
 )
-NPX = "-p --package -c --call -w --workspace --prefix --registry"
+NPX_OPTIONS = "-p --package -c --call -w --workspace --prefix --registry"
 
 # Each wrapper's options that take a value, and those of them that change folder.
 WRAPPERS = {
     "builtin": ("", ""),
     "bundle exec": ("", ""),
-    "bunx": (NPX, ""),
+    "bunx": (NPX_OPTIONS, ""),
     "busybox": ("", ""),
     "command": ("", ""),
     "doas": ("-u -C", ""),
@@ -25,8 +26,8 @@ WRAPPERS = {
     "exec": ("-a", ""),
     "nice": ("-n --adjustment", ""),
     "nohup": ("", ""),
-    "npm exec": (NPX, ""),
-    "npx": (NPX, ""),
+    "npm exec": (NPX_OPTIONS, ""),
+    "npx": (NPX_OPTIONS, ""),
     "pipx run": ("--spec --python --index-url --pip-args", ""),
     "pnpm dlx": ("--package", ""),
     "pnpm exec": ("-C --dir -F --filter", "-C --dir"),
@@ -36,15 +37,16 @@ WRAPPERS = {
     "sudo": ("-u --user -g --group -p --prompt -C -D --chdir -R -T -U -r -t", "-D --chdir"),
     "time": ("-f --format -o --output", ""),
     "timeout": ("-s --signal -k --kill-after", ""),
-    "uv run": (UV, "--directory"),
-    "uv tool run": (UV, "--directory"),
-    "uvx": (UV, "--directory"),
+    "uv run": (UV_OPTIONS, "--directory"),
+    "uv tool run": (UV_OPTIONS, "--directory"),
+    "uvx": (UV_OPTIONS, "--directory"),
 }
-PACKAGED = ("npx", "bunx", "npm exec", "pnpm dlx", "uvx", "uv tool run", "pipx run")
-XARGS = "-I -J -n --max-args -P --max-procs -L -s -d --delimiter -E -a --arg-file"
+PACKAGE_RUNNERS = ("npx", "bunx", "npm exec", "pnpm dlx", "uvx", "uv tool run", "pipx run")
+XARGS_OPTIONS = "-I -J -n --max-args -P --max-procs -L -s -d --delimiter -E -a --arg-file"
 
 
 def basename(word: str) -> str:
+    """A program's name, without its folder or `.exe`."""
     return word.rpartition("/")[2].removesuffix(".exe")
 
 
@@ -57,25 +59,26 @@ def may_write(words: list[str]) -> bool:
 def unwrap(call: Call) -> tuple[list[str], str, list[str]]:
     """The command that a wrapper runs, if any, with its folder and its `NAME=value` settings."""
     if call.program.rstrip("0123456789.") in ("python", "pypy", "py"):
-        return _module(call.args), call.cwd, []
-    for name, (valued, moving) in WRAPPERS.items():
+        return _python_module(call.args), call.cwd, []
+    for name, (valued, folder_options) in WRAPPERS.items():
         program, *actions = name.split()
         if program != call.program:
             continue
         options = Options(call.args, valued, leading=True)
-        folders = options.values(moving)
+        folders = options.values(folder_options)
         for action in actions:
             if options.operands[:1] != [action]:
                 break
             options = Options(options.operands[1:], valued, leading=True)
-            folders += options.values(moving)
+            folders += options.values(folder_options)
         else:
-            words, settings = _command(name, options)
+            words, settings = _wrapped_command(name, options)
             return words, call.path(folders[-1]) if folders else call.cwd, settings
     return [], call.cwd, []
 
 
-def _command(name: str, options: Options) -> tuple[list[str], list[str]]:
+def _wrapped_command(name: str, options: Options) -> tuple[list[str], list[str]]:
+    """The words of the command, and the `NAME=value` settings before it."""
     words, count = options.operands, 0
     if options.has({"command": "-v -V", "sudo": "-l --list -v -e"}.get(name, "")):
         return [], []
@@ -83,16 +86,18 @@ def _command(name: str, options: Options) -> tuple[list[str], list[str]]:
         return words[1:], []
     if name in ("npx", "npm exec") and options.has("-c --call"):
         return ["sh", "-c", options.value("-c --call")], []
-    if name in PACKAGED and words:
+    if name in PACKAGE_RUNNERS and words:
         return [basename(words[0]).partition("@")[0].partition("==")[0], *words[1:]], []
     if name == "env":
-        words = options.value("-S --split-string").split() + words[words[:1] == ["-"] :]
+        rest = words[1:] if words[:1] == ["-"] else words
+        words = options.value("-S --split-string").split() + rest
     while name in ("env", "sudo", "time") and count < len(words) and "=" in words[count]:
         count += 1
     return words[count:], words[:count]
 
 
-def _module(args: list[str]) -> list[str]:
+def _python_module(args: list[str]) -> list[str]:
+    """The module and arguments of `python -m`, or nothing."""
     rest = iter(args)
     for word in rest:
         flags, found, module = word.partition("m")
@@ -106,15 +111,16 @@ def _module(args: list[str]) -> list[str]:
 
 
 def xargs(call: Call) -> list[list[str]]:
-    options = Options(call.args, XARGS, attached="i", leading=True)
+    """The commands that xargs runs."""
+    options = Options(call.args, XARGS_OPTIONS, attached="i", leading=True)
     words = options.operands
     text = call.stdin() if may_write(words) and not options.has("-a --arg-file") else UNKNOWN
-    mark = options.value("-I -J -i --replace") or "{}" * options.has("-i --replace")
+    mark = options.value("-I -J -i --replace") or ("{}" if options.has("-i --replace") else "")
     items = text.splitlines() if mark or options.has("-0 --null -d --delimiter") else text.split()
-    call.disk.budget.spend("expanded words", len(items) * (len(words) if mark else 1))
+    call.budget.spend("expanded words", len(items) * (len(words) if mark else 1))
     if not mark:
         return [words + items] if words else []
-    call.disk.budget.spend("characters", len(text) * sum(map(len, words)))
+    call.budget.spend("characters", len(text) * sum(map(len, words)))
     return [[word.replace(mark, item) for word in words] for item in items or [UNKNOWN]]
 
 

@@ -11,26 +11,28 @@ from mnema_shell.patch import patch_paths
 
 Writer = Callable[[Call], None]
 
-CURL = (
+# The options that take a value.
+CURL_OPTIONS = (
     "-o --output --output-dir -D --dump-header -c --cookie-jar -H --header -d --data -X --request"
     " -u --user -A --user-agent -e -F --form -b -T -w -x -m -K -C -r -E"
 )
-WGET = "-O --output-document -o --output-file -a --append-output -P -e -U -t -T -i -w"
+WGET_OUTPUTS = "-O --output-document -o --output-file -a --append-output"
 
 
-def operands(valued: str = "") -> Writer:
+def writes_operands(valued: str = "") -> Writer:
+    """The writer for a program that writes each of its operands."""
+
     def writer(call: Call) -> None:
-        for word in Options(call.args, valued).operands:
-            call.write(word)
+        call.write_each(Options(call.args, valued).operands)
 
     return writer
 
 
-def outputs(written: str, valued: str) -> Writer:
+def writes_options(written: str, valued: str) -> Writer:
+    """The writer for a program that writes the values of the options in `written`."""
+
     def writer(call: Call) -> None:
-        for word in Options(call.args, valued).values(written):
-            if word != "-":
-                call.write(word)
+        call.write_each(word for word in Options(call.args, valued).values(written) if word != "-")
 
     return writer
 
@@ -50,9 +52,7 @@ def mkdir(call: Call) -> None:
 
 
 def dd(call: Call) -> None:
-    for word in call.args:
-        if word.startswith("of="):
-            call.write(word[3:])
+    call.write_each(word.removeprefix("of=") for word in call.args if word.startswith("of="))
 
 
 def sed(call: Call) -> None:
@@ -60,34 +60,30 @@ def sed(call: Call) -> None:
     if options.has("-i -I --in-place"):
         # BSD sed takes the backup suffix as a word of its own, usually an empty one.
         words = [word for word in options.operands if word not in ("", ".bak", ".orig")]
-        for word in words[0 if options.has("-e --expression -f --file") else 1 :]:
-            call.write(word)
+        call.write_each(words if options.has("-e --expression -f --file") else words[1:])
 
 
 def perl(call: Call) -> None:
     options = Options(call.args, "-e -E -I", attached="iMmFxCdDV", leading=True)
     if options.has("-i"):
-        for word in options.operands[0 if options.has("-e -E") else 1 :]:
-            call.write(word)
+        call.write_each(options.operands if options.has("-e -E") else options.operands[1:])
 
 
 def curl(call: Call) -> None:
-    options = Options(call.args, CURL)
+    options = Options(call.args, CURL_OPTIONS)
     names = options.values("-o --output")
     if options.has("-O --remote-name"):
         urls = (word for word in options.operands if "://" in word)
         names += (url.partition("?")[0].rpartition("/")[2] for url in urls)
-    for name in names:
-        if name not in ("", "-"):
-            call.write(os.path.join(options.value("--output-dir"), name))
-    outputs("-D --dump-header -c --cookie-jar", CURL)(call)
+    folder = options.value("--output-dir")
+    call.write_each(os.path.join(folder, name) for name in names if name not in ("", "-"))
+    writes_options("-D --dump-header -c --cookie-jar", CURL_OPTIONS)(call)
 
 
 def apply_patch(call: Call) -> None:
     patch = call.args[0] if call.args else call.stdin()
-    call.disk.budget.spend("characters", len(patch))
-    for word in patch_paths(patch):
-        call.write(word)
+    call.budget.spend("characters", len(patch))
+    call.write_each(patch_paths(patch))
 
 
 WRITERS: dict[str, Writer] = {
@@ -104,15 +100,15 @@ WRITERS: dict[str, Writer] = {
     "mv": copies.mv,
     "perl": perl,
     "rm": rm,
-    "rmdir": operands(),
+    "rmdir": writes_operands(),
     "rsync": copies.rsync,
     "sed": sed,
-    "shred": operands("-n --iterations -s --size --random-source"),
-    "sort": outputs("-o --output", "-o --output -k -t -S -T"),
-    "sponge": operands(),
-    "tee": operands(),
-    "touch": operands("-d --date -r --reference -t"),
-    "truncate": operands("-s --size -r --reference"),
-    "unlink": operands(),
-    "wget": outputs("-O --output-document -o --output-file -a --append-output", WGET),
+    "shred": writes_operands("-n --iterations -s --size --random-source"),
+    "sort": writes_options("-o --output", "-o --output -k -t -S -T"),
+    "sponge": writes_operands(),
+    "tee": writes_operands(),
+    "touch": writes_operands("-d --date -r --reference -t"),
+    "truncate": writes_operands("-s --size -r --reference"),
+    "unlink": writes_operands(),
+    "wget": writes_options(WGET_OUTPUTS, f"{WGET_OUTPUTS} -P -e -U -t -T -i -w"),
 }
