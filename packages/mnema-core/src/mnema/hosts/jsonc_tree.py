@@ -71,7 +71,7 @@ _DECODER = json.JSONDecoder(parse_int=_integer)
 
 
 class Document:
-    """A text whose top value is an object. A text with no value at all stands for `{}`.
+    """A parsed text whose top value is an object. One with no value at all stands for `{}`.
 
     Raises:
         MnemaError: the syntax is bad, or the top value is not an object.
@@ -82,30 +82,31 @@ class Document:
         self.text = text
         self.line_comment_ends: set[int] = set()
         masks, commas = self._scan()
+        # `_bare` is the text without comments, and `_strict` also without trailing commas.
         self._bare = spliced(text, masks)
-        trailing = [Splice(at, at + 1, " ") for at in commas if self._trails(at)]
+        trailing = [Splice(at, at + 1, " ") for at in commas if self._is_trailing(at)]
         self._strict = spliced(self._bare, trailing)
         self.has_trailing_commas = bool(trailing)
         line_end = _LINE_END.search(text)
         self.newline = line_end[0] if line_end else "\n"
-        start = self._skip(0)
+        start = self._skip_space(0)
         self.value: dict[str, Any] = self._decode(start) if start < len(text) else {}
         self.top = start if start < len(text) else None
 
     def container(self, opening: int) -> Container:
         """Split the object or array whose opening bracket is at this offset."""
         entries = []
-        at = self._skip(opening + 1)
+        at = self._skip_space(opening + 1)
         while self._bare[at] not in "]}":
             key, value_start = None, at
             if self._bare[opening] == "{":
                 key, key_end = _DECODER.raw_decode(self._strict, at)
-                value_start = self._skip(self._skip(key_end) + 1)
+                value_start = self._skip_space(self._skip_space(key_end) + 1)
             value, end = _DECODER.raw_decode(self._strict, value_start)
-            after = self._skip(end)
+            after = self._skip_space(end)
             comma = after if self._bare[after] == "," else None
             entries.append(Entry(key, value, at, value_start, end, comma))
-            at = after if comma is None else self._skip(after + 1)
+            at = after if comma is None else self._skip_space(after + 1)
         return Container(opening, at, entries)
 
     def has_comment(self, start: int, end: int) -> bool:
@@ -125,7 +126,7 @@ class Document:
             if mark in "[{":
                 depth += 1
                 if depth > MAX_DEPTH:
-                    raise LimitError(self._at(start, f"nested more than {MAX_DEPTH} deep"))
+                    raise LimitError(self._message(start, f"nested more than {MAX_DEPTH} deep"))
             elif mark in "]}":
                 depth -= 1
             elif mark == ",":
@@ -133,15 +134,15 @@ class Document:
             elif mark in ("N", "I"):  # Python's parser would accept NaN and Infinity.
                 masks.append(Splice(start, end, "?"))
             elif mark == "/*":
-                raise MnemaError(self._at(start, "unterminated comment"))
+                raise MnemaError(self._message(start, "unterminated comment"))
             else:
                 masks.append(Splice(start, end, " " * len(mark)))
                 if mark.startswith("//"):
                     self.line_comment_ends.add(end)
         return masks, commas
 
-    def _trails(self, comma: int) -> bool:
-        if not self._bare.startswith(("]", "}"), self._skip(comma + 1)):
+    def _is_trailing(self, comma: int) -> bool:
+        if not self._bare.startswith(("]", "}"), self._skip_space(comma + 1)):
             return False
         before = comma - 1
         while before > 0 and self._bare[before] in " \t\r\n":
@@ -153,15 +154,16 @@ class Document:
             value = _DECODER.decode(self._strict)
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
-            raise MnemaError(self._at(error.pos, cause[0].lower() + cause[1:])) from None
+            raise MnemaError(self._message(error.pos, cause[0].lower() + cause[1:])) from None
         if not isinstance(value, dict):
-            raise MnemaError(self._at(start, "the top value must be an object"))
+            raise MnemaError(self._message(start, "the top value must be an object"))
         return value
 
-    def _skip(self, at: int) -> int:
+    def _skip_space(self, at: int) -> int:
         match = _NOT_SPACE.search(self._bare, at)
         return match.start() if match else at
 
-    def _at(self, offset: int, cause: str) -> str:
+    def _message(self, offset: int, cause: str) -> str:
+        """An error's cause, after the line and column of an offset."""
         lines = _LINE_END.split(self.text[:offset].removeprefix("\ufeff"))
         return f"line {len(lines)}, column {len(lines[-1]) + 1}: {cause}"

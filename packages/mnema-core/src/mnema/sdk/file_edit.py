@@ -10,13 +10,14 @@ from mnema.errors import MnemaError
 
 
 class FileEdit(NamedTuple):
-    """None stands for a file that does not exist."""
+    """A file's bytes before and after a change. None stands for a file that does not exist."""
 
     path: str
     before: bytes | None
     after: bytes | None
 
     def apply(self) -> None:
+        """Write the file, or remove it with the folders that this leaves empty."""
         # A settings file kept in a dotfiles repository stays a link to it.
         path = os.path.realpath(self.path)
         try:
@@ -33,12 +34,12 @@ class FileEdit(NamedTuple):
 
 
 def add_lines(path: str, lines: Sequence[str]) -> FileEdit:
-    """Append the lines that a file lacks."""
+    """The change that appends the lines a file lacks."""
     before = files.read(path)
-    held = before or b""
-    end = b"\r\n" if b"\r\n" in held else b"\n"
-    missing = [line for line in map(os.fsencode, lines) if line not in held.splitlines()]
+    content = before or b""
+    newline = b"\r\n" if b"\r\n" in content else b"\n"
+    missing = [line for line in map(os.fsencode, lines) if line not in content.splitlines()]
     if not missing:
         return FileEdit(path, before, before)
-    gap = end if held and not held.endswith(b"\n") else b""
-    return FileEdit(path, before, held + gap + b"".join(line + end for line in missing))
+    gap = newline if content and not content.endswith(b"\n") else b""
+    return FileEdit(path, before, content + gap + b"".join(line + newline for line in missing))

@@ -15,7 +15,7 @@ def extras() -> list[str]:
 
 
 def adding(extra: str) -> str:
-    """The command that adds a host's package, or mends it."""
+    """The pip command that adds or repairs a host's package, from where mnema was installed."""
     from importlib.util import find_spec
     from urllib.parse import urlsplit
     from urllib.request import url2pathname

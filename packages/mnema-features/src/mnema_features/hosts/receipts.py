@@ -10,29 +10,32 @@ from mnema.sdk.file_edit import FileEdit
 
 
 def keep(host: str, change: FileEdit) -> None:
-    """Only the lines that were replaced are kept, since a settings file can hold secrets."""
+    """Save a receipt from which `restoring` can undo the change.
+
+    Only the lines that were replaced are kept, since a settings file can hold secrets.
+    """
     from difflib import SequenceMatcher
 
     # A file that already held entries of ours is not one to go back to.
-    if b"mnema" in (change.before or b"") and os.path.exists(_path(host, change.path)):
+    if b"mnema" in (change.before or b"") and os.path.exists(_receipt_path(host, change.path)):
         return
     old, new = _lines(change.before), _lines(change.after)
     steps = SequenceMatcher(None, new, old).get_opcodes()
-    undo = [(a, b, old[c:d]) for tag, a, b, c, d in steps if tag != "equal"]
+    undo = [(start, end, old[low:high]) for tag, start, end, low, high in steps if tag != "equal"]
     receipt = {
         "digest": digest(change.after or b""),
         "existed": change.before is not None,
         "undo": undo,
     }
-    files.write(_path(host, change.path), json.dumps(receipt).encode(), mode=0o600)
+    files.write(_receipt_path(host, change.path), json.dumps(receipt).encode(), mode=0o600)
 
 
 def restoring(host: str, change: FileEdit, gone: Sequence[str] = ()) -> FileEdit:
-    """The removal, improved by the receipt if there is one.
+    """The change that uninstalls: to the original bytes if a receipt fits, or else `change`.
 
     An entry that hosts share has the receipt of the first to install it, which may be `gone` now.
     """
-    paths = [_path(each, change.path) for each in (host, *gone)]
+    paths = [_receipt_path(name, change.path) for name in (host, *gone)]
     path = next(filter(os.path.exists, paths), paths[0])
     try:
         receipt = json.loads(files.read(path) or b"")
@@ -53,5 +56,5 @@ def _lines(data: bytes | None) -> list[str]:
     return [line.decode("latin-1") for line in (data or b"").splitlines(keepends=True)]
 
 
-def _path(host: str, file: str) -> str:
+def _receipt_path(host: str, file: str) -> str:
     return places.home("installs", f"{host}.{files.slug(file)}")

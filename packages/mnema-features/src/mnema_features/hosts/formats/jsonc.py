@@ -30,9 +30,8 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     Raises:
         MnemaError: a parent is not an object.
     """
-    path = _Path(text, keys)
-    member = path.member
-    if member is None:
+    path = _KeyPath(text, keys)
+    if (member := path.member) is None:
         return path.create(value)
     if _equal(member.value, value):
         return text
@@ -41,7 +40,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
 
 def drop(text: str, keys: Sequence[str]) -> str:
     """Remove a member if it is there, then the parents left with no member and no comment."""
-    path = _Path(text, keys)
+    path = _KeyPath(text, keys)
     if path.member is None:
         return text
     return path.prune(path.steps[:-1], path.steps[-1].container, [path.member])
@@ -55,37 +54,39 @@ def put_item(text: str, keys: Sequence[str], value: Any, ours: Callable[[Any], b
     Raises:
         MnemaError: the member is not an array, or a parent is not an object.
     """
-    path = _Path(text, keys)
+    path = _KeyPath(text, keys)
     if path.member is None:
         return path.create([value])
     if not isinstance(path.member.value, list):
         raise _wrong_type(keys, "an array")
     array = path.document.container(path.member.value_start)
-    mine = [item for item in array.entries if ours(item.value)]
-    if not mine:
+    our_items = [item for item in array.entries if ours(item.value)]
+    if not our_items:
         return spliced(text, path.layout.append(array, None, value))
-    splices = path.layout.remove(array, mine[1:])
-    if not _equal(mine[0].value, value):
-        splices += path.layout.replace(mine[0], value)
+    splices = path.layout.remove(array, our_items[1:])
+    if not _equal(our_items[0].value, value):
+        splices += path.layout.replace(our_items[0], value)
     return spliced(text, splices)
 
 
 def drop_items(text: str, keys: Sequence[str], ours: Callable[[Any], bool]) -> str:
     """Remove an array's items that `ours` accepts, then what this left empty, as `drop` does."""
-    path = _Path(text, keys)
+    path = _KeyPath(text, keys)
     if path.member is None or not isinstance(path.member.value, list):
         return text
     array = path.document.container(path.member.value_start)
-    mine = [item for item in array.entries if ours(item.value)]
-    return path.prune(path.steps, array, mine) if mine else text
+    our_items = [item for item in array.entries if ours(item.value)]
+    return path.prune(path.steps, array, our_items) if our_items else text
 
 
 class _Step(NamedTuple):
+    """A member on the way to a key, with the object that holds it."""
+
     container: Container
     entry: Entry
 
 
-class _Path:
+class _KeyPath:
     """The members that `keys` leads through, as far as they exist."""
 
     def __init__(self, text: str, keys: Sequence[str]) -> None:
@@ -100,11 +101,11 @@ class _Path:
         container = document.container(top)
         self.layout = Layout(document, container)
         self.steps: list[_Step] = []
-        self._lacking: Container | None = None
+        self._incomplete: Container | None = None
         for depth, key in enumerate(keys, 1):
             entry = next((entry for entry in container.entries[::-1] if entry.key == key), None)
             if entry is None:
-                self._lacking = container
+                self._incomplete = container
                 break
             self.steps.append(_Step(container, entry))
             if depth == len(keys) or not isinstance(entry.value, dict):
@@ -113,24 +114,26 @@ class _Path:
         self.member = self.steps[-1].entry if len(self.steps) == len(keys) else None
 
     def create(self, value: Any) -> str:
-        if self._lacking is None:
+        """The text with the member added, inside any parents that it lacks."""
+        if self._incomplete is None:
             raise _wrong_type(self._keys[: len(self.steps)], "an object")
         first, *rest = self._keys[len(self.steps) :]
         for key in reversed(rest):
             value = {key: value}
-        return spliced(self.document.text, self.layout.append(self._lacking, first, value))
+        return spliced(self.document.text, self.layout.append(self._incomplete, first, value))
 
-    def prune(self, parents: Sequence[_Step], container: Container, doomed: list[Entry]) -> str:
+    def prune(self, parents: Sequence[_Step], container: Container, removed: list[Entry]) -> str:
+        """The text without these entries, or the parents that they would leave empty."""
         for outer, holder in reversed(parents):
             if (
-                len(doomed) < len(container.entries)
-                or self.layout.keeps_comment(holder.start, holder.end, doomed)
+                len(removed) < len(container.entries)
+                or self.layout.keeps_comment(holder.start, holder.end, removed)
                 # Without this parent, an earlier duplicate of its key would come into effect.
                 or sum(entry.key == holder.key for entry in outer.entries) > 1
             ):
                 break
-            container, doomed = outer, [holder]
-        return spliced(self.document.text, self.layout.remove(container, doomed))
+            container, removed = outer, [holder]
+        return spliced(self.document.text, self.layout.remove(container, removed))
 
 
 def _equal(old: Any, new: Any) -> bool:

@@ -14,14 +14,14 @@ _BLANKS = re.compile(r"[ \t]*")
 
 
 class Layout:
-    """The habits of one document, and the splices that keep to them."""
+    """The formatting of one document, and the splices that keep to it."""
 
     def __init__(self, document: Document, top: Container) -> None:
         self._document = document
         self._text = text = document.text
         first = top.entries[0] if top.entries else None
-        self._gap = "" if first and text[first.value_start - 1] == ":" else " "
-        leading = next((entry for entry in top.entries if self._leads(entry.start)), None)
+        self._space = "" if first and text[first.value_start - 1] == ":" else " "
+        leading = next((entry for entry in top.entries if self._starts_line(entry.start)), None)
         self._unit = "  "
         if leading:
             self._unit = self._indent(leading.start).removeprefix(self._indent(top.open))
@@ -29,8 +29,8 @@ class Layout:
 
     def replace(self, entry: Entry, value: Any) -> list[Splice]:
         """Give an entry another value."""
-        tall = self._leads(entry.start) or self._spans_lines(entry.value_start, entry.end)
-        indent = self._indent(entry.start) if tall else None
+        is_tall = self._starts_line(entry.start) or self._spans_lines(entry.value_start, entry.end)
+        indent = self._indent(entry.start) if is_tall else None
         return [Splice(entry.value_start, entry.end, self._value(value, indent))]
 
     def append(self, container: Container, key: str | None, value: Any) -> list[Splice]:
@@ -44,7 +44,7 @@ class Layout:
         if last.comma if last else (indent is not None and self._document.has_trailing_commas):
             new += ","
         if indent is None:
-            new = self._gap + new if last else new
+            new = self._space + new if last else new
         else:
             new = newline + indent + new
             if line_end < container.close:
@@ -54,17 +54,17 @@ class Layout:
         comma = [Splice(last.end, last.end, ",")] if last and not last.comma else []
         return [*comma, Splice(at, at, new)]
 
-    def remove(self, container: Container, doomed: Sequence[Entry]) -> list[Splice]:
+    def remove(self, container: Container, removed: Sequence[Entry]) -> list[Splice]:
         """Take out these entries, given in text order. Comments around them stay."""
-        starts = {entry.start for entry in doomed}
+        starts = {entry.start for entry in removed}
         kept = [entry for entry in container.entries if entry.start not in starts]
-        if not kept and not self.keeps_comment(container.open, container.close, doomed):
+        if not kept and not self.keeps_comment(container.open, container.close, removed):
             return [Splice(container.open + 1, container.close)]
         commas = []
         if kept and kept[-1].comma and not container.entries[-1].comma:
             commas.append(kept[-1].comma)
         runs: list[tuple[int, int]] = []
-        for entry in doomed:
+        for entry in removed:
             start, end = entry.start, entry.end
             if entry.comma and self._document.has_comment(end, entry.comma):
                 commas.append(entry.comma)
@@ -73,23 +73,23 @@ class Layout:
             if runs and self._text[runs[-1][1] : start].strip() == "":
                 start = runs.pop()[0]
             runs.append((start, end))
-        return [Splice(at, at + 1) for at in commas] + [self._cut(container, *run) for run in runs]
+        cuts = [self._cut(container, start, end) for start, end in runs]
+        return [Splice(at, at + 1) for at in commas] + cuts
 
-    def keeps_comment(self, start: int, end: int, doomed: Sequence[Entry]) -> bool:
+    def keeps_comment(self, start: int, end: int, removed: Sequence[Entry]) -> bool:
         """Whether a comment would be left in this range once these entries are gone."""
-        starts = [start, *(entry.end for entry in doomed)]
-        ends = [*(entry.start for entry in doomed), end]
+        starts = [start, *(entry.end for entry in removed)]
+        ends = [*(entry.start for entry in removed), end]
         return any(map(self._document.has_comment, starts, ends))
 
     def _cut(self, container: Container, start: int, end: int) -> Splice:
         """Widen a range to the white space that belongs to it."""
         text = self._text
         before, after = self._before_blanks(start), self._after_blanks(end)
-        if not self._leads(start):
-            is_first = start == container.entries[0].start
-            return (
-                Splice(start, after) if is_first and text[end - 1] == "," else Splice(before, end)
-            )
+        if not self._starts_line(start):
+            if start == container.entries[0].start and text[end - 1] == ",":
+                return Splice(start, after)
+            return Splice(before, end)
         line_break = before - (2 if text.endswith("\r\n", 0, before) else 1)
         if text[after] in "\r\n":
             return Splice(line_break, after)
@@ -99,19 +99,20 @@ class Layout:
 
     def _indent_for_new(self, container: Container, line_end: int) -> str | None:
         """The indent of a new last entry, or None if it shares a line with its neighbours."""
-        if container.entries and self._leads(container.entries[-1].start):
+        if container.entries and self._starts_line(container.entries[-1].start):
             return self._indent(container.entries[-1].start)
-        if line_end in self._document.line_comment_ends or not (
-            container.entries or self._one_line
-        ):
+        after_comment = line_end in self._document.line_comment_ends
+        if after_comment or not (container.entries or self._one_line):
             return self._indent(container.open) + self._unit
         return None
 
     def _entry(self, key: str | None, value: Any, indent: str | None) -> str:
-        label = "" if key is None else f"{_scalar(key)}:{self._gap}"
+        """A member or an item as text."""
+        label = "" if key is None else f"{_scalar(key)}:{self._space}"
         return label + self._value(value, indent)
 
     def _value(self, value: Any, indent: str | None) -> str:
+        """A value as text: over several lines at this indent, or on one if it is None."""
         if not value or not isinstance(value, dict | list | tuple):
             return _scalar(value)
         inner = None if indent is None else indent + self._unit
@@ -120,14 +121,14 @@ class Layout:
         else:
             brackets, parts = "[]", [self._value(item, inner) for item in value]
         if indent is None:
-            body = f",{self._gap}".join(parts)
+            body = f",{self._space}".join(parts)
         else:
             newline = self._document.newline
             body = ",".join(f"{newline}{inner}{part}" for part in parts)
             body += ("," if self._document.has_trailing_commas else "") + newline + indent
         return brackets[0] + body + brackets[1]
 
-    def _leads(self, at: int) -> bool:
+    def _starts_line(self, at: int) -> bool:
         return self._text.endswith(("\r", "\n"), 0, self._before_blanks(at))
 
     def _spans_lines(self, start: int, end: int) -> bool:

@@ -13,12 +13,13 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from mnema.errors import MnemaError
-from mnema_features.hosts.formats.expected import Table, having, holds, lacking
+from mnema_features.hosts.formats.expected import Table, has_value, with_value, without
 
 BOM = "\ufeff"
 
 
 def load(text: str) -> dict[str, Any]:
+    """The table that the text holds. Raises `MnemaError` if it is not TOML."""
     try:
         return tomllib.loads(text.removeprefix(BOM))
     except (ValueError, RecursionError) as error:
@@ -26,6 +27,8 @@ def load(text: str) -> dict[str, Any]:
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:
+    """Set the value at `keys`, creating missing tables. An equal value changes nothing."""
+
     def edit(node: Any) -> None:
         for depth, key in enumerate(keys[:-1], 2):
             if key not in node:
@@ -35,11 +38,14 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
             node = node[key]
         node[keys[-1]] = value
 
-    held = load(text)
-    return text if holds(held, keys, value) else _edited(text, edit, having(held, keys, value))
+    if has_value(table := load(text), keys, value):
+        return text
+    return _edited(text, edit, with_value(table, keys, value))
 
 
 def drop(text: str, keys: Sequence[str]) -> str:
+    """Remove the entry at `keys` if it is there, and the tables that this leaves empty."""
+
     def edit(document: Any) -> None:
         nodes = accumulate(keys[:-1], getitem, initial=document)
         for parent, key in reversed(list(zip(nodes, keys, strict=True))):
@@ -47,8 +53,8 @@ def drop(text: str, keys: Sequence[str]) -> str:
             if parent:
                 break
 
-    wanted = lacking(held := load(text), keys)
-    return text if wanted is held else _edited(text, edit, wanted)
+    wanted = without(table := load(text), keys)
+    return text if wanted is table else _edited(text, edit, wanted)
 
 
 def _edited(text: str, edit: Callable[[Any], None], wanted: Table) -> str:
@@ -58,13 +64,13 @@ def _edited(text: str, edit: Callable[[Any], None], wanted: Table) -> str:
         new = tomlkit.dumps(document)
         if "\r\n" in text and "\n" not in text.replace("\r\n", ""):
             new = re.sub("(?<!\r)\n", "\r\n", new)
-        if _spell(load(new)) == _spell(wanted):
-            return BOM * text.startswith(BOM) + new
+        if _comparable(load(new)) == _comparable(wanted):
+            return BOM + new if text.startswith(BOM) else new
     raise MnemaError(
         "its layout is one that mnema cannot edit safely; give each table a [header] of its own"
     )
 
 
-def _spell(table: Table) -> str:
-    """Compared as text, NaN equals itself."""
+def _comparable(table: Table) -> str:
+    """A table as text to compare, in which NaN equals itself."""
     return json.dumps(table, sort_keys=True, default=str)
