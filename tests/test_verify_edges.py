@@ -110,7 +110,7 @@ def test_a_witness_folder_is_no_stray(record, ana):
     ],
 )
 def test_a_field_takes_only_its_type(kind, sound, unsound):
-    fitting = [each for each in sound + unsound if not kinds.shape_flaw({"x": each}, f"x:{kind}")]
+    fitting = [each for each in sound + unsound if not kinds.fields_error({"x": each}, f"x:{kind}")]
     assert fitting == sound
 
 

@@ -29,8 +29,8 @@ def ana(record):
 
 @pytest.fixture
 def workers(monkeypatch):
-    monkeypatch.setattr(signatures, "WORTH_IT", 0)
-    monkeypatch.setattr(signatures, "SPAN", 300)
+    monkeypatch.setattr(signatures, "MIN_PARALLEL_BYTES", 0)
+    monkeypatch.setattr(signatures, "MIN_SPAN_BYTES", 300)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
 
 
@@ -76,7 +76,7 @@ def test_workers_agree_with_one_process(record, ana, workers, monkeypatch):
     for change in changes(ana.checkpoints, 97) if SOAK else [None]:
         shared = record.verify()
         with monkeypatch.context() as patch:
-            patch.setattr(signatures, "WORTH_IT", 1 << 40)
+            patch.setattr(signatures, "MIN_PARALLEL_BYTES", 1 << 40)
             assert record.verify().level == shared.level, change
     record.tail(BEN).note()
     forge_signature(ana.checkpoints, 1)
@@ -89,7 +89,7 @@ def test_workers_agree_with_one_process(record, ana, workers, monkeypatch):
 def test_no_signature_falls_between_two_spans(ana, number):
     def doubted(span):
         job = ana.id, str(ana.checkpoints), ana.key.public.hex()
-        return signatures.stale_evidence((*job, at, at + span) for at in range(0, size, span))
+        return signatures.failing_tails((*job, at, at + span) for at in range(0, size, span))
 
     size, line = ana.checkpoints.stat().st_size, len(lines(ana.checkpoints)[0])
     spans = range(1, size + 2) if SOAK else (1, 97, line - 1, line, line + 1, size)
@@ -114,7 +114,7 @@ def test_an_index_built_ahead_of_its_check_is_the_ordinary_one(record, ana, work
     def both():
         quick = record.index(rebuilt=True)
         with monkeypatch.context() as patch:
-            patch.setattr(signatures, "WORTH_IT", 1 << 40)
+            patch.setattr(signatures, "MIN_PARALLEL_BYTES", 1 << 40)
             plain = record.index(rebuilt=True)
         assert (quick.problem, contents(quick)) == (plain.problem, contents(plain))
         assert quick.problem or quick.rows(marks) == plain.rows(marks)

@@ -1,4 +1,4 @@
-"""Appends one act to a tail of our own: whole and signed, or not at all.
+"""Appends a batch of events to a tail of our own: whole and signed, or not at all.
 
 A tail is extended only while it ends where we left it, is not staged, and git's HEAD has not
 moved. So a committed tail never changes, and no merge, squash or rebase can conflict in one.
@@ -19,11 +19,11 @@ from mnema.record.layout import CHECKPOINTS, FIRST_SEGMENT, PROOF
 from mnema.record.tail import Cursor, entry_line, message_of
 
 MAX_FILE = 4 << 20
-GROWING = (FIRST_SEGMENT, CHECKPOINTS)
+APPENDED_FILES = (FIRST_SEGMENT, CHECKPOINTS)
 
 
 class TailWriter:
-    """One key's right to write in one tree. `position` is where git's HEAD stands."""
+    """Appends signed events to one key's tails in one tree. `position` is git's HEAD."""
 
     def __init__(self, tree: str, signer: Signer, position: str) -> None:
         self.tree, self.signer, self.position = tree, signer, position
@@ -31,11 +31,11 @@ class TailWriter:
 
     def resumable_tail(self) -> tuple[str, str] | None:
         """The tail we may go on with and the hash it must end at, if there is one."""
-        memo = self._recall()
+        memo = self._load_memo()
         if memo.get("position") != self.position or "intent" in memo:
             return None
         sizes = self._sizes(memo["tail"])
-        if memo["proof"] != self._proof(memo["tail"]) or memo["sizes"] != sizes:
+        if memo["proof"] != self._proof_stamp(memo["tail"]) or memo["sizes"] != sizes:
             return None
         return (memo["tail"], memo["head"]) if max(sizes) < MAX_FILE else None
 
@@ -45,7 +45,7 @@ class TailWriter:
     def append(
         self, tail: str, cursor: Cursor, name: str, events: Sequence[Mapping[str, Any]]
     ) -> None:
-        """Returns once the events and their checkpoint are on disk."""
+        """Sign and append the events. Returns once they and their checkpoint are on disk."""
         self.prepare(tail, cursor, name, events)()
 
     def prepare(
@@ -64,43 +64,43 @@ class TailWriter:
     def _store(self, tail: str, name: str, added: Sequence[bytes], end: Cursor, new: bool) -> None:
         if new:
             proof = sign_proof(self.signer, tail, name)
-            self._create(tail, {PROOF: proof, **dict(zip(GROWING, added, strict=True))})
+            self._create(tail, {PROOF: proof, **dict(zip(APPENDED_FILES, added, strict=True))})
         else:
-            self._note(tail, intent=[data.decode() for data in added])
+            self._save_memo(tail, intent=[data.decode() for data in added])
             try:
-                for file, data in zip(GROWING, added, strict=True):
+                for file, data in zip(APPENDED_FILES, added, strict=True):
                     files.write(self._path(tail, file), data, append=True)
             except OSError:
                 self.recover(acknowledged=False)
                 raise
         try:
-            self._note(tail, head=end.head)
+            self._save_memo(tail, head=end.head)
         except OSError:
-            return  # The act is safe; without the memo, the next one opens a new tail.
+            return  # The batch is safe; without the memo, the next one opens a new tail.
 
     def recover(self, acknowledged: bool = True) -> None:
         """Undo an append that was cut short, touching only bytes that the intent shows are ours."""
-        memo = self._recall()
+        memo = self._load_memo()
         if "intent" not in memo:
             return
-        paths = [self._path(memo["tail"], file) for file in GROWING]
-        meant = [text.encode() for text in memo["intent"]]
-        held = [files.read(path) or b"" for path in paths]
-        wrote = [data[size:] for data, size in zip(held, memo["sizes"], strict=True)]
-        ours = all(len(data) >= size for data, size in zip(held, memo["sizes"], strict=True))
-        ours = ours and all(map(bytes.startswith, meant, wrote)) and any(wrote)
+        paths = [self._path(memo["tail"], file) for file in APPENDED_FILES]
+        intended = [text.encode() for text in memo["intent"]]
+        contents = [files.read(path) or b"" for path in paths]
+        written = [data[size:] for data, size in zip(contents, memo["sizes"], strict=True)]
+        ours = all(len(data) >= size for data, size in zip(contents, memo["sizes"], strict=True))
+        ours = ours and all(map(bytes.startswith, intended, written)) and any(written)
         if ours and memo["position"] != self.position:
-            # The half act may have been committed since, and committed bytes are never cut.
-            for path, whole, part in zip(paths, meant, wrote, strict=True):
+            # The half batch may have been committed since, and committed bytes are never cut.
+            for path, whole, part in zip(paths, intended, written, strict=True):
                 files.write(path, whole[len(part) :], append=True)
-        elif ours and not (acknowledged and wrote == meant):
+        elif ours and not (acknowledged and written == intended):
             for path, size in reversed(list(zip(paths, memo["sizes"], strict=True))):
                 os.truncate(path, size)
                 files.write(path, b"", append=True)
         files.remove(self.memo)
 
     def _create(self, tail: str, content: Mapping[str, bytes]) -> None:
-        """A new tail appears whole, by a rename."""
+        """Write a new tail, which appears whole by a rename."""
         draft = os.path.join(self.tree, "locks", self.signer.fingerprint[:16])
         tails = os.path.join(self.tree, "tails")
         made = os.path.join(tails, tail)
@@ -119,12 +119,13 @@ class TailWriter:
                 files.remove(os.path.join(draft, file))
             raise
 
-    def _note(self, tail: str, **more: object) -> None:
+    def _save_memo(self, tail: str, **more: object) -> None:
+        """Remember outside the tree how we left the tail, and any append that is under way."""
         memo = {"tail": tail, "position": self.position, "sizes": self._sizes(tail)}
-        data = json.dumps({**memo, "proof": self._proof(tail), **more}).encode()
+        data = json.dumps({**memo, "proof": self._proof_stamp(tail), **more}).encode()
         files.write(self.memo, data, sync="intent" in more, mode=0o600)
 
-    def _recall(self) -> dict[str, Any]:
+    def _load_memo(self) -> dict[str, Any]:
         try:
             return dict(json.loads(files.read(self.memo) or b"{}"))
         except (ValueError, TypeError):
@@ -134,10 +135,10 @@ class TailWriter:
         return os.path.join(self.tree, "tails", tail, file)
 
     def _sizes(self, tail: str) -> list[int]:
-        return [(files.stamp(self._path(tail, file)) or (-1,))[0] for file in GROWING]
+        return [(files.stamp(self._path(tail, file)) or (-1,))[0] for file in APPENDED_FILES]
 
-    def _proof(self, tail: str) -> str:
-        """A copied or restored tail has another stamp, and may have a twin being written."""
+    def _proof_stamp(self, tail: str) -> str:
+        """The proof file's stamp. It differs in a copied tail, whose twin may be written to."""
         return str(files.stamp(self._path(tail, PROOF)))
 
 
@@ -151,7 +152,7 @@ def publish(tree: str, public: bytes) -> None:
 def sign_batch(
     signer: Signer, tail: str, cursor: Cursor, name: str, events: Sequence[bytes]
 ) -> tuple[tuple[bytes, bytes], Cursor]:
-    """The entry lines and the checkpoint line that follow `cursor`, and the cursor after them."""
+    """Sign events: their entry lines and checkpoint line, and the cursor after them."""
     lines, head, root = [], cursor.head, hashes.EMPTY_ROOT
     for seq, event in enumerate(events, cursor.size):
         prev, head = head, hashes.entry(event, tail, seq, head)

@@ -1,4 +1,4 @@
-"""The one spelling of a value: RFC 8785 over strings in NFC."""
+"""Canonical JSON, the one way to write each value: RFC 8785 over strings in NFC."""
 
 import json
 import unicodedata
@@ -10,11 +10,11 @@ SAFE_INTEGER = 2**53 - 1
 
 
 class NotCanonicalError(ValueError):
-    """Readable JSON, but not in its one spelling."""
+    """The bytes are JSON, but not in canonical form."""
 
 
 def dumps(value: Any) -> bytes:
-    """Raises ValueError for a value that has no canonical form."""
+    """A value's canonical bytes. Raises ValueError if it has none."""
     import rfc8785
 
     return rfc8785.dumps(_normal(value, MAX_DEPTH))
@@ -67,7 +67,7 @@ def _plainly_canonical(text: str) -> Any:
         value = _PLAIN.raw_decode(text)[0]
     except ValueError:
         return None
-    return value if _spell(value) == text else None
+    return value if _encode(value) == text else None
 
 
 def _normal(value: Any, room: int) -> Any:
@@ -78,8 +78,8 @@ def _normal(value: Any, room: int) -> Any:
     if not room:
         raise ValueError(f"nested more than {MAX_DEPTH} deep")
     if isinstance(value, dict):
-        return _object([(_normal(key, 0), _normal(each, room - 1)) for key, each in value.items()])
-    return [_normal(each, room - 1) for each in value]
+        return _object([(_normal(key, 0), _normal(item, room - 1)) for key, item in value.items()])
+    return [_normal(item, room - 1) for item in value]
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _integer(digits: str) -> int | float:
     return int(number) if abs(number) <= SAFE_INTEGER else number
 
 
-def _small(digits: str) -> int:
+def _small_integer(digits: str) -> int:
     return int(digits) if len(digits) < 16 else _refuse(digits)
 
 
@@ -103,7 +103,7 @@ def _refuse(_: str) -> NoReturn:
 
 
 _EXACT = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer, parse_constant=_refuse)
-_PLAIN = json.JSONDecoder(parse_int=_small, parse_float=_refuse, parse_constant=_refuse)
-_spell = json.JSONEncoder(
+_PLAIN = json.JSONDecoder(parse_int=_small_integer, parse_float=_refuse, parse_constant=_refuse)
+_encode = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, sort_keys=True, separators=(",", ":")
 ).encode

@@ -6,7 +6,7 @@ REPAIR = "run `mnema tail repair`"
 
 
 class Entry(NamedTuple):
-    """An event and its place in a tail."""
+    """An event and its place in a tail. `covered` says that a checkpoint has signed it."""
 
     tail: str
     seq: int
@@ -43,8 +43,8 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         where = f"{self.file}:{self.line}" if self.line else self.file
-        said = f"{where}: {self.message}" if where else self.message
-        return f"{said}; {self.fix}" if self.fix else said
+        text = f"{where}: {self.message}" if where else self.message
+        return f"{text}; {self.fix}" if self.fix else text
 
 
 class BreakError(Exception):

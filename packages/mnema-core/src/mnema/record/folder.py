@@ -11,7 +11,7 @@ from mnema.record.tail import Cursor, TailReader, is_tail
 
 
 class TreeFolder:
-    """Reads the keys at once, and puts what is wrong with the files in `breaks` and `notes`."""
+    """A tree's keys and tails. What is wrong with its files goes in `breaks` and `notes`."""
 
     def __init__(self, path: str, listing: layout.Listing) -> None:
         self.path, self.tails = path, layout.tails(listing)
@@ -19,30 +19,32 @@ class TreeFolder:
         self.breaks: list[Finding] = []
         self.notes: list[Finding] = []
         for folder in ("", "keys", "tails"):
-            self.breaks += self._links(folder, listing[folder])
+            self.breaks += self._symlinks(folder, listing[folder])
         self.notes += [_stray(f"tails/{name}") for name in listing["tails"]]
         for name, mark in listing["keys"].items():
             if name.endswith(".pub"):
                 self._read_key(name, mark)
 
     def reader(self, tail: str, cursor: Cursor | None = None, every: bool = False) -> TailReader:
-        """Raises BreakError if the tail's files rule out reading it."""
+        """A reader for one tail. Raises BreakError if the tail's files rule out reading it."""
         where, inside = f"tails/{tail}", self.tails[tail]
         folder = os.path.join(self.path, where)
-        links = list(self._links(where, inside))
+        links = list(self._symlinks(where, inside))
         if "witness" in inside:
-            links += self._links(f"{where}/witness", layout.folder(f"{folder}/witness"))
+            links += self._symlinks(f"{where}/witness", layout.folder(f"{folder}/witness"))
         if links:
             raise BreakError(links[0])
         if not is_tail(tail):
             raise BreakError(Finding("layout", "not a tail's name", where, 0, "move it away"))
         self.require_key(tail)
-        names = [name for name, mark in inside.items() if _ours(name, mark)]
-        key, cursor = self.keys[tail[:64]], cursor or Cursor()
-        return TailReader(tail, key, names, lambda n: open(f"{folder}/{n}", "rb"), cursor, every)
+        names = [name for name, mark in inside.items() if _is_tail_file(name, mark)]
+        key, start = self.keys[tail[:64]], cursor or Cursor()
+        return TailReader(
+            tail, key, names, lambda name: open(f"{folder}/{name}", "rb"), start, every
+        )
 
     def strays(self, tail: str) -> list[Finding]:
-        others = (name for name, mark in self.tails[tail].items() if not _ours(name, mark))
+        others = (name for name, mark in self.tails[tail].items() if not _is_tail_file(name, mark))
         return [_stray(f"tails/{tail}/{name}") for name in others if name != "witness"]
 
     def require_key(self, tail: str) -> None:
@@ -57,35 +59,36 @@ class TreeFolder:
             file = f"tails/{entry.tail}/{name}"
             with open(os.path.join(self.path, file), "rb") as lines:
                 for number, line in enumerate(lines, 1):
-                    left -= line != b"\n"
+                    if line != b"\n":
+                        left -= 1
                     if left < 0:
                         return Finding(code, message, file, number, fix)
         return Finding(code, message, f"tails/{entry.tail}", 0, fix)
 
     def _read_key(self, name: str, mark: layout.Mark) -> None:
         file = f"keys/{name}"
-        small = mark[0] == stat.S_IFREG and mark[1] < 4096
+        small = mark[layout.TYPE] == stat.S_IFREG and mark[layout.SIZE] < 4096
         try:
             key = keys.public_key((small and files.read(os.path.join(self.path, file))) or b"")
         except ValueError:
             self.breaks.append(Finding("key", "not an Ed25519 public key", file, 0, REPAIR))
             return
-        if keys.fingerprint(key) == name[:-4]:
-            self.keys[name[:-4]] = key
+        if (fingerprint := name.removesuffix(".pub")) == keys.fingerprint(key):
+            self.keys[fingerprint] = key
         else:
             self.breaks.append(Finding("key", "the key does not match its name", file, 0, REPAIR))
 
     @staticmethod
-    def _links(where: str, inside: layout.Folder) -> Iterator[Finding]:
+    def _symlinks(where: str, inside: layout.Folder) -> Iterator[Finding]:
         for name, mark in inside.items():
-            if mark[0] == stat.S_IFLNK:
+            if mark[layout.TYPE] == stat.S_IFLNK:
                 file, fix = f"{where}/{name}".lstrip("/"), "put the real file in its place"
                 yield Finding("symlink", "a symbolic link in the record", file, 0, fix)
 
 
-def _ours(name: str, mark: layout.Mark) -> bool:
+def _is_tail_file(name: str, mark: layout.Mark) -> bool:
     named = name in (layout.CHECKPOINTS, layout.PROOF) or layout.is_segment(name)
-    return named and mark[0] == stat.S_IFREG
+    return named and mark[layout.TYPE] == stat.S_IFREG
 
 
 def _stray(file: str) -> Finding:

@@ -33,6 +33,7 @@ class Signer:
 
 
 def verifies(public: bytes, message: bytes, signature: str) -> bool:
+    """Whether `signature`, in lower-case hex, is this key's over the message."""
     from nacl.bindings import crypto_sign_open
     from nacl.exceptions import BadSignatureError
 
@@ -53,16 +54,18 @@ def public_pem(public: bytes) -> bytes:
 
 
 def public_key(pem: bytes) -> bytes:
-    """Raises ValueError unless the bytes are an Ed25519 public key."""
+    """The raw key in a PEM file. Raises ValueError unless it is an Ed25519 public key."""
     return _key(pem, "PUBLIC KEY", PUBLIC_DER)
 
 
 def armour(label: str, der: bytes) -> bytes:
+    """Wrap bytes as PEM."""
     body = [binascii.b2a_base64(der[at : at + 48]).decode() for at in range(0, len(der), 48)]
     return f"-----BEGIN {label}-----\n{''.join(body)}-----END {label}-----\n".encode()
 
 
 def unarmour(label: str, pem: bytes) -> bytes:
+    """The bytes inside PEM. Raises ValueError unless `armour` would write the same text."""
     lines = pem.replace(b"\r\n", b"\n").rstrip(b"\n").split(b"\n")
     der = binascii.a2b_base64(b"".join(lines[1:-1]))
     # Comparing with a fresh spelling leaves no byte of the file free to change.

@@ -7,8 +7,9 @@ from mnema import files
 
 CHECKPOINTS, PROOF, FIRST_SEGMENT = "checkpoints.jsonl", "tailproof.json", "000001.jsonl"
 
-# Type, size, mtime, ctime and inode.
+# Type, size, mtime, ctime and inode. A plain tuple, since one is made for every file.
 Mark = tuple[int, int, int, int, int]
+TYPE, SIZE = 0, 1
 Folder = dict[str, Mark]
 # The folders that verification opens: "keys", "tails" and each "tails/ID". Their own marks are
 # under "", and "tails" holds only what is not a folder.
@@ -21,11 +22,11 @@ def listing(tree: str, ending: str = "") -> Listing:
     With `ending`, of the tails only those whose names end so.
     """
     own = _marks(tree, ["keys", "tails"])
-    held = _marks(f"{tree}/tails", names(f"{tree}/tails", ending))
+    in_tails = _marks(f"{tree}/tails", names(f"{tree}/tails", ending))
     # A writer publishes its key before its tail, so every tail listed first has its key listed.
-    found = {"": own, "tails": held, "keys": folder(f"{tree}/keys")}
+    found = {"": own, "tails": in_tails, "keys": folder(f"{tree}/keys")}
     for name, mark in list(found["tails"].items()):
-        if mark[0] == stat.S_IFDIR:
+        if mark[TYPE] == stat.S_IFDIR:
             own[f"tails/{name}"] = found["tails"].pop(name)
             found[f"tails/{name}"] = folder(f"{tree}/tails/{name}")
     return found
@@ -40,15 +41,15 @@ def names(path: str, ending: str = "") -> list[str]:
 
 
 def size(inside: Folder) -> int:
-    return sum(mark[1] for mark in inside.values())
+    return sum(mark[SIZE] for mark in inside.values())
 
 
 def tails(found: Listing) -> dict[str, Folder]:
-    return {name[6:]: inside for name, inside in found.items() if name.startswith("tails/")}
+    return {name.removeprefix("tails/"): found[name] for name in found if name.startswith("tails/")}
 
 
 def segments(inside: Folder) -> list[str]:
-    return [name for name, mark in inside.items() if mark[0] == stat.S_IFREG and is_segment(name)]
+    return [name for name in inside if inside[name][TYPE] == stat.S_IFREG and is_segment(name)]
 
 
 def ignored(name: str) -> bool:
@@ -56,6 +57,7 @@ def ignored(name: str) -> bool:
 
 
 def is_segment(name: str) -> bool:
+    """Whether a file name is that of a file of entries, such as `000001.jsonl`."""
     return len(name) == 12 and name.endswith(".jsonl") and name.isascii() and name[:6].isdigit()
 
 

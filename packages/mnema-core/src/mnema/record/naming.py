@@ -1,4 +1,4 @@
-"""The record's name: every named tail must carry the same one, relinks considered."""
+"""Checks that all tails belong to one record: each carries its name, or was relinked into it."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -19,14 +19,16 @@ class TailEnd(NamedTuple):
 
 
 class Naming(NamedTuple):
+    """The record name of each tail, with the findings from working them out."""
+
     names: dict[str, str]
     breaks: list[Finding]
     notes: list[Finding]
 
 
 def naming(tails: Mapping[str, TailEnd], entries: Sequence[Entry]) -> Naming:
-    """Each named tail's record. `entries` are the identity and relink events, in merged order."""
-    found = Naming({tail: end.name for tail, end in tails.items() if end.name}, [], [])
+    """Find each tail's record from `entries`, the identity and relink events in merged order."""
+    found = Naming({tail: end.name for tail, end in tails.items() if end.name}, breaks=[], notes=[])
     relinks = [entry for entry in entries if entry.kind == RELINK]
     counted = [entry for entry in relinks if entry.covered and entry.payload["tail"] in tails]
     moved = [entry.payload["tail"] for entry in counted]
@@ -34,8 +36,8 @@ def naming(tails: Mapping[str, TailEnd], entries: Sequence[Entry]) -> Naming:
         tail, where = entry.payload["tail"], f"tails/{entry.tail}"
         if entry not in counted:
             found.notes.append(Finding("relink", "an unsigned or pointless relink", where))
-        elif shape_error := _flaw(entry, tails, moved, entries):
-            found.breaks.append(Finding("relink", f"a bad relink: {shape_error}", where))
+        elif error := _relink_error(entry, tails, moved, entries):
+            found.breaks.append(Finding("relink", f"a bad relink: {error}", where))
         else:
             found.names[tail] = entry.payload["into"]
             found.notes.append(Finding("relink", "relinked into this record", f"tails/{tail}"))
@@ -59,7 +61,7 @@ def belongs(key: str, record: str, tails: set[str], entries: Sequence[Entry]) ->
     return roster.identity(key) is not None and key not in roster.retired
 
 
-def _flaw(
+def _relink_error(
     relink: Entry, tails: Mapping[str, TailEnd], moved: list[str], entries: Sequence[Entry]
 ) -> str | None:
     payload = relink.payload
@@ -72,9 +74,9 @@ def _flaw(
         return "the tails do not carry the names it states"
     if into == payload["from"]:
         return "it moves a tail into its own record"
-    if tails[tail][1:] != (payload["eventCount"], payload["throughHash"]):
+    if (tails[tail].size, tails[tail].head) != (payload["eventCount"], payload["throughHash"]):
         return "the tail does not end where it states"
-    settled = {each for each, end in tails.items() if end.name == into and each not in moved}
+    settled = {other for other, end in tails.items() if end.name == into and other not in moved}
     if not belongs(relink.signer, into, settled, entries):
         return "its key has no standing in the record it joins"
     return None

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mnema.record.entry import Entry
 
-STEP = 62
-_DIGITS = str.maketrans("", "", "-:.TZ")
+STEP_BYTES = 62
+_PUNCTUATION = str.maketrans("", "", "-:.TZ")
 
 
 def merged(tails: Sequence[Sequence[Entry]]) -> Iterator[Entry]:
-    """Always the earliest head whose citations have been taken. Absent hashes are ignored."""
+    """Merge tails by taking the earliest head whose citations, where present, were taken."""
     cited = {hash for tail in tails for entry in tail for hash in entry.after}
     untaken = {entry.hash for tail in tails for entry in tail if entry.hash in cited}
     ready: list[tuple[str, str, int, int]] = []
@@ -35,8 +35,8 @@ def merged(tails: Sequence[Sequence[Entry]]) -> Iterator[Entry]:
         offer(number, position + 1)
         if entry.hash in untaken:
             untaken.remove(entry.hash)
-            for head in waiting.pop(entry.hash, ()):
-                offer(*head)
+            for number, position in waiting.pop(entry.hash, ()):
+                offer(number, position)
 
 
 def rank(entry: Entry, before: Iterable[bytes]) -> bytes:
@@ -47,8 +47,8 @@ def rank(entry: Entry, before: Iterable[bytes]) -> bytes:
     is that last rank, less the trailing steps that its own key exceeds, plus its own key. A rank
     depends only on ancestors, so new entries never disturb old ones.
     """
-    step = bytes.fromhex(f"0{(entry.at + entry.tail).translate(_DIGITS)}{entry.seq:010x}")
+    step = bytes.fromhex(f"0{(entry.at + entry.tail).translate(_PUNCTUATION)}{entry.seq:010x}")
     last = max(before, default=b"")
-    while last and last[-STEP:] < step:
-        last = last[:-STEP]
+    while last and last[-STEP_BYTES:] < step:
+        last = last[:-STEP_BYTES]
     return last + step

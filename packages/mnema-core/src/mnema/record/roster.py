@@ -10,7 +10,10 @@ CHECK_RESULTS = ("check.passed", "check.failed")
 
 
 class Roster:
-    """With `public` None, consents are taken as given: for entries that were admitted before."""
+    """The keys that may sign, built up by admitting entries in merged order.
+
+    With `public` None, consents are taken as given: for entries that were admitted before.
+    """
 
     def __init__(self, public: Mapping[str, bytes] | None) -> None:
         self.public = public
@@ -22,8 +25,8 @@ class Roster:
         self.backups: set[str] = set()
 
     def shut_out(self, key: str) -> bool:
-        """Whether a key may not write as a person or an agent."""
-        revoked = not self.identity(key) and any(key == each for _, each in self.revoked)
+        """Whether a key is barred from writing as a person or an agent."""
+        revoked = not self.identity(key) and any(key == other for _, other in self.revoked)
         return revoked or key in self.retired or key in self.checkers
 
     def identity(self, key: str) -> str | None:
@@ -37,10 +40,9 @@ class Roster:
         if key in self.retired:
             return f"key {key[:12]} signs after it was retired"
         if key in self.checkers or kind in CHECK_RESULTS:
-            fits = (
-                key in self.checkers and kind in CHECK_RESULTS and entry.who == hashes.anchor(key)
-            )
-            return None if fits else "checker keys, and only they, sign check results"
+            if key in self.checkers and kind in CHECK_RESULTS and entry.who == hashes.anchor(key):
+                return None
+            return "checker keys, and only they, sign check results"
         if key in self.agents and (
             (entry.who, entry.which) != self.agents[key] or kind in kinds.IDENTITY
         ):
@@ -50,12 +52,12 @@ class Roster:
         if kind not in kinds.IDENTITY or kind == "account.linked":
             return None
         if kind.startswith("checker."):
-            return self._checker(entry)
+            return self._admit_checker(entry)
         if entry.who != entry.subject:
             return f"{kind} is about another identity than its author's"
-        return self._agent(entry) if kind.startswith("agent.") else self._member(entry)
+        return self._admit_agent(entry) if kind.startswith("agent.") else self._admit_member(entry)
 
-    def _member(self, entry: Entry) -> str | None:
+    def _admit_member(self, entry: Entry) -> str | None:
         members, payload = self.sets.setdefault(entry.who, set()), entry.payload
         if entry.kind == "key.revoked":
             if entry.covered:
@@ -82,7 +84,7 @@ class Roster:
             members.add(key)
         return None
 
-    def _agent(self, entry: Entry) -> str | None:
+    def _admit_agent(self, entry: Entry) -> str | None:
         key = entry.payload["agentFp"]
         if entry.kind == "agent.retired":
             if self.agents.get(key, ("",))[0] != entry.who:
@@ -94,9 +96,8 @@ class Roster:
         name = entry.payload["name"]
         if name != name.strip(kinds.TRIM) or same_name(name, entry.who):
             return "the agent's name is padded, or is its enroller's"
-        if any(
-            key in held for held in (self.agents, self.checkers, self.retired, *self.sets.values())
-        ):
+        roles = self.agents, self.checkers, self.retired, *self.sets.values()
+        if any(key in role for role in roles):
             return f"key {key[:12]} already has a role"
         if not self._consents(entry, key, f"agent-enroll:{entry.who}:{key}:{name}"):
             return f"key {key[:12]} did not consent to its enrolment"
@@ -105,7 +106,7 @@ class Roster:
             self.sets[entry.who].add(key)
         return None
 
-    def _checker(self, entry: Entry) -> str | None:
+    def _admit_checker(self, entry: Entry) -> str | None:
         key = entry.payload["checkerFp"]
         if entry.subject != hashes.anchor(key):
             return "the subject is not the checker's anchor"

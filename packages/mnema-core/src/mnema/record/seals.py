@@ -11,6 +11,7 @@ PREFIX = "mnema-sealed:1:"
 
 
 def seal(id: str, value: Any) -> str:
+    """Encrypt a value under a new key, which is saved for the item `id`."""
     from nacl.bindings import crypto_secretbox
 
     key, nonce = os.urandom(32), os.urandom(24)
@@ -21,7 +22,7 @@ def seal(id: str, value: Any) -> str:
 
 
 def unseal(id: str, sealed: str) -> Any:
-    """None without the right key."""
+    """Decrypt a sealed value. None without the right key."""
     if not (key := files.read(key_file(id))):
         return None
     from nacl.bindings import crypto_secretbox_open
@@ -35,6 +36,7 @@ def unseal(id: str, sealed: str) -> Any:
 
 
 def destroy(id: str) -> None:
+    """Overwrite and delete an item's key, so that its sealed text can never be read."""
     if os.path.exists(path := key_file(id)):
         with open(path, "r+b") as file:
             file.write(bytes(32))

@@ -1,7 +1,7 @@
 """Checks the checkpoints' signatures of a large tree in other processes, one for each core.
 
-A worker only names the tails that it doubts. Those are read again with every signature checked,
-so a finding never rests on a worker, and one that fails doubts all that it was given.
+A worker only names the tails that it suspects. Those are read again with every signature checked,
+so a finding never rests on a worker. If one fails, all the tails it was given are suspect.
 """
 
 import json
@@ -12,39 +12,40 @@ from typing import TYPE_CHECKING
 
 from mnema.record import keys
 from mnema.record.canonical import MAX_LINE
-from mnema.record.layout import CHECKPOINTS
+from mnema.record.layout import CHECKPOINTS, SIZE
 from mnema.record.tail import message_of
 
 if TYPE_CHECKING:
     from mnema.record.folder import TreeFolder
 
 # Below this many bytes, starting processes costs more than it saves.
-WORTH_IT = 1 << 20
-SPAN, MOST_SPANS = 256 << 10, 256
+MIN_PARALLEL_BYTES = 1 << 20
+MIN_SPAN_BYTES, MAX_SPANS = 256 << 10, 256
 
 # A tail, its checkpoints' file, its key, and the span of bytes in which the lines start.
 Job = tuple[str, str, str, int, int]
 
 
 class Workers:
-    """Starts at once. `busy` is false where the caller should check the signatures itself."""
+    """The worker processes, started at once. Unless `busy`, the caller checks the signatures."""
 
     def __init__(self, folder: "TreeFolder") -> None:
         sizes = {
-            tail: inside[CHECKPOINTS][1]
+            tail: inside[CHECKPOINTS][SIZE]
             for tail, inside in folder.tails.items()
             if CHECKPOINTS in inside and tail[:64] in folder.keys
         }
         cores, self.busy = _cores(), worth_sharing(sum(sizes.values()))
-        jobs = [job for each in sizes.items() if self.busy for job in _jobs(folder, *each)]
+        jobs = [job for tail in sizes if self.busy for job in _jobs(folder, tail, sizes[tail])]
         self._running = [_Worker(jobs[number::cores]) for number in range(min(cores, len(jobs)))]
 
-    def doubted(self) -> set[str]:
+    def suspect_tails(self) -> set[str]:
         return {tail for worker in self._running for tail in worker.wait()}
 
 
 def worth_sharing(size: int) -> bool:
-    return size > WORTH_IT and _cores() > 1 and bool(sys.executable)
+    """Whether this many bytes are worth splitting between processes."""
+    return size > MIN_PARALLEL_BYTES and _cores() > 1 and bool(sys.executable)
 
 
 def _cores() -> int:
@@ -53,7 +54,7 @@ def _cores() -> int:
 
 def _jobs(folder: "TreeFolder", tail: str, size: int) -> list[Job]:
     path, key = f"{folder.path}/tails/{tail}/{CHECKPOINTS}", folder.keys[tail[:64]].hex()
-    span = max(SPAN, size // MOST_SPANS)
+    span = max(MIN_SPAN_BYTES, size // MAX_SPANS)
     return [(tail, path, key, at, at + span) for at in range(0, size, span)]
 
 
@@ -76,11 +77,12 @@ class _Worker:
             return
 
     def wait(self) -> list[str]:
-        said = self.process.communicate()[0].decode("latin-1").split() if self.process else []
-        return said[:-1] if said[-1:] == ["done"] else [job[0] for job in self.jobs]
+        words = self.process.communicate()[0].decode("latin-1").split() if self.process else []
+        return words[:-1] if words[-1:] == ["done"] else [tail for tail, *_ in self.jobs]
 
 
-def stale_evidence(jobs: Iterable[Job]) -> set[str]:
+def failing_tails(jobs: Iterable[Job]) -> set[str]:
+    """The tails with a checkpoint whose signature fails. This is what a worker runs."""
     found: set[str] = set()
     for tail, path, key, at, end in jobs:
         public = bytes.fromhex(key)
@@ -97,4 +99,4 @@ def stale_evidence(jobs: Iterable[Job]) -> set[str]:
 
 
 if __name__ == "__main__":
-    print(*stale_evidence(json.load(sys.stdin)), "done")
+    print(*failing_tails(json.load(sys.stdin)), "done")

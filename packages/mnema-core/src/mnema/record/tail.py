@@ -16,6 +16,7 @@ PROOF_SHAPE = "scheme signerFp tail sig"
 CHECKPOINT_SHAPE = f"contentRoot fromSeq:seq toSeq:seq prev:state {PROOF_SHAPE}"
 TOO_LONG = "the line is over the 1 MiB limit"
 LINK = b',"link":{"hash":"'
+_EVENT_START, _NEWLINE = len(b'{"event":'), ord("\n")
 
 is_tail = re.compile("[0-9a-f]{64}-[0-9a-f]{32}").fullmatch
 
@@ -42,7 +43,7 @@ class Cursor(NamedTuple):
 
 
 class TailReader:
-    """Iterate for each entry and its event's bytes; raises BreakError at the first break.
+    """Yields a tail's entries, each with its event's bytes. Raises BreakError at a break.
 
     Checkpoints chain, so the newest signature vouches for all before it, and only that one is
     checked unless `every_signature` is set.
@@ -66,18 +67,18 @@ class TailReader:
     def __iter__(self) -> Iterator[tuple[Entry, bytes]]:
         seq, head, last, name, place, signed = self.cursor
         if not seq:
-            name = self._proof()
-        segments = sorted(each for each in self.names if is_segment(each) and each >= place.file)
+            name = self._check_proof()
+        segments = sorted(file for file in self.names if is_segment(file) and file >= place.file)
         lines, newest = self._lines(segments, place), None
-        ledger = [CHECKPOINTS] if CHECKPOINTS in self.names else []
-        for raw, signed in self._lines(ledger, signed):  # noqa: B020
+        checkpoint_files = [CHECKPOINTS] if CHECKPOINTS in self.names else []
+        for raw, signed in self._lines(checkpoint_files, signed):  # noqa: B020
             root_signed, last_seq, signature, name = self._checkpoint(raw, signed, seq, last, name)
             root = hashes.EMPTY_ROOT
             while seq <= last_seq:
                 line, place = next(lines, (b"", place))
                 if not line:
                     self._fail("checkpoint", f"entry {seq} is signed here but missing", signed)
-                entry, body = self._entry(line, place, seq, head, True)
+                entry, body = self._entry(line, place, seq, head, covered=True)
                 root, seq, head = hashes.extend_root(root, body), seq + 1, entry.hash
                 yield entry, body
             if root.hex() != root_signed:
@@ -91,7 +92,7 @@ class TailReader:
             self._check_signature(*newest)
         self.cursor = Cursor(seq, head, last, name, place, signed)
         for line, place in lines:
-            entry, body = self._entry(line, place, seq, head, False)
+            entry, body = self._entry(line, place, seq, head, covered=False)
             seq, head = seq + 1, entry.hash
             yield entry, body
 
@@ -110,7 +111,7 @@ class TailReader:
         )
         if line == usual and prev and name and _plain(root + signature, last) and int(last) >= seq:
             return root, int(last), signature, name
-        fields = self._signed(raw, place, "checkpoint", CHECKPOINT_SHAPE)
+        fields = self._parse_signed(raw, place, "checkpoint", CHECKPOINT_SHAPE)
         if fields["fromSeq"] != seq or fields["toSeq"] < seq:
             self._fail("checkpoint", f"the checkpoint should start at entry {seq}", place)
         if fields["prev"] != prev:
@@ -127,11 +128,11 @@ class TailReader:
                 while raw := file.readline(canonical.MAX_LINE + 1):
                     offset, number = offset + len(raw), number + 1
                     place = Place(name, offset, number)
-                    if raw[-1] == 10:
+                    if raw[-1] == _NEWLINE:
                         raw = raw[:-1]
                     elif len(raw) > canonical.MAX_LINE:
                         self._fail("unreadable", TOO_LONG, place)
-                    elif name == names[-1] and not _readable(raw):
+                    elif name == names[-1] and not _is_json(raw):
                         self.notes.append(self._at("torn", "a torn last line was dropped", place))
                         return
                     if raw:
@@ -140,13 +141,13 @@ class TailReader:
     def _entry(
         self, raw: bytes, place: Place, seq: int, prev: str | None, covered: bool
     ) -> tuple[Entry, bytes]:
-        body = raw[9 : raw.rfind(LINK)]
+        body = raw[_EVENT_START : raw.rfind(LINK)]
         hash = hashes.entry(body, self.tail, seq, prev)
         if raw != entry_line(body, hash, self.tail, seq, prev):
             self._explain(raw, place, seq, prev)
         event = self._parse(body, place)
-        if shape_error := kinds.shape_error(event):
-            self._fail("unreadable", shape_error, place)
+        if problem := kinds.shape_error(event):
+            self._fail("unreadable", problem, place)
         if event["signerFp"] != self._fingerprint:
             self._fail("signer", "the event names another key than its tail's", place)
         if covered and "which" in event and same_name(event["which"], event["who"]):
@@ -156,11 +157,9 @@ class TailReader:
     def _explain(self, raw: bytes, place: Place, seq: int, prev: str | None) -> NoReturn:
         """Say why a line is not the one that its event and position call for."""
         stored = self._parse(raw, place)
-        shape_error = kinds.shape_flaw(stored, "event:object link:object")
-        if shape_error := shape_error or kinds.shape_flaw(
-            stored["link"], "hash prev:state seq:seq tail"
-        ):
-            self._fail("unreadable", f"the entry {shape_error}", place)
+        problem = kinds.fields_error(stored, "event:object link:object")
+        if problem := problem or kinds.fields_error(stored["link"], "hash prev:state seq:seq tail"):
+            self._fail("unreadable", f"the entry {problem}", place)
         link = stored["link"]
         if link["tail"] != self.tail:
             self._fail("chain", "the entry belongs to another tail", place)
@@ -171,7 +170,8 @@ class TailReader:
             self._fail("chain", "the entry does not follow the one before", place)
         self._fail("hash", "the entry does not match its hash: a value was changed", place)
 
-    def _proof(self) -> str | None:
+    def _check_proof(self) -> str | None:
+        """Check the tail's proof, and return the record's name if it gives one."""
         place = Place(PROOF, 0, 1)
         if PROOF not in self.names:
             self._fail("proof", "the tail's proof is missing", Place(PROOF))
@@ -179,19 +179,19 @@ class TailReader:
             raw = file.read(canonical.MAX_LINE + 1).removesuffix(b"\n")
         if len(raw) > canonical.MAX_LINE:
             self._fail("unreadable", TOO_LONG, place)
-        proof = self._signed(raw, place, "tail", PROOF_SHAPE)
+        proof = self._parse_signed(raw, place, "tail", PROOF_SHAPE)
         self._check_signature(message_of(raw), proof["sig"], place)
         return proof.get("record")
 
-    def _signed(self, raw: bytes, place: Place, what: str, shape: str) -> dict[str, Any]:
+    def _parse_signed(self, raw: bytes, place: Place, what: str, shape: str) -> dict[str, Any]:
         value: dict[str, Any] = self._parse(raw, place)
         scheme = value.get("scheme") if type(value) is dict else None
         if scheme == f"mnema-{what}/2":
             shape += " record:hash"
         elif scheme != f"mnema-{what}/1":
             self._fail("unreadable", f"unknown scheme {scheme!r}", place)
-        if shape_error := kinds.shape_flaw(value, shape):
-            self._fail("unreadable", f"the signed object {shape_error}", place)
+        if problem := kinds.fields_error(value, shape):
+            self._fail("unreadable", f"the signed object {problem}", place)
         if value["tail"] != self.tail or value["signerFp"] != self._fingerprint:
             self._fail("signer", "signed for another tail or by another key", place)
         return value
@@ -214,13 +214,14 @@ class TailReader:
 
 
 def entry_line(event: bytes, hash: str, tail: str, seq: int, prev: str | None) -> bytes:
+    """The stored line for an event at a position in a tail."""
     before = f'"{prev}"' if prev else "null"
     link = f'{hash}","prev":{before},"seq":{seq},"tail":"{tail}"'
     return b'{"event":%b%b%b}}' % (event, LINK, link.encode())
 
 
 def message_of(signed: bytes) -> bytes:
-    """A canonical signed object without its `sig`, which is never its last key."""
+    """The bytes that were signed: the canonical object without `sig`, never its last key."""
     start = signed.rfind(b'"sig":"')
     return signed[:start] + signed[signed.find(b'",', start + 7) + 2 :]
 
@@ -234,7 +235,7 @@ def same_name(one: str, other: str) -> bool:
     return one.strip(kinds.TRIM) == other.strip(kinds.TRIM)
 
 
-def _readable(raw: bytes) -> bool:
+def _is_json(raw: bytes) -> bool:
     try:
         canonical.loads(raw)
     except ValueError as error:

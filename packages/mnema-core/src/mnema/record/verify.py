@@ -14,6 +14,7 @@ from mnema.record.roster import Roster
 from mnema.record.signatures import Workers
 from mnema.record.tail import TailReader
 
+# From the worst to the best.
 LEVELS = (
     "unreadable",
     "broken",
@@ -22,16 +23,18 @@ LEVELS = (
     "fully-signed",
 )
 # Kinds whose payload no rule reads. Dropping it is what keeps a large record in little memory.
-PROSE = {
+UNREAD_PAYLOADS = {
     *("memory.captured", "observation.recorded", "skill.created", "task.created"),
     *("knowledge.linked", "link.retracted"),
 }
-NOTHING: dict[str, str] = {}
+NO_PAYLOAD: dict[str, str] = {}
 # A diagnosis holds a whole tail in memory.
-MOST_DIAGNOSED = 64 << 20
+MAX_DIAGNOSED_BYTES = 64 << 20
 
 
 class Verification:
+    """Verifies a tree when created. `breaks` are what refuse it, and `notes` only inform."""
+
     def __init__(self, path: str) -> None:
         self.listing = layout.listing(path)
         self.folder = TreeFolder(path, self.listing)
@@ -45,7 +48,7 @@ class Verification:
         self._read_all()
         # With a tail unread, every finding about signers or names could be its mere echo.
         if not self.breaks:
-            self._whole()
+            self._check_across_tails()
 
     @property
     def events(self) -> int:
@@ -54,12 +57,12 @@ class Verification:
     @property
     def level(self) -> str:
         if self.breaks:
-            return LEVELS[
-                all(each.code not in ("unreadable", "reformatted") for each in self.breaks)
-            ]
+            unreadable = any(found.code in ("unreadable", "reformatted") for found in self.breaks)
+            return "unreadable" if unreadable else "broken"
         if not self.unsigned:
-            return LEVELS[4]
-        return LEVELS[3 if self.unsigned < self.events else 2]
+            return "fully-signed"
+        partly_signed = self.unsigned < self.events
+        return "signed-through-last-checkpoint" if partly_signed else "hash-chain-only"
 
     def _read_all(self) -> None:
         workers, tails = Workers(self.folder), self.folder.tails
@@ -67,7 +70,7 @@ class Verification:
             for tail, inside in tails.items():
                 self._read(tail, every=not workers.busy)
                 progress.advance(layout.size(inside))
-        for tail in sorted(workers.doubted() & self.ends.keys()):
+        for tail in sorted(workers.suspect_tails() & self.ends.keys()):
             try:
                 deque(self.folder.reader(tail, every=True), maxlen=0)
             except BreakError as error:
@@ -83,7 +86,7 @@ class Verification:
                 entries.append(_slim(entry, entries[-1] if entries else entry))
         except BreakError as error:
             found = error.finding
-            if reader and layout.size(self.folder.tails[tail]) < MOST_DIAGNOSED:
+            if reader and layout.size(self.folder.tails[tail]) < MAX_DIAGNOSED_BYTES:
                 found = _diagnose(self.folder.path, reader, found)
             self.breaks.append(found)
             return
@@ -105,7 +108,7 @@ class Verification:
         if not entries:
             self.notes.append(Finding("empty", "the tail is empty", f"tails/{tail}"))
 
-    def _whole(self) -> None:
+    def _check_across_tails(self) -> None:
         self.entries = list(order.merged(list(self.tails.values())))
         if not self.entries:
             fix = f"{REPAIR} to restore it from git, or `mnema init` to start one"
@@ -122,24 +125,21 @@ class Verification:
         self._note_events()
 
     def identities(self) -> list[Entry]:
-        return [each for each in self.entries if each.kind in kinds.IDENTITY or each.kind == RELINK]
+        wanted = {*kinds.IDENTITY, RELINK}
+        return [entry for entry in self.entries if entry.kind in wanted]
 
     def _note_names_and_keys(self) -> None:
         if unnamed := len(self.tails) - len(self.names):
-            said = (
-                f"{unnamed} of its tails name no record" if self.names else "the record is unnamed"
-            )
-            self.notes.append(Finding("unnamed", said))
-        pruned = {each.payload["tail"][:64] for each in self.entries if each.kind == "tail.pruned"}
+            partly = f"{unnamed} of its tails name no record"
+            self.notes.append(Finding("unnamed", partly if self.names else "the record is unnamed"))
+        prunings = (entry for entry in self.entries if entry.kind == "tail.pruned")
+        pruned = {entry.payload["tail"][:64] for entry in prunings}
         for key in sorted(self.folder.keys.keys() - {tail[:64] for tail in self.tails}):
             why = "it has not written yet, or its tail was removed"
-            why = (
-                "a declared backup"
-                if key in self.roster.backups
-                else "pruned"
-                if key in pruned
-                else why
-            )
+            if key in self.roster.backups:
+                why = "a declared backup"
+            elif key in pruned:
+                why = "pruned"
             self.notes.append(Finding("keyless", f"a key with no tail: {why}", f"keys/{key}.pub"))
         for key in sorted(self.roster.retired):
             self.notes.append(
@@ -147,9 +147,9 @@ class Verification:
             )
 
     def _note_events(self) -> None:
-        citing = [each for each in self.entries if each.after]
-        cited = {hash for each in citing for hash in each.after}
-        times = {each.hash: each.at for each in self.entries if each.hash in cited}
+        citing = [entry for entry in self.entries if entry.after]
+        cited = {hash for entry in citing for hash in entry.after}
+        times = {entry.hash: entry.at for entry in self.entries if entry.hash in cited}
         for entry in citing:
             if any(hash not in times for hash in entry.after):
                 message = "cites an entry that is not here, so a tail may have been removed"
@@ -158,31 +158,31 @@ class Verification:
                 self.notes.append(
                     self.folder.at(entry, "clock", "dated before an entry that it cites")
                 )
-        for kind, number in Counter(each.kind for each in self.entries).items():
+        for kind, number in Counter(entry.kind for entry in self.entries).items():
             if kind not in kinds.KINDS and not kind.startswith("ext."):
                 self.notes.append(Finding("unknown-kind", f"{number} of the unknown kind {kind!r}"))
-        agents = Counter(each.signer in self.roster.agents for each in self.entries if each.which)
-        if agents:
-            said = f"agents' events: {agents[False]} declared, {agents[True]} attested"
-            self.notes.append(Finding("agents", said))
+        if signers := [entry.signer for entry in self.entries if entry.which]:
+            attested = sum(signer in self.roster.agents for signer in signers)
+            message = f"agents' events: {len(signers) - attested} declared, {attested} attested"
+            self.notes.append(Finding("agents", message))
 
 
-def respelt(raw: bytes) -> bytes:
-    """A file's JSON values in canonical form, one to a line. Raises ValueError if it has others."""
+def canonical_lines(raw: bytes) -> bytes:
+    """A file's JSON values in canonical form, one to a line. Raises ValueError on other text."""
     return b"".join(canonical.dumps(value) + b"\n" for value in canonical.loose(raw))
 
 
 def _slim(entry: Entry, last: Entry) -> Entry:
-    """Without prose, and sharing the strings that it repeats from the entry before."""
+    """A smaller copy of an entry: no unread payload, and strings shared with the last one."""
     tail, seq, hash, covered, at, kind, who, subject, payload, which, _, after = entry
     at = last.at if at == last.at else at
     subject = last.subject if subject == last.subject else subject
     if kind == "decision.recorded":
         payload = {"adr": payload["adr"]}
-    elif kind in PROSE:
-        payload = NOTHING
-    head = tail, seq, hash, covered, at, intern(kind), intern(who), subject
-    return Entry(*head, payload, which and intern(which), None, after)
+    elif kind in UNREAD_PAYLOADS:
+        payload = NO_PAYLOAD
+    kind, who, which = intern(kind), intern(who), which and intern(which)
+    return Entry(tail, seq, hash, covered, at, kind, who, subject, payload, which, None, after)
 
 
 def _diagnose(tree: str, reader: TailReader, finding: Finding) -> Finding:
@@ -190,23 +190,24 @@ def _diagnose(tree: str, reader: TailReader, finding: Finding) -> Finding:
     if finding.code != "unreadable":
         return finding
     try:
-        held = {
-            name: respelt(files.read(f"{tree}/tails/{reader.tail}/{name}") or b"")
+        texts = {
+            name: canonical_lines(files.read(f"{tree}/tails/{reader.tail}/{name}") or b"")
             for name in reader.names
         }
         again = TailReader(
-            reader.tail, reader.key, held, lambda name: io.BytesIO(held[name]), every_signature=True
+            reader.tail,
+            reader.key,
+            texts,
+            lambda name: io.BytesIO(texts[name]),
+            every_signature=True,
         )
         if sum(not entry.covered for entry, _ in again):
             return finding
     except ValueError:
         return finding
     except BreakError as error:
-        changed = error.finding.code in ("hash", "root", "signature")
-        return (
-            finding._replace(message=f"{finding.message}, and a value was changed")
-            if changed
-            else finding
-        )
+        if error.finding.code in ("hash", "root", "signature"):
+            return finding._replace(message=f"{finding.message}, and a value was changed")
+        return finding
     message = "reformatted, by a formatter or a change of line ends; no signed value changed"
     return finding._replace(code="reformatted", message=message)

@@ -19,15 +19,15 @@ def losses(old: Mapping[str, bytes], read: Read) -> Iterator[tuple[str, int]]:
             folder, _, name = path.rpartition("/")
             if name not in (CHECKPOINTS, PROOF) or not _signed_again(folder, old, read):
                 pairs = zip_longest(now.split(b"\n"), then.split(b"\n"))
-                yield path, next(number for number, (a, b) in enumerate(pairs, 1) if a != b)
+                yield path, next(number for number, (new, was) in enumerate(pairs, 1) if new != was)
 
 
 def _signed_again(folder: str, old: Mapping[str, bytes], read: Read) -> bool:
-    """A relink may sign the same events under another record's name. Verifying checks by whom."""
+    """Whether a relink signed the same events under another name. Verifying checks by whom."""
     path = f"{folder}/{CHECKPOINTS}"
     try:
-        then, now = (canonical.loose(each or b"") for each in (old.get(path), read(path)))
-        roots = [[each["contentRoot"] for each in own[: len(then)]] for own in (then, now)]
+        then, now = (canonical.loose(raw or b"") for raw in (old.get(path), read(path)))
+        roots = [[signed["contentRoot"] for signed in lines[: len(then)]] for lines in (then, now)]
         return roots[0] == roots[1] and then[0].get("record") != now[0]["record"]
     except (ValueError, LookupError, TypeError):
         return False

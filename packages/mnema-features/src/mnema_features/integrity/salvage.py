@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from mnema.record import canonical, hashes, keys
 from mnema.record.layout import CHECKPOINTS, PROOF, is_segment
 from mnema.record.tail import entry_line, message_of
-from mnema.record.verify import respelt
+from mnema.record.verify import canonical_lines
 
 Version = tuple[str, bytes]
 
 
 class Line(NamedTuple):
+    """An entry's stored line, with its file, its position and its event's bytes."""
+
     file: str
     raw: bytes
     seq: int
@@ -25,7 +27,7 @@ class Line(NamedTuple):
 
 
 class Salvage(NamedTuple):
-    """`lost` counts sound lines of the current files that the result has no place for."""
+    """A rebuilt tail's files. `lost` counts the sound current lines that have no place in them."""
 
     files: dict[str, bytes]
     lost: int
@@ -34,7 +36,7 @@ class Salvage(NamedTuple):
 def salvage(
     tail: str, key: bytes, current: Iterable[Version], past: Iterable[Version], unsigned: bool
 ) -> Salvage:
-    """With `unsigned`, lines that follow the last checkpoint are kept too."""
+    """Rebuild a tail. With `unsigned`, lines that follow the last checkpoint are kept too."""
     pile = Pile(tail, key)
     pile.add(current)
     present = {line.raw for line in pile.entries.values()} | set(pile.checkpoints)
@@ -54,7 +56,18 @@ def salvage(
     return Salvage(content, len(present - {raw for _, raw in lines}))
 
 
+class Chain(NamedTuple):
+    """A run of checkpoints: the entries it covers, its last line, and the digest before that."""
+
+    size: int
+    head: str | None
+    raw: bytes
+    prev: str | None
+
+
 class Pile:
+    """Every sound line found in any version of one tail."""
+
     def __init__(self, tail: str, key: bytes) -> None:
         self.tail, self.key = tail, key
         self.proof, self.name = b"", None
@@ -75,30 +88,25 @@ class Pile:
         ends: dict[int, list[str]] = {}
         for hash, line in self.entries.items():
             ends.setdefault(line.seq, []).append(hash)
-        # A checkpoint's digest to: entries covered, last hash, its line, the digest before.
-        reached: dict[str | None, tuple[int, str | None, bytes, str | None]] = {
-            None: (0, None, b"", None)
-        }
-        for raw, signed in sorted(self.checkpoints.items(), key=lambda each: each[1]["fromSeq"]):
-            size, head, *_ = reached.get(signed["prev"], (-1, None))
-            if size != signed["fromSeq"] or (self.name and signed.get("record") != self.name):
+        # Keyed by the digest of the chain's last checkpoint.
+        reached: dict[str | None, Chain] = {None: Chain(size=0, head=None, raw=b"", prev=None)}
+        for raw, signed in sorted(self.checkpoints.items(), key=lambda pair: pair[1]["fromSeq"]):
+            before = reached.get(signed["prev"])
+            misnamed = self.name and signed.get("record") != self.name
+            if not before or before.size != signed["fromSeq"] or misnamed:
                 continue
             for end in ends.get(signed["toSeq"], ()):
-                span, root = self.back(end, size), hashes.EMPTY_ROOT
+                span, root = self.back(end, before.size), hashes.EMPTY_ROOT
                 for line in span:
                     root = hashes.extend_root(root, line.body)
-                if span[0].prev == head and root.hex() == signed["contentRoot"]:
-                    reached[hashes.digest(message_of(raw))] = (
-                        signed["toSeq"] + 1,
-                        end,
-                        raw,
-                        signed["prev"],
-                    )
-        best = max(reached, key=lambda digest: reached[digest][0])
-        head, chain = reached[best][1], []
+                if span[0].prev == before.head and root.hex() == signed["contentRoot"]:
+                    longer = Chain(size=signed["toSeq"] + 1, head=end, raw=raw, prev=signed["prev"])
+                    reached[hashes.digest(message_of(raw))] = longer
+        best = max(reached, key=lambda digest: reached[digest].size)
+        head, chain = reached[best].head, []
         while best:
-            _, _, raw, best = reached[best]
-            chain.append(raw)
+            chain.append(reached[best].raw)
+            best = reached[best].prev
         return chain[::-1], head
 
     def back(self, head: str | None, first: int) -> list[Line]:
@@ -111,11 +119,8 @@ class Pile:
 
     def _add(self, file: str, raw: bytes, value: Any) -> None:
         if is_segment(file):
-            body, seq, prev = (
-                canonical.dumps(value["event"]),
-                value["link"]["seq"],
-                value["link"]["prev"],
-            )
+            body = canonical.dumps(value["event"])
+            seq, prev = value["link"]["seq"], value["link"]["prev"]
             hash = hashes.entry(body, self.tail, seq, prev)
             if raw == entry_line(body, hash, self.tail, seq, prev):
                 self.entries[hash] = Line(file, raw, seq, prev, body)
@@ -128,8 +133,8 @@ class Pile:
 
 def _lines(data: bytes) -> Iterator[bytes]:
     try:
-        yield from respelt(data).split(b"\n")
+        yield from canonical_lines(data).split(b"\n")
     except ValueError:
         for line in data.split(b"\n"):
             with suppress(ValueError):
-                yield respelt(line).rstrip(b"\n")
+                yield canonical_lines(line).rstrip(b"\n")
