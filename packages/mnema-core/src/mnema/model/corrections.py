@@ -1,4 +1,4 @@
-"""A correction is an observation in a fixed form, so any reader of the format can show it."""
+"""The text of a correction: an observation in a fixed form, which any reader can show."""
 
 TOPIC = "correction"
 ANYWHERE = "any work"
@@ -6,13 +6,14 @@ TRIED, WRONG, FIX = "Tried: ", "\nWrong because: ", "\nFix: "
 
 
 def spell(tried: str, wrong: str, fix: str) -> str:
+    """A correction's three parts as one text."""
     # Indenting keeps a line of the text from passing for the start of the next part.
-    parts = (each.replace("\n", "\n  ") for each in (tried, wrong, fix))
-    return "".join(map(str.__add__, (TRIED, WRONG, FIX), parts))
+    tried, wrong, fix = (part.replace("\n", "\n  ") for part in (tried, wrong, fix))
+    return f"{TRIED}{tried}{WRONG}{wrong}{FIX}{fix}"
 
 
 def parts(body: str) -> tuple[str, str, str] | None:
-    """What was tried, why it was wrong, and the fix."""
+    """What was tried, why it was wrong, and the fix. None if the text is no correction."""
     tried, _, rest = body.removeprefix(TRIED).partition(WRONG)
     wrong, _, fix = rest.partition(FIX)
     return (tried, wrong, fix) if fix and body.startswith(TRIED) else None

@@ -24,10 +24,10 @@ class History(Protocol):
     """The two things the fold must ask about other subjects' events."""
 
     def sees(self, entry: Entry, other: Entry) -> bool:
-        """Whether `other` is within the sight of `entry`."""
+        """Whether `entry` was written with `other` in view: later in its tail, or citing it."""
 
     def born(self, decision: str) -> bool:
-        """Whether a decision has a birth anywhere in the record."""
+        """Whether the decision was created anywhere in the record."""
 
 
 class Remark(NamedTuple):
@@ -39,6 +39,8 @@ class Remark(NamedTuple):
 
 
 class Fold:
+    """The items, links and switch state that one subject's events add up to."""
+
     def __init__(self, entries: Sequence[Entry], world: History) -> None:
         self.world = world
         self.items: list[Item] = []
@@ -50,19 +52,19 @@ class Fold:
         for entry in entries:
             if entry.kind in FAMILY:
                 families.setdefault(FAMILY[entry.kind], []).append(entry)
-        for family, own in families.items():
+        for family, members in families.items():
             if family == "note":
-                self._note(own)
+                self._note(members)
             elif family == "link":
-                self._links(own)
+                self._links(members)
             elif family == "run":
-                self._run(own)
+                self._run(members)
             elif family == "channel":
-                self.switch = own[-1].payload["on"]
+                self.switch = members[-1].payload["on"]
             else:
-                self._machine(family, own)
+                self._state_machine(family, members)
 
-    def _machine(self, kind: str, entries: list[Entry]) -> None:
+    def _state_machine(self, kind: str, entries: list[Entry]) -> None:
         texts = [entry for entry in entries if entry.kind in TEXTS]
         moves: list[Entry] = []
         diverged = False
@@ -80,21 +82,16 @@ class Fold:
         self.applied += moves
         if not texts and not moves:
             return
-        source = self._text(texts, moves) if texts else moves[0]
+        source = self._chosen_text(texts, moves) if texts else moves[0]
         get = source.payload.get
         by_action = {move.payload["action"]: move for move in moves}
         state = moves[-1].payload["to"] if moves else "unborn"
         ended = kind == "decision" and ("reject" in by_action or "supersede" in by_action)
         accept = by_action.get("accept", by_action.get("adopt"))
         supersede = by_action.get("supersede")
+        title, body = get("title") or get("name") or "", get("rationale") or get("body") or ""
         self.items.append(
-            _item(
-                source,
-                kind,
-                state,
-                get("title") or get("name") or "",
-                get("rationale") or get("body") or "",
-            )._replace(
+            _item(source, kind, state, title, body)._replace(
                 in_force=state in ("accepted", "adopted") and not ended,
                 adr=get("adr"),
                 alternatives=get("alternatives"),
@@ -105,7 +102,7 @@ class Fold:
             )
         )
 
-    def _text(self, texts: list[Entry], moves: list[Entry]) -> Entry:
+    def _chosen_text(self, texts: list[Entry], moves: list[Entry]) -> Entry:
         if len(texts) == 1:
             return texts[0]
         seen = [text for text in texts if len(moves) > 1 and self.world.sees(moves[1], text)]
@@ -118,6 +115,7 @@ class Fold:
     def _why_skipped(
         self, kind: str, entry: Entry, moves: list[Entry], entries: list[Entry]
     ) -> str | None:
+        """The code for why a move does not apply, or None if it does."""
         payload = entry.payload
         source = payload["from"]
         to = payload["to"]
@@ -173,7 +171,10 @@ class Fold:
                 standing.pop(key, None)
             else:
                 standing.setdefault(key, entry)
-        self.links = [Link(e.subject, *key, e.which, e.at) for key, e in standing.items()]
+        self.links = [
+            Link(entry.subject, target, rel, who, entry.which, entry.at)
+            for (target, rel, who), entry in standing.items()
+        ]
 
     def _run(self, entries: list[Entry]) -> None:
         start, ends = None, list[Entry]()
@@ -195,18 +196,19 @@ class Fold:
 
 
 def lone_note(entry: Entry) -> Item | None:
-    """What a fold would make of a subject's only event, if that is a memory, as most are."""
+    """A shortcut past `Fold` for a subject whose only event is a memory, as most are."""
     if entry.kind != "memory.captured":
         return None
     return _item(entry, "memory", "active", "", entry.payload["content"])
 
 
 def is_birth(entry: Entry, kind: str = "decision") -> bool:
+    """Whether the entry is the move that creates an item of this kind."""
     get = entry.payload.get
     move = entry.kind, get("from"), get("action"), get("to"), get("by")
     return move == (f"{kind}.transitioned", None, "create", FIRST[kind], None)
 
 
 def _item(source: Entry, kind: str, state: str, title: str, body: str) -> Item:
-    author = source.at, source.who, source.which, source.run
-    return Item(source.subject, kind, state, False, title, body, *author)
+    at, who, which, run = source.at, source.who, source.which, source.run
+    return Item(source.subject, kind, state, False, title, body, at, who, which, run)

@@ -5,7 +5,9 @@ import re
 from mnema import text
 
 # Joiners are ordinary in emoji and in Persian and Indic writing.
-ORDINARY = "\r\u200c\u200d\u00ad"
+JOINERS = "\u200c\u200d\u00ad"
+HARMLESS = "\r" + JOINERS
+# `OVERRIDE` is compiled only for a text that holds one of these.
 HINTS = (
     "ignor",
     "disregard",
@@ -36,16 +38,16 @@ OVERRIDE = (
 
 
 def injection_reason(said: str) -> str | None:
-    """What is wrong with the text, if anything."""
+    """Why the text looks like a prompt injection, or None if it does not."""
     if not said.isascii() or not said.replace("\n", "").isprintable():
         import unicodedata
 
         if any(
-            text.hidden(char) and char not in ORDINARY and unicodedata.category(char) != "Zs"
+            text.hidden(char) and char not in HARMLESS and unicodedata.category(char) != "Zs"
             for char in set(said)
         ):
             return "hidden characters"
-        said = unicodedata.normalize("NFKC", said).translate(dict.fromkeys(map(ord, ORDINARY[1:])))
+        said = unicodedata.normalize("NFKC", said).translate(dict.fromkeys(map(ord, JOINERS)))
     plain = " ".join(said.lower().split())
     if any(hint in plain for hint in HINTS) and re.search(OVERRIDE, plain):
         return "text that tries to override instructions"

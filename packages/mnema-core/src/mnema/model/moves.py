@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Move(NamedTuple):
+    """A transition from any of the states in `sources`. `needs` is a field that it must carry."""
+
     sources: tuple[str, ...]
     to: str
     needs: str | None = None
@@ -38,10 +40,12 @@ MOVES = {
 
 
 def birth(kind: str) -> dict[str, str | None]:
+    """The payload of the move that creates an item."""
     return {"from": None, "to": FIRST[kind], "action": "create"}
 
 
 def actions(kind: str, state: str) -> list[str]:
+    """The actions that are allowed from a state."""
     return [action for action, move in MOVES[kind].items() if state in move.sources]
 
 

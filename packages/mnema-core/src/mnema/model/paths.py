@@ -21,6 +21,7 @@ def segments(path: str, root: str) -> Segments | None:
 
 
 def split(path: str) -> Segments:
+    """A path's segments, with `.` and `..` resolved as text."""
     parts: list[str] = []
     for part in path.split("/"):
         if part == "..":
@@ -49,12 +50,12 @@ def key(target: str) -> str | None:
     parts = target.split("/")
     if os.path.isabs(target) or ".." in parts:
         return None
-    return spell(_folded(stem(split(target))))
+    return spell(_casefolded(stem(split(target))))
 
 
 def keys(path: Segments) -> list[str]:
     """The keys of every address that could cover a path."""
-    folded = _folded(path)
+    folded = _casefolded(path)
     return [spell(folded[:length]) for length in range(len(folded) + 1)]
 
 
@@ -74,17 +75,19 @@ def nfc(text: str) -> str:
 def _reached(address: Segments, path: Segments, fold_case: bool) -> set[int]:
     """How many of the address's segments may have been used up once the path has been."""
     if fold_case:
-        address, path = _folded(address), _folded(path)
-    reached = _skipping({0}, address)
+        address, path = _casefolded(address), _casefolded(path)
+    reached = _past_double_stars({0}, address)
     for name in path:
         if not reached or len(address) in reached:
             break
-        moved = {at + (address[at] != "**") for at in reached if _matches(address[at], name)}
-        reached = _skipping(moved, address)
+        moved = {
+            at if address[at] == "**" else at + 1 for at in reached if _matches(address[at], name)
+        }
+        reached = _past_double_stars(moved, address)
     return reached
 
 
-def _skipping(reached: set[int], address: Segments) -> set[int]:
+def _past_double_stars(reached: set[int], address: Segments) -> set[int]:
     for at, part in enumerate(address):
         if part == "**" and at in reached:
             reached.add(at + 1)
@@ -105,5 +108,5 @@ def _matches(pattern: str, name: str) -> bool:
     return True
 
 
-def _folded(parts: Segments) -> Segments:
+def _casefolded(parts: Segments) -> Segments:
     return tuple(part.casefold() for part in parts)

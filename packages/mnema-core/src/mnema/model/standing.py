@@ -1,4 +1,4 @@
-"""An item's standing. It follows from who signed what, and no caller can declare it."""
+"""An item's flags, such as reviewed or quarantined. They follow from who signed what."""
 
 from collections.abc import Container, Sequence
 
@@ -14,15 +14,15 @@ def derived(
     if not (links or item.which or item.kind == "skill" or len(entries) > 1):
         return item
     # What was linked in the act that made the item is part of it, and stays if it is retracted.
-    own = [e for e in entries if (e.at, e.who) == (item.at, item.who)]
-    born = {e.payload["rel"]: e.payload["target"] for e in own if e.kind == "knowledge.linked"}
+    own = [entry for entry in entries if (entry.at, entry.who) == (item.at, item.who)]
+    linked = (entry.payload for entry in own if entry.kind == "knowledge.linked")
+    born = {payload["rel"]: payload["target"] for payload in linked}
     born |= {link.rel: link.target for link in links if (link.at, link.who) == (item.at, item.who)}
     reports = {(link.at, link.who) for link in links if link.rel == rels.EVALUATED}
-    adoptions = {(e.at, e.who) for e in entries if e.payload.get("action") == "adopt"}
+    suppressions = {(link.at, link.who) for link in links if link.rel == rels.SUPPRESSED}
+    adopted = {(entry.at, entry.who) for entry in entries if entry.payload.get("action") == "adopt"}
     reviewed = any(link.rel == rels.REVIEWED and not link.which for link in links)
-    read = reviewed or (
-        item.accepted_by and not item.accepted_by_agent and rels.IMPORTED not in born
-    )
+    read = reviewed or (item.accepted_by and not item.accepted_by_agent and rels.IMPORTED not in born)
     suspect = (item.which or rels.IMPORTED in born) and not read
     texts = (item.text, item.alternatives, item.about) if suspect else ()
     flags = {
@@ -30,10 +30,10 @@ def derived(
         "imported": rels.IMPORTED in born,
         "reviewed": reviewed,
         "quarantined": any(map(lint.injection_reason, filter(None, texts))),
-        "unevaluated": item.kind == "skill" and item.in_force and not adoptions & reports,
-        "suppressed": any(e.rel == rels.SUPPRESSED and (e.at, e.who) in reports for e in links),
+        "unevaluated": item.kind == "skill" and item.in_force and not adopted & reports,
+        "suppressed": suppressions & reports,
     }
-    said = " ".join([*item.flags.split(), *(flag for flag, holds in flags.items() if holds)])
+    names = " ".join([*item.flags.split(), *(flag for flag, holds in flags.items() if holds)])
     return item._replace(
-        flags=said, valid_from=born.get(rels.VALID_FROM), valid_until=born.get(rels.VALID_UNTIL)
+        flags=names, valid_from=born.get(rels.VALID_FROM), valid_until=born.get(rels.VALID_UNTIL)
     )

@@ -2,7 +2,7 @@
 
 import re
 
-STOP = frozenset(
+STOP_WORDS = frozenset(
     """a about above after again all also am an and any are as at be because been before being
     between both but by can could d did do does doing don down during each few for from further had
     has have having he her here hers him his how i if in into is it its just ll m me more most my no
@@ -20,16 +20,17 @@ EVERYDAY = frozenset(
 ARTICLES = ("a", "an", "the", "my", "our", "this", "that")
 # Scripts written without spaces: Thai, kana, CJK ideographs and Hangul.
 UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+"
+# A boundary between the words of a camelCase name.
 HUMP = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 # Letters that carry a stroke rather than an accent, which SQLite's tokenizer leaves alone.
 STROKED = str.maketrans({"ß": "ss", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D"})
-SPACED = {code: " " for code in range(128) if not chr(code).isalnum()}
+TO_SPACES = {code: " " for code in range(128) if not chr(code).isalnum()}
 
 
 def sequence(text: str, humps: bool = False) -> list[str]:
     """The words in order, for matching phrases. With `humps`, camelCase comes apart."""
-    text = _spelt(text)
-    if humps and _has_humps(text):
+    text = _normalised(text)
+    if humps and _is_camel(text):
         text = re.sub(HUMP, " ", text)
     if not text.isascii():
         text = re.sub(UNSPACED, lambda run: f" {' '.join(run[0])} ", text)
@@ -38,28 +39,30 @@ def sequence(text: str, humps: bool = False) -> list[str]:
 
 def indexed(text: str) -> str:
     """The text for the index: as it is, with the parts of its compounds added."""
-    text = _spelt(text)
-    if _has_humps(text):
-        compounds = (word for word in text.translate(SPACED).split() if _has_humps(word))
+    text = _normalised(text)
+    if _is_camel(text):
+        compounds = (word for word in text.translate(TO_SPACES).split() if _is_camel(word))
         text += " " + re.sub(HUMP, " ", " ".join(compounds))
-    return text if text.isascii() else re.sub(UNSPACED, lambda run: _pairs(run[0], True), text)
+    if not text.isascii():
+        text = re.sub(UNSPACED, lambda run: _bigrams(run[0], singles=True), text)
+    return text
 
 
 def terms(query: str) -> list[str]:
     """The distinct words of a query, without stop words."""
-    text = _spelt(query)
-    if _has_humps(text):
+    text = _normalised(query)
+    if _is_camel(text):
         text += " " + re.sub(HUMP, " ", text)
     if not text.isascii():
-        text = re.sub(UNSPACED, lambda run: _pairs(run[0], False), text)
-    return [word for word in dict.fromkeys(_split(text)) if word not in STOP]
+        text = re.sub(UNSPACED, lambda run: _bigrams(run[0], singles=False), text)
+    return [word for word in dict.fromkeys(_split(text)) if word not in STOP_WORDS]
 
 
-def _spelt(text: str) -> str:
+def _normalised(text: str) -> str:
     if "++" in text or "#" in text:
         text = re.sub(
             r"(?i)\b([cfg])(\+\+|#)",
-            lambda m: m[1] + ("sharp" if m[2] == "#" else "plusplus"),
+            lambda match: match[1] + ("sharp" if match[2] == "#" else "plusplus"),
             text,
         )
     if text.isascii():
@@ -69,15 +72,15 @@ def _spelt(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(STROKED)
 
 
-def _has_humps(text: str) -> bool:
+def _is_camel(text: str) -> bool:
     return not text.islower() and bool(re.search("[a-z0-9][A-Z]|[A-Z][A-Z][a-z]{2}", text))
 
 
-def _pairs(run: str, singles: bool) -> str:
+def _bigrams(run: str, singles: bool) -> str:
     pairs = [run[at : at + 2] for at in range(len(run) - 1)]
     return f" {' '.join([*pairs, *run] if singles or not pairs else pairs)} "
 
 
 def _split(text: str) -> list[str]:
     lower = text.lower()
-    return lower.translate(SPACED).split() if lower.isascii() else re.findall(r"[^\W_]+", lower)
+    return lower.translate(TO_SPACES).split() if lower.isascii() else re.findall(r"[^\W_]+", lower)

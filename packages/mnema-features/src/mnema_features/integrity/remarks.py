@@ -14,9 +14,9 @@ class Everything:
         cited = {hash for entry in citing for hash in entry.after}
         places = {entry.hash: entry for entry in entries if entry.hash in cited}
         self.births = {
-            e.subject
-            for e in entries
-            if e.kind == "decision.transitioned" and e.covered and is_birth(e)
+            entry.subject
+            for entry in entries
+            if entry.kind == "decision.transitioned" and entry.covered and is_birth(entry)
         }
         self.cites: dict[tuple[str, str], list[tuple[int, int]]] = {}
         for entry in citing:
@@ -27,14 +27,14 @@ class Everything:
         if entry.tail == other.tail:
             return other.seq < entry.seq
         cites = self.cites.get((entry.tail, other.tail), ())
-        return any(at <= entry.seq and reach >= other.seq for at, reach in cites)
+        return any(citing <= entry.seq and cited >= other.seq for citing, cited in cites)
 
     def born(self, decision: str) -> bool:
         return decision in self.births
 
 
 def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
-    """`entries` are a tree's, in merged order. An unsigned one only lends its place to sight."""
+    """The remarks on a tree's entries, in merged order. Unsigned ones count only as citations."""
     world, first = Everything(entries), dict[str, Entry]()
     subjects: dict[str, list[Entry]] = {}
     for entry in entries:
