@@ -91,7 +91,7 @@ def test_progress_is_shown_only_on_a_terminal(tmp_path, monkeypatch, capsys, ter
 
     record = Record(tmp_path / "record")
     record.tail().note()
-    monkeypatch.setattr(progress, "QUIET_FOR", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", stream := Stream())
         getattr(record, work)()

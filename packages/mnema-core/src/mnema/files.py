@@ -27,12 +27,12 @@ def stamp(path: str) -> Stamp | None:
 
 def slug(name: str) -> str:
     """A short, safe file name that stands for a path or any other text."""
-    readable = "".join(c if c.isascii() and c.isalnum() else "-" for c in name[-40:])
+    readable = "".join(char if char.isascii() and char.isalnum() else "-" for char in name[-40:])
     return f"{readable.strip('-')}-{checksum(name)}"
 
 
 def checksum(text: str) -> str:
-    """Tells texts apart, without the cost of importing hashlib. No defence against forgery."""
+    """A short checksum that tells texts apart without importing hashlib. It can be forged."""
     raw = text.encode("utf-8", "surrogatepass")
     return f"{zlib.crc32(raw):08x}{zlib.adler32(raw):08x}"
 
@@ -105,6 +105,7 @@ def make_folder(path: str, *, private: bool = False) -> None:
 
 
 def sync_folder(path: str) -> None:
+    """Flush a folder's list of names to disk, on systems that can."""
     if sys.platform != "win32":
         fd = os.open(path or ".", os.O_RDONLY)
         try:
@@ -126,7 +127,7 @@ class Lock:
         make_folder(os.path.dirname(self.path), private=True)
         self.fd = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
         deadline = time.monotonic() + self.timeout
-        while not self._take():
+        while not self._try_lock():
             if time.monotonic() > deadline:
                 os.close(self.fd)
                 raise MnemaError(f"another mnema process still holds {self.path}; try again")
@@ -135,7 +136,7 @@ class Lock:
     def __exit__(self, *exception: object) -> None:
         os.close(self.fd)
 
-    def _take(self) -> bool:
+    def _try_lock(self) -> bool:
         try:
             if sys.platform == "win32":
                 import msvcrt

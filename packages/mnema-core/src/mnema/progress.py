@@ -1,15 +1,17 @@
-"""A line on the terminal while long work goes on. Anywhere else it says nothing."""
+"""A progress line on the terminal during long work. Nothing is shown anywhere else."""
 
 import sys
 import time
 
-QUIET_FOR, EVERY = 0.5, 0.1
+QUIET_SECONDS, REDRAW_SECONDS = 0.5, 0.1
 
 
 class Progress:
+    """Shows the percentage done of `total`, and clears its line when the `with` block ends."""
+
     def __init__(self, doing: str, total: int) -> None:
         self.doing, self.total, self.done = doing, max(total, 1), 0
-        self._next = time.monotonic() + QUIET_FOR
+        self._next = time.monotonic() + QUIET_SECONDS
         self._live, self._shown = sys.stderr is not None and sys.stderr.isatty(), False
 
     def __enter__(self) -> "Progress":
@@ -22,7 +24,7 @@ class Progress:
     def advance(self, amount: int) -> None:
         self.done += amount
         if self._live and time.monotonic() >= self._next:
-            self._next, self._shown = time.monotonic() + EVERY, True
+            self._next, self._shown = time.monotonic() + REDRAW_SECONDS, True
             self._show(f"{self.doing}: {min(99, 100 * self.done // self.total)}%")
 
     def _show(self, line: str) -> None:

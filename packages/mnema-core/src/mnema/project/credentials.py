@@ -100,11 +100,11 @@ _BLANK_RANGES = (
 
 def find(text: str) -> str | None:
     """Name the class of the first credential in the text, such as "a GitHub token"."""
-    hidden = {ord(char): None for char in set(text) if _invisible(char)}
+    hidden = {ord(char): None for char in set(text) if _is_invisible(char)}
     if not hidden:
-        return _first(text)
+        return _first_class(text)
     # Removing an invisible character can also join a token to the word before it.
-    return _first(text.translate(hidden)) or _first(text)
+    return _first_class(text.translate(hidden)) or _first_class(text)
 
 
 def mask(text: str) -> str:
@@ -123,7 +123,7 @@ def mask(text: str) -> str:
     return text
 
 
-def _first(text: str) -> str | None:
+def _first_class(text: str) -> str | None:
     lowered = text.lower()
     found = [
         (match.start(), phrase)
@@ -133,7 +133,7 @@ def _first(text: str) -> str | None:
     return min(found)[1] if found else None
 
 
-def _invisible(char: str) -> bool:
+def _is_invisible(char: str) -> bool:
     if not char.isprintable():
         return not char.isspace()
     return not char.isascii() and any(low <= ord(char) <= high for low, high in _BLANK_RANGES)
