@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self
 
 @dataclass(frozen=True)
 class Say:
-    """The model answers in words, which ends its turn. `used` is as for a `ToolCall`."""
+    """A reply in words, which ends the model's turn. `used` is as for a `ToolCall`."""
 
     text: str
     used: int = 1
@@ -16,7 +16,7 @@ class Say:
 
 @dataclass(frozen=True)
 class ToolCall:
-    """The model calls a tool by the host's own name for it.
+    """A reply that calls a tool, by the host's own name for it.
 
     `arguments` is text for a free-form tool, which only OpenAI's APIs have. `used` is the size of
     the context that the API reports with the call: a large one makes a host compact.

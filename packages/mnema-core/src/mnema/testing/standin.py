@@ -80,12 +80,12 @@ class StandIn:
         return replies.popleft() if replies else UNSCRIPTED
 
     def _prompt(self, request: Request) -> str | None:
-        spoken = [each for each in self._replies if each in request.prompt]
+        spoken = [prompt for prompt in self._replies if prompt in request.prompt]
         if spoken:
             return spoken[-1]
         # After a compaction, a host may keep the prompt only in the model's own summary.
         body = json.dumps(request.body)
-        return next((each for each in self._replies if json.dumps(each)[1:-1] in body), None)
+        return next((prompt for prompt in self._replies if json.dumps(prompt)[1:-1] in body), None)
 
 
 class _Server(ThreadingHTTPServer):

@@ -14,13 +14,13 @@ Json = Mapping[str, Any]
 def read(path: str, body: Json) -> Request | None:
     if urlsplit(path).path != "/v1/messages":
         return None
-    messages = [{"role": "system", "content": body.get("system", "")}, *body["messages"]]
-    latest = list(takewhile(lambda each: each["role"] != "assistant", reversed(messages)))
+    turns = [{"role": "system", "content": body.get("system", "")}, *body["messages"]]
+    latest = list(takewhile(lambda turn: turn["role"] != "assistant", reversed(turns)))
     tools = tuple(tool["name"] for tool in body.get("tools", ()))
     return Request(
-        text=_text([each for each in messages if each["role"] != "assistant"]),
+        text=_text([turn for turn in turns if turn["role"] != "assistant"]),
         latest=_text(latest[::-1]),
-        prompt=_text([each for each in messages if each["role"] == "user"], results=False),
+        prompt=_text([turn for turn in turns if turn["role"] == "user"], results=False),
         tools=tools,
         aside=not tools,
         body=body,
@@ -63,8 +63,8 @@ def write(request: Request, reply: Reply, serial: int) -> Response:
     )
 
 
-def _text(messages: list[Json], *, results: bool = True) -> str:
-    return "\n".join(piece for each in messages for piece in _pieces(each["content"], results))
+def _text(turns: list[Json], *, results: bool = True) -> str:
+    return "\n".join(piece for turn in turns for piece in _pieces(turn["content"], results))
 
 
 def _pieces(content: str | list[Json], results: bool) -> Iterator[str]:

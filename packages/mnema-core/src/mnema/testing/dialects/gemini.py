@@ -12,18 +12,18 @@ Json = Mapping[str, Any]
 
 
 def read(path: str, body: Json) -> Request | None:
-    """The API takes its method in the path, so `Request.body` gains `stream`."""
+    """Decode a request. The API takes its method in the path, so `Request.body` gains `stream`."""
     method = urlsplit(path).path.rpartition(":")[2]
     if method not in ("generateContent", "streamGenerateContent"):
         return None
     turns = [{**body.get("systemInstruction", {}), "role": "system"}, *body["contents"]]
-    latest = list(takewhile(lambda each: each.get("role") != "model", reversed(turns)))
+    latest = list(takewhile(lambda turn: turn.get("role") != "model", reversed(turns)))
     groups = (group.get("functionDeclarations", ()) for group in body.get("tools", ()))
     tools = tuple(tool["name"] for group in groups for tool in group)
     return Request(
-        text=_text(each for each in turns if each.get("role") != "model"),
+        text=_text(turn for turn in turns if turn.get("role") != "model"),
         latest=_text(reversed(latest)),
-        prompt=_text((each for each in turns if each.get("role") == "user"), results=False),
+        prompt=_text((turn for turn in turns if turn.get("role") == "user"), results=False),
         tools=tools,
         aside=not tools,
         body={**body, "stream": method == "streamGenerateContent"},

@@ -14,13 +14,13 @@ Json = Mapping[str, Any]
 def read(path: str, body: Json) -> Request | None:
     if not urlsplit(path).path.endswith("/chat/completions"):
         return None
-    messages = body["messages"]
-    latest = list(takewhile(lambda each: each["role"] != "assistant", reversed(messages)))
+    turns = body["messages"]
+    latest = list(takewhile(lambda turn: turn["role"] != "assistant", reversed(turns)))
     tools = tuple(tool[tool["type"]]["name"] for tool in body.get("tools") or ())
     return Request(
-        text=_text(each for each in messages if each["role"] != "assistant"),
+        text=_text(turn for turn in turns if turn["role"] != "assistant"),
         latest=_text(reversed(latest)),
-        prompt=_text(each for each in messages if each["role"] == "user"),
+        prompt=_text(turn for turn in turns if turn["role"] == "user"),
         tools=tools,
         aside=not tools,
         body=body,
@@ -46,7 +46,7 @@ def write(request: Request, reply: Reply, serial: int) -> Response:
         {"choices": [{"index": 0, "delta": message, "finish_reason": None}]},
         {"choices": [{"index": 0, "delta": {}, "finish_reason": stop}], "usage": usage},
     ]
-    lines = [json.dumps({**head, "object": "chat.completion.chunk", **each}) for each in chunks]
+    lines = [json.dumps({**head, "object": "chat.completion.chunk", **chunk}) for chunk in chunks]
     return Response.events((None, line) for line in [*lines, "[DONE]"])
 
 
@@ -58,8 +58,8 @@ def _call(call: ToolCall) -> Json:
 
 
 def _text(messages: Iterable[Json]) -> str:
-    contents = (each.get("content") or "" for each in messages)
+    contents = (message.get("content") or "" for message in messages)
     return "\n".join(
-        each if isinstance(each, str) else "\n".join(part.get("text", "") for part in each)
-        for each in contents
+        content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
+        for content in contents
     )

@@ -19,12 +19,12 @@ def read(path: str, body: Json) -> Request | None:
         {"role": "system", "content": body.get("instructions") or ""},
         *([{"role": "user", "content": given}] if isinstance(given, str) else given),
     ]
-    latest = list(takewhile(lambda each: not _from_model(each), reversed(items)))
-    tools = tuple(name for each in (body, *items) for name in _names(each.get("tools") or ()))
+    latest = list(takewhile(lambda item: not _from_model(item), reversed(items)))
+    tools = tuple(name for item in (body, *items) for name in _names(item.get("tools") or ()))
     return Request(
-        text=_text(each for each in items if not _from_model(each)),
+        text=_text(item for item in items if not _from_model(item)),
         latest=_text(reversed(latest)),
-        prompt=_text(each for each in items if _from_user(each)),
+        prompt=_text(item for item in items if _from_user(item)),
         tools=tools,
         aside=not tools,
         body=body,
@@ -83,9 +83,9 @@ def _from_user(item: Json) -> bool:
 
 
 def _text(items: Iterable[Json]) -> str:
-    contents = (each.get("content") or each.get("output") or "" for each in items)
+    contents = (item.get("content") or item.get("output") or "" for item in items)
     return "\n".join(
-        each if isinstance(each, str) else "\n".join(map(_part, each)) for each in contents
+        parts if isinstance(parts, str) else "\n".join(map(_part, parts)) for parts in contents
     )
 
 
