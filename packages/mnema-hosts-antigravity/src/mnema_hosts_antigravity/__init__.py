@@ -8,6 +8,8 @@ FILES = {"project": ".agents/mcp_config.json", "user": ".gemini/config/mcp_confi
 
 
 class Antigravity(Host):
+    """Antigravity CLI, which gets the server and no hooks."""
+
     name = "antigravity"
     title = "Antigravity CLI"
     program = "agy"

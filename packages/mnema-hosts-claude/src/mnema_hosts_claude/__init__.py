@@ -32,23 +32,25 @@ from mnema.plugin import (
     server_entry,
 )
 
-WRITES = "Write|Edit|MultiEdit|NotebookEdit"
+WRITE_TOOLS = "Write|Edit|MultiEdit|NotebookEdit"
 EVENTS = {
     "SessionStart": "",
     "UserPromptSubmit": "",
-    "PreToolUse": f"{WRITES}|Bash|Agent",
-    "PostToolUse": f"{WRITES}|Bash|AskUserQuestion",
+    "PreToolUse": f"{WRITE_TOOLS}|Bash|Agent",
+    "PostToolUse": f"{WRITE_TOOLS}|Bash|AskUserQuestion",
     "PostToolUseFailure": "Bash",
     "SubagentStart": "",
     "SubagentStop": "",
     "Stop": "",
 }
 # Text at a stop would start another turn.
-UNHEARD = ("Stop", "SubagentStop")
-TOKENS = ("input", "cache_creation_input", "cache_read_input", "output")
+SILENT_EVENTS = ("Stop", "SubagentStop")
+TOKEN_KINDS = ("input", "cache_creation_input", "cache_read_input", "output")
 
 
 class Claude(Host):
+    """Translates Claude Code's hook payloads, and says where its settings go."""
+
     name = "claude"
     title = "Claude Code"
     program = "claude"
@@ -78,7 +80,7 @@ class Claude(Host):
     )
 
     def read(self, payload: Payload) -> Call | None:
-        if _foreign(payload):
+        if _from_another_host(payload):
             return None
         event = payload.get("hook_event_name", "")
         session = Session(
@@ -86,11 +88,12 @@ class Claude(Host):
             payload.get("cwd") or ".",
             payload.get("agent_id") or "",
             can_ask=True,
-            used=_used(payload) if event == "UserPromptSubmit" else 0,
+            used=_tokens_used(payload) if event == "UserPromptSubmit" else 0,
             window=dig(payload, "context_window", "context_window_size") or 0,
         )
-        moments = [*(_tool(event, payload) if "tool_name" in payload else _event(event, payload))]
-        return Call(session, moments, event not in UNHEARD) if moments else None
+        translate = _tool_moments if "tool_name" in payload else _session_moments
+        moments = [*translate(event, payload)]
+        return Call(session, moments, event not in SILENT_EVENTS) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
         return nested_reply(payload["hook_event_name"], reply)
@@ -100,7 +103,7 @@ class Claude(Host):
         if site.scope == "project":
             # Started in a subfolder, Claude Code reads only this one. An identical hook runs once.
             hooks += [
-                each._replace(file=".claude/settings.local.json", local=True) for each in hooks
+                hook._replace(file=".claude/settings.local.json", local=True) for hook in hooks
             ]
         file = ".mcp.json" if site.scope == "project" else ".claude.json"
         return [*hooks, Setting(file, ("mcpServers", "mnema"), server_entry(site, alwaysLoad=True))]
@@ -123,21 +126,21 @@ class Claude(Host):
         if off := [file for file in files if site.load(file).get("disableAllHooks")]:
             return f"disableAllHooks is set in {off[0]}. Take that setting out"
         folders = site.load("~/.claude.json").get("projects") or {}
-        above = (each for each in folders if f"{project}/".startswith(each.rstrip("/") + "/"))
-        trusted = any(dig(folders, each, "hasTrustDialogAccepted") for each in above)
+        above = (path for path in folders if f"{project}/".startswith(path.rstrip("/") + "/"))
+        trusted = any(dig(folders, path, "hasTrustDialogAccepted") for path in above)
         return "" if trusted else "the folder is not trusted yet"
 
     def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
         return ".claude/rules/mnema.md", {"paths": list(globs)}
 
 
-def _foreign(payload: Payload) -> bool:
-    """Copilot, VS Code and Cursor run Claude Code's hooks too. Their own adapters answer them."""
+def _from_another_host(payload: Payload) -> bool:
+    """Whether Copilot, VS Code or Cursor ran this hook, as they do. Their adapters answer them."""
     stamped = "timestamp" in payload and not {"permission_mode", "prompt_id"} & payload.keys()
     return stamped or "cursor_version" in payload
 
 
-def _event(event: str, payload: Payload) -> Iterator[Moment]:
+def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
     agent = payload.get("agent_type") or ""
     if event == "SessionStart":
         source = payload.get("source")
@@ -152,15 +155,15 @@ def _event(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
 
 
-def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     before, after = event == "PreToolUse", event == "PostToolUse"
-    if tool in WRITES.split("|") and (before or after):
+    if tool in WRITE_TOOLS.split("|") and (before or after):
         path = given.get("file_path") or given["notebook_path"]
-        texts = map(given.get, ("content", "old_string", "new_string"))
-        yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
-        if after and _is_memory(path, payload) and (held := _held(payload, given)):
-            yield MemoryWritten(path, held)
+        content, old, new = given.get("content"), given.get("old_string"), given.get("new_string")
+        yield BeforeWrite((path,), content, old, new) if before else AfterWrite((path,))
+        if after and _is_memory(path, payload) and (text := _written_text(payload, given)):
+            yield MemoryWritten(path, text)
     elif tool == "Bash" and event in EVENTS:
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
     elif tool == "Agent" and before:
@@ -169,7 +172,8 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
         yield QuestionAnswered(tuple(map(str, given["answers"].values())))
 
 
-def _held(payload: Payload, given: Payload) -> str:
+def _written_text(payload: Payload, given: Payload) -> str:
+    """The whole text of the file after the write."""
     if "old_string" in given and (old := dig(payload, "tool_response", "originalFile")):
         return str(old).replace(given["old_string"], given["new_string"])
     # The host rewrites the front matter, and its version says what kind of note this is.
@@ -177,16 +181,17 @@ def _held(payload: Payload, given: Payload) -> str:
 
 
 def _is_memory(path: str, payload: Payload) -> bool:
+    """Whether the path is one of the host's own memory notes, their index aside."""
     parts = path.replace(os.sep, "/").split("/")
     usual = parts[-5:-3] == [".claude", "projects"] and parts[-2] == "memory"
     stamped = dig(payload, "tool_response", "memdirStamped")
     return parts[-1] != "MEMORY.md" and path.endswith(".md") and bool(usual or stamped)
 
 
-def _used(payload: Payload) -> int:
+def _tokens_used(payload: Payload) -> int:
     for line in newest_lines(payload.get("transcript_path"), "usage"):
         if line.get("type") == "assistant" and (usage := dig(line, "message", "usage")):
-            return sum(dig(usage, f"{kind}_tokens") or 0 for kind in TOKENS)
+            return sum(dig(usage, f"{kind}_tokens") or 0 for kind in TOKEN_KINDS)
     return 0
 
 

@@ -32,7 +32,7 @@ from mnema.plugin import (
     patch_paths,
     server_entry,
 )
-from mnema_hosts_codex.trust import CONFIG, HOOKS, standings, user_copy_runs
+from mnema_hosts_codex.trust import CONFIG, HOOKS, hook_trust, user_copy_runs
 
 EVENTS = {
     "SessionStart": "",
@@ -43,13 +43,15 @@ EVENTS = {
     "SubagentStop": "",
     "Stop": "",
 }
-UNHEARD = ("Stop", "SubagentStop")
-REPLY = "<send_user_message_question_reply>"
-SCOPE = "MNEMA_HOOK_SCOPE"
-SKIPPED = {"untrusted": "is not trusted", "modified": "changed after it was trusted"}
+SILENT_EVENTS = ("Stop", "SubagentStop")
+ANSWER_TAG = "<send_user_message_question_reply>"
+SCOPE_VARIABLE = "MNEMA_HOOK_SCOPE"
+SKIP_REASONS = {"untrusted": "is not trusted", "modified": "changed after it was trusted"}
 
 
 class Codex(Host):
+    """Translates Codex's hook payloads, and says where its settings go."""
+
     name = "codex"
     title = "Codex CLI"
     program = "codex"
@@ -78,7 +80,7 @@ class Codex(Host):
         event = payload.get("hook_event_name", "")
         if _installed_twice(event, payload):
             return None
-        used, window = _fill(payload) if event == "UserPromptSubmit" else (0, 0)
+        used, window = _context_usage(payload) if event == "UserPromptSubmit" else (0, 0)
         # Codex lets a write through on "ask", so it can never ask.
         session = Session(
             payload.get("session_id") or "",
@@ -87,15 +89,16 @@ class Codex(Host):
             used=used,
             window=window,
         )
-        moments = [*(_tool(event, payload) if "tool_name" in payload else _event(event, payload))]
-        return Call(session, moments, event not in UNHEARD) if moments else None
+        translate = _tool_moments if "tool_name" in payload else _session_moments
+        moments = [*translate(event, payload)]
+        return Call(session, moments, event not in SILENT_EVENTS) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
         return nested_reply(payload["hook_event_name"], reply)
 
     def settings(self, site: Site) -> list[Setting]:
         server = server_entry(site, env_vars=["MNEMA_HOME", "MNEMA_CACHE_DIR", "MNEMA_RUN"])
-        marked = site._replace(hook=f"export {SCOPE}={site.scope}; {site.hook}")
+        marked = site._replace(hook=f"export {SCOPE_VARIABLE}={site.scope}; {site.hook}")
         return [
             *hook_groups(marked, HOOKS, EVENTS),
             # By default Codex waits a second for a server, and importing mcp takes longer.
@@ -116,27 +119,27 @@ class Codex(Host):
         config = site.load(f"~/{CONFIG}")
         if site.scope == "project" and dig(config, "projects", project, "trust_level") != "trusted":
             return "the folder is not trusted yet"
-        for event, _, standing in standings(site.root, site.load(HOOKS), config):
-            if standing in SKIPPED:
-                return f"the {event} hook {SKIPPED[standing]}, and Codex skips it in silence"
+        for event, _, state in hook_trust(site.root, site.load(HOOKS), config):
+            if state in SKIP_REASONS:
+                return f"the {event} hook {SKIP_REASONS[state]}, and Codex skips it in silence"
         return ""
 
 
 def _installed_twice(event: str, payload: Payload) -> bool:
-    """Codex runs both scopes' copies of a hook, so the project's leaves a session to the user's."""
-    from_project = os.environ.get(SCOPE) == "project" and "session_id" in payload
+    """Whether this is the project's copy of a hook, and the user's copy also runs to answer."""
+    from_project = os.environ.get(SCOPE_VARIABLE) == "project" and "session_id" in payload
     return from_project and user_copy_runs(event, EVENTS.get(event, ""))
 
 
-def _event(event: str, payload: Payload) -> Iterator[Moment]:
+def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
     prompt, agent = payload.get("prompt") or "", payload.get("agent_type") or ""
     if event == "SessionStart":
         source = payload.get("source")
         yield SessionOpen(source if source in ("resume", "compact", "clear") else "startup")
-    elif event == "UserPromptSubmit" and prompt.startswith(REPLY):
-        answers = _json(prompt[len(REPLY) : prompt.rfind("</")])
+    elif event == "UserPromptSubmit" and prompt.startswith(ANSWER_TAG):
+        answers = _parse_json(prompt[len(ANSWER_TAG) : prompt.rfind("</")])
         listed = answers if isinstance(answers, list) else []
-        yield QuestionAnswered(tuple(str(dig(each, "answer")) for each in listed))
+        yield QuestionAnswered(tuple(str(dig(answer, "answer")) for answer in listed))
     elif event == "UserPromptSubmit":
         yield PromptSubmitted(prompt)
     elif event == "SubagentStart":
@@ -147,7 +150,7 @@ def _event(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
 
 
-def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     before = event == "PreToolUse"
     if event not in EVENTS:
@@ -160,18 +163,19 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
     elif tool.endswith("spawn_agent") and before:
         yield SubagentDispatched(given.get("agent_type") or "", given.get("task_name") or "")
     elif tool == "request_user_input" and not before:
-        answers = dig(_json(payload.get("tool_response")), "answers") or {}
-        yield QuestionAnswered(tuple(one for each in answers.values() for one in each["answers"]))
+        asked = dig(_parse_json(payload.get("tool_response")), "answers") or {}
+        yield QuestionAnswered(tuple(text for reply in asked.values() for text in reply["answers"]))
 
 
-def _json(text: object) -> object:
+def _parse_json(text: object) -> object:
     try:
         return json.loads(str(text))
     except ValueError:
         return None
 
 
-def _fill(payload: Payload) -> tuple[int, int]:
+def _context_usage(payload: Payload) -> tuple[int, int]:
+    """The tokens in the context and its size, from the transcript. Zeros where unknown."""
     for line in newest_lines(payload.get("transcript_path"), "token_count"):
         if used := dig(line, "payload", "info", "last_token_usage", "total_tokens"):
             return used, dig(line, "payload", "info", "model_context_window") or 0

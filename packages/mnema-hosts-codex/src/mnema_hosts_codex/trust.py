@@ -9,18 +9,18 @@ from mnema.plugin import Payload, dig
 HOOKS, CONFIG = ".codex/hooks.json", ".codex/config.toml"
 
 
-def standings(root: str, hooks: Payload, config: Payload) -> Iterator[tuple[str, Payload, str]]:
+def hook_trust(root: str, hooks: Payload, config: Payload) -> Iterator[tuple[str, Payload, str]]:
     """Each group of ours, with its event and "trusted", "untrusted", "modified" or "unknown"."""
     for event, groups in (hooks.get("hooks") or {}).items():
-        snake = "".join(f"_{c.lower()}" if c.isupper() else c for c in event)[1:]
+        snake = "".join(f"_{char.lower()}" if char.isupper() else char for char in event)[1:]
         for number, group in enumerate(groups):
             if "mnema-hook" in str(group):
                 key = f"{os.path.join(root, HOOKS)}:{snake}:{number}:0"
-                yield event, group, _standing(snake, group, dig(config, "hooks", "state", key))
+                yield event, group, _trust_state(snake, group, dig(config, "hooks", "state", key))
 
 
 def user_copy_runs(event: str, matcher: str) -> bool:
-    """False whenever it is unsure."""
+    """Whether the user's own settings hold this hook, trusted. False whenever it is unsure."""
     home = os.path.expanduser("~")
     if os.environ.get("CODEX_HOME") not in (None, os.path.join(home, ".codex")):
         return False
@@ -30,13 +30,14 @@ def user_copy_runs(event: str, matcher: str) -> bool:
         import tomllib
 
         with open(os.path.join(home, CONFIG), "rb") as file:
-            found = standings(home, hooks, tomllib.load(file))
-        return any((e, g.get("matcher", ""), s) == (event, matcher, "trusted") for e, g, s in found)
+            found = hook_trust(home, hooks, tomllib.load(file))
+        states = ((name, group.get("matcher", ""), state) for name, group, state in found)
+        return (event, matcher, "trusted") in states
     except (OSError, ValueError, TypeError, AttributeError):
         return False
 
 
-def _standing(event: str, group: Payload, saved: object) -> str:
+def _trust_state(event: str, group: Payload, saved: object) -> str:
     from hashlib import sha256
 
     if not dig(saved, "trusted_hash") or dig(saved, "enabled") is False:

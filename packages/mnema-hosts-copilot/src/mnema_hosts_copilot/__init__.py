@@ -41,11 +41,13 @@ EVENTS = (
     "PreCompact",
     "Stop",
 )
-UNHEARD = ("PreCompact", "SubagentStop", "Stop")
+SILENT_EVENTS = ("PreCompact", "SubagentStop", "Stop")
 HOOKS = {"project": ".github/hooks/mnema.json", "user": ".copilot/hooks/mnema.json"}
 
 
 class Copilot(Host):
+    """Translates Copilot CLI's hook payloads, and says where its settings go."""
+
     name = "copilot"
     title = "GitHub Copilot CLI"
     program = "copilot"
@@ -72,20 +74,21 @@ class Copilot(Host):
     def read(self, payload: Payload) -> Call | None:
         if _installed_twice():
             return None
-        event = _name(payload)
+        event = _event_name(payload)
         session = Session(
             payload.get("parent_agent_id") or payload.get("session_id") or "",
             payload.get("cwd") or ".",
             payload.get("agent_id") or "",
             can_ask=True,
         )
-        moments = [*(_tool(event, payload) if "tool_name" in payload else _event(event, payload))]
-        return Call(session, moments, event not in UNHEARD) if moments else None
+        translate = _tool_moments if "tool_name" in payload else _session_moments
+        moments = [*translate(event, payload)]
+        return Call(session, moments, event not in SILENT_EVENTS) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
-        said = nested_reply(_name(payload), reply._replace(warning=""))
-        flat = said.get("hookSpecificOutput", said)
-        return {key: each for key, each in flat.items() if key != "hookEventName"}
+        nested = nested_reply(_event_name(payload), reply._replace(warning=""))
+        flat = nested.get("hookSpecificOutput", nested)
+        return {key: value for key, value in flat.items() if key != "hookEventName"}
 
     def settings(self, site: Site) -> list[Setting]:
         file, hook = HOOKS[site.scope], {"type": "command", "command": site.hook, "timeoutSec": 15}
@@ -110,7 +113,7 @@ class Copilot(Host):
 
     def untrusted(self, site: Site, project: str) -> str:
         folders = site.load("~/.copilot/config.json").get("trustedFolders") or ()
-        trusted = any(f"{project}/".startswith(each.rstrip("/") + "/") for each in folders)
+        trusted = any(f"{project}/".startswith(folder.rstrip("/") + "/") for folder in folders)
         return "" if trusted or site.scope == "user" else "the folder is not trusted yet"
 
     def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
@@ -118,17 +121,17 @@ class Copilot(Host):
 
 
 def _installed_twice() -> bool:
-    """Copilot runs every copy of a hook. The user's always runs, so the project's stands down."""
+    """Whether this is the project's copy of a hook, and the user's copy also runs to answer."""
     from_project = ".github" in os.environ.get("COPILOT_HOOK_DIR", "").split(os.sep)[-2:]
     home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
     return from_project and os.path.exists(os.path.join(home, "hooks", "mnema.json"))
 
 
-def _name(payload: Payload) -> str:
+def _event_name(payload: Payload) -> str:
     return payload.get("hook_event_name") or ("SubagentStart" if "agentName" in payload else "")
 
 
-def _event(event: str, payload: Payload) -> Iterator[Moment]:
+def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
     agent = payload.get("agent_type") or ""
     if event == "SessionStart":
         yield SessionOpen("resume" if payload.get("source") == "resume" else "startup")
@@ -144,13 +147,13 @@ def _event(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
 
 
-def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     before, after = event == "PreToolUse", event == "PostToolUse"
     if tool in ("Write", "Edit") and (before or after):
         paths = patch_paths(given) if isinstance(given, str) else (given["path"],)
-        texts = [dig(given, key) for key in ("file_text", "old_str", "new_str")]
-        yield BeforeWrite(paths, *texts) if before else AfterWrite(paths)
+        content, old, new = dig(given, "file_text"), dig(given, "old_str"), dig(given, "new_str")
+        yield BeforeWrite(paths, content, old, new) if before else AfterWrite(paths)
     elif tool == "Bash" and "command" in given:
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
     elif tool == "Agent" and before:

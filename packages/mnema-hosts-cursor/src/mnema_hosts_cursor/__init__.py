@@ -34,6 +34,8 @@ HOOKS = ".cursor/hooks.json"
 
 
 class Cursor(Host):
+    """Translates Cursor's hook payloads, and says where its settings go."""
+
     name = "cursor"
     title = "Cursor"
     program = "cursor"
@@ -46,9 +48,8 @@ class Cursor(Host):
         event = payload.get("hook_event_name", "")
         cwd = payload.get("cwd") or (payload.get("workspace_roots") or ["."])[0]
         # Before a write, Cursor does not enforce "ask".
-        session = Session(
-            payload.get("conversation_id") or "", cwd, "", event == "beforeShellExecution"
-        )
+        can_ask = event == "beforeShellExecution"
+        session = Session(payload.get("conversation_id") or "", cwd, can_ask=can_ask)
         moments = [*_moments(event, payload)]
         return Call(session, moments, event in ("sessionStart", "postToolUse")) if moments else None
 

@@ -6,6 +6,8 @@ from mnema.plugin import Host, Setting, Site, hookimpl, server_entry
 
 
 class Droid(Host):
+    """Factory Droid, which gets the server and no hooks."""
+
     name = "droid"
     title = "Factory Droid"
     program = "droid"

@@ -31,7 +31,7 @@ from mnema.plugin import (
     hookimpl,
     server_entry,
 )
-from mnema_hosts_gemini.terminal import attended
+from mnema_hosts_gemini.terminal import is_attended
 
 TOOLS = "write_file|replace|run_shell_command|invoke_agent"
 EVENTS = {
@@ -45,6 +45,8 @@ SETTINGS = ".gemini/settings.json"
 
 
 class Gemini(Host):
+    """Translates Gemini CLI's hook payloads, and says where its settings go."""
+
     name = "gemini"
     title = "Gemini CLI"
     program = "gemini"
@@ -72,29 +74,29 @@ class Gemini(Host):
     def read(self, payload: Payload) -> Call | None:
         event, tool = payload.get("hook_event_name", ""), payload.get("tool_name")
         session = Session(payload.get("session_id") or "", payload.get("cwd") or ".")
-        moments = [*(_tool(event, payload) if tool else _event(event, payload))]
-        if _dispatching(payload):
+        moments = [*(_tool_moments(event, payload) if tool else _session_moments(event, payload))]
+        if _starts_subagent(payload):
             # A subagent has no event of its own, so its opening rides on its prompt.
             return Call(session._replace(subagent=payload.get("timestamp") or "new"), moments)
         dropped = payload.get("source") == "clear" or dig(payload, "tool_response", "error")
         heard = event not in ("BeforeTool", "AfterAgent") and not dropped
         # Headless, "ask" hangs for good.
-        session = session._replace(can_ask=event == "BeforeTool" and attended())
+        session = session._replace(can_ask=event == "BeforeTool" and is_attended())
         return Call(session, moments, heard) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
-        said: dict[str, Any] = {"systemMessage": reply.warning} if reply.warning else {}
+        output: dict[str, Any] = {"systemMessage": reply.warning} if reply.warning else {}
         if reply.verdict == "ask":
             return {"decision": "ask", "reason": reply.reason, "systemMessage": reply.reason}
         if reply.verdict:
             decision = "block" if payload["hook_event_name"] == "AfterAgent" else "deny"
-            return said | {"decision": decision, "reason": reply.reason}
-        if reply.text and _dispatching(payload):
+            return output | {"decision": decision, "reason": reply.reason}
+        if reply.text and _starts_subagent(payload):
             given = payload["tool_input"]
             prompt = f"{reply.text}\n\n{given.get('prompt', '')}"
-            return said | {"hookSpecificOutput": {"tool_input": {**given, "prompt": prompt}}}
+            return output | {"hookSpecificOutput": {"tool_input": {**given, "prompt": prompt}}}
         inner = {"hookEventName": payload["hook_event_name"], "additionalContext": reply.text}
-        return said | ({"hookSpecificOutput": inner} if reply.text else {})
+        return output | ({"hookSpecificOutput": inner} if reply.text else {})
 
     def settings(self, site: Site) -> list[Setting]:
         server = Setting(SETTINGS, ("mcpServers", "mnema"), server_entry(site))
@@ -116,18 +118,16 @@ class Gemini(Host):
             os.path.dirname(folder) if level == "TRUST_PARENT" else folder: level != "DO_NOT_TRUST"
             for folder, level in site.load("~/.gemini/trustedFolders.json").items()
         }
-        above = [each for each in verdicts if f"{project}/".startswith(each.rstrip("/") + "/")]
+        above = [path for path in verdicts if f"{project}/".startswith(path.rstrip("/") + "/")]
         return "" if above and verdicts[max(above, key=len)] else "the folder is not trusted yet"
 
 
-def _dispatching(payload: Payload) -> bool:
-    return (payload.get("hook_event_name"), payload.get("tool_name")) == (
-        "BeforeTool",
-        "invoke_agent",
-    )
+def _starts_subagent(payload: Payload) -> bool:
+    event, tool = payload.get("hook_event_name"), payload.get("tool_name")
+    return event == "BeforeTool" and tool == "invoke_agent"
 
 
-def _event(event: str, payload: Payload) -> Iterator[Moment]:
+def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
     if event == "SessionStart":
         source = payload.get("source")
         yield SessionOpen(source if source in ("resume", "clear") else "startup")
@@ -138,24 +138,22 @@ def _event(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
 
 
-def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     before, failed = event == "BeforeTool", dig(payload, "tool_response", "error")
     result = dig(payload, "tool_response", "llmContent")
     if tool in ("write_file", "replace") and not failed:
         path = given["file_path"]
-        texts = map(given.get, ("content", "old_string", "new_string"))
-        yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
+        content, old, new = given.get("content"), given.get("old_string"), given.get("new_string")
+        yield BeforeWrite((path,), content, old, new) if before else AfterWrite((path,))
         parts = path.replace(os.sep, "/").split("/")
-        memory = parts[-5:-3] == [".gemini", "tmp"] and parts[-2] == "memory"
-        held = given.get("content") or dig(payload, "tool_response", "returnDisplay", "newContent")
-        if memory and held and not before:
-            yield MemoryWritten(path, held)
+        is_memory = parts[-5:-3] == [".gemini", "tmp"] and parts[-2] == "memory"
+        text = content or dig(payload, "tool_response", "returnDisplay", "newContent")
+        if is_memory and text and not before:
+            yield MemoryWritten(path, text)
     elif tool == "run_shell_command":
-        command = given["command"]
-        yield (
-            BeforeCommand(command, given.get("dir_path") or "") if before else AfterCommand(command)
-        )
+        command, cwd = given["command"], given.get("dir_path") or ""
+        yield BeforeCommand(command, cwd) if before else AfterCommand(command)
     elif tool == "invoke_agent" and before:
         yield SubagentDispatched(given.get("agent_name") or "")
         yield SubagentStart(given.get("agent_name") or "")

@@ -2,12 +2,13 @@
 
 import os
 
+# The options that leave a session interactive: those that take a value, and those that do not.
 VALUED = ("-m", "--model", "--approval-mode", "-i", "--prompt-interactive", "-r", "--resume")
-PLAIN = ("-y", "--yolo", "-d", "--debug")
+FLAGS = ("-y", "--yolo", "-d", "--debug")
 
 
-def attended() -> bool:
-    """False whenever it is unsure."""
+def is_attended() -> bool:
+    """Whether the host runs interactively on a terminal. False whenever it is unsure."""
     if os.environ.get("CI") or os.environ.get("GITHUB_ACTIONS"):
         return False
     pid = os.getppid()
@@ -16,10 +17,9 @@ def attended() -> bool:
             with open(f"/proc/{pid}/cmdline", "rb") as file:
                 words = os.fsdecode(file.read()).rstrip("\0").split("\0")
             if (arguments := _after_program(words)) is not None:
-                ends = (os.readlink(f"/proc/{pid}/fd/{fd}") for fd in (0, 1))
-                return interactive(arguments) and all(
-                    e.startswith(("/dev/pts/", "/dev/tty")) for e in ends
-                )
+                devices = (os.readlink(f"/proc/{pid}/fd/{fd}") for fd in (0, 1))
+                are_terminals = (path.startswith(("/dev/pts/", "/dev/tty")) for path in devices)
+                return interactive(arguments) and all(are_terminals)
             with open(f"/proc/{pid}/stat", "rb") as file:
                 pid = int(file.read().rpartition(b")")[2].split()[1])
     except OSError:
@@ -34,7 +34,7 @@ def interactive(arguments: list[str]) -> bool:
         if word in VALUED:
             if next(rest, "").startswith("-"):
                 return False
-        elif word not in PLAIN and word.partition("=")[0] not in VALUED:
+        elif word not in FLAGS and word.partition("=")[0] not in VALUED:
             return False
     return True
 

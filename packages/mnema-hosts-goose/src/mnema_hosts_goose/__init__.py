@@ -6,6 +6,8 @@ from mnema.plugin import Host, Setting, Site, hookimpl
 
 
 class Goose(Host):
+    """Goose, which gets the server and no hooks, and only at user scope."""
+
     name = "goose"
     title = "Goose"
     program = "goose"

@@ -30,10 +30,12 @@ from mnema.plugin import (
 )
 
 FOLDERS = {"project": ("", ".opencode/"), "user": (".config/opencode/",)}
-HEARD = ("open", "chat.message", "tool.execute.after")
+HEARD_EVENTS = ("open", "chat.message", "tool.execute.after")
 
 
 class OpenCode(Host):
+    """Translates the events that plugin.js relays, and says where the plugin goes."""
+
     name = "opencode"
     title = "OpenCode"
     program = "opencode"
@@ -57,18 +59,17 @@ class OpenCode(Host):
         event, own = payload.get("event", ""), dig(payload, "input", "sessionID") or ""
         parent = payload.get("parent")
         session = Session(parent or own, payload.get("cwd") or ".", own if parent else "")
-        moments = [
-            *(_tool(event, payload) if event.startswith("tool.") else _event(event, payload))
-        ]
-        return Call(session, moments, event in HEARD) if moments else None
+        translate = _tool_moments if event.startswith("tool.") else _session_moments
+        moments = [*translate(event, payload)]
+        return Call(session, moments, event in HEARD_EVENTS) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
-        said = {
+        output = {
             "refuse": reply.reason if reply.verdict else "",
             "text": reply.text,
             "warning": reply.warning,
         }
-        return {key: each for key, each in said.items() if each}
+        return {key: value for key, value in output.items() if value}
 
     def settings(self, site: Site) -> list[Setting]:
         with open(os.path.join(os.path.dirname(__file__), "plugin.js"), encoding="utf-8") as file:
@@ -78,7 +79,7 @@ class OpenCode(Host):
         found = [Setting(f"{folders[-1]}plugins/mnema.js", (), source)]
         # The plugin registers the server itself. Where people keep a config, they expect it there.
         files = (f"{folder}opencode.{suffix}" for folder in folders for suffix in ("jsonc", "json"))
-        if used := next((each for each in files if os.path.exists(f"{site.root}/{each}")), None):
+        if used := next((name for name in files if os.path.exists(f"{site.root}/{name}")), None):
             found.append(
                 Setting(used, ("mcp", "mnema"), {"type": "local", "command": list(site.server)})
             )
@@ -97,31 +98,29 @@ class OpenCode(Host):
         return ""
 
 
-def _event(event: str, payload: Payload) -> Iterator[Moment]:
+def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
     subagent = bool(payload.get("parent"))
     if event == "open":
         yield SubagentStart() if subagent else SessionOpen(payload.get("source") or "startup")
     elif event == "chat.message" and not subagent:
         parts = dig(payload, "output", "parts") or ()
-        typed = [each["text"] for each in parts if each.get("text") and not each.get("synthetic")]
+        typed = [part["text"] for part in parts if part.get("text") and not part.get("synthetic")]
         if typed:
             yield PromptSubmitted("\n".join(typed))
     elif event == "session.idle" and not subagent:
         yield TurnEnd(bool(payload.get("again")))
 
 
-def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, before = dig(payload, "input", "tool"), event == "tool.execute.before"
     given = dig(payload, "output" if before else "input", "args") or {}
     if tool in ("write", "edit", "multiedit", "apply_patch"):
         paths = patch_paths(given["patchText"]) if tool == "apply_patch" else (given["filePath"],)
-        texts = map(given.get, ("content", "oldString", "newString"))
-        yield BeforeWrite(paths, *texts) if before else AfterWrite(paths)
+        content, old, new = given.get("content"), given.get("oldString"), given.get("newString")
+        yield BeforeWrite(paths, content, old, new) if before else AfterWrite(paths)
     elif tool == "bash":
-        command = given["command"]
-        yield (
-            BeforeCommand(command, given.get("workdir") or "") if before else AfterCommand(command)
-        )
+        command, cwd = given["command"], given.get("workdir") or ""
+        yield BeforeCommand(command, cwd) if before else AfterCommand(command)
     elif tool == "task" and before:
         yield SubagentDispatched(given.get("subagent_type") or "", given.get("description") or "")
     elif tool == "task":
@@ -131,7 +130,7 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
         )
     elif tool == "question" and not before:
         answers = dig(payload, "output", "metadata", "answers") or ()
-        yield QuestionAnswered(tuple(one for each in answers for one in each))
+        yield QuestionAnswered(tuple(answer for chosen in answers for answer in chosen))
 
 
 @hookimpl

@@ -32,22 +32,24 @@ from mnema.plugin import (
     server_entry,
 )
 
-WRITES = "write_file|edit|notebook_edit"
+WRITE_TOOLS = "write_file|edit|notebook_edit"
 EVENTS = {
     "SessionStart": "",
     "UserPromptSubmit": "",
-    "PreToolUse": f"^({WRITES}|run_shell_command|agent)$",
-    "PostToolUse": f"^({WRITES}|run_shell_command|ask_user_question)$",
+    "PreToolUse": f"^({WRITE_TOOLS}|run_shell_command|agent)$",
+    "PostToolUse": f"^({WRITE_TOOLS}|run_shell_command|ask_user_question)$",
     "PostToolUseFailure": "^run_shell_command$",
     "SubagentStart": "",
     "SubagentStop": "",
     "Stop": "",
 }
-HEARD = ("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure")
+HEARD_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure")
 SETTINGS = ".qwen/settings.json"
 
 
 class Qwen(Host):
+    """Translates Qwen Code's hook payloads, and says where its settings go."""
+
     name = "qwen"
     title = "Qwen Code"
     program = "qwen"
@@ -83,8 +85,9 @@ class Qwen(Host):
             used=payload.get("input_tokens") or 0,
             window=payload.get("context_limit") or 0,
         )
-        moments = [*(_tool(event, payload) if "tool_name" in payload else _event(event, payload))]
-        return Call(session, moments, event in HEARD) if moments else None
+        translate = _tool_moments if "tool_name" in payload else _session_moments
+        moments = [*translate(event, payload)]
+        return Call(session, moments, event in HEARD_EVENTS) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
         return nested_reply(payload["hook_event_name"], reply)
@@ -113,7 +116,8 @@ class Qwen(Host):
         saved = dig(site.load("~/.qwen/mcpApprovals.json"), project, "mnema")
         if dig(saved, "status") != "approved":
             return "the project's server is not approved yet; the hooks do run"
-        if saved.get("hash") != _hash(dig(site.load(SETTINGS), "mcpServers", "mnema") or {}):
+        server = dig(site.load(SETTINGS), "mcpServers", "mnema") or {}
+        if saved.get("hash") != _approval_hash(server):
             return "the project's server changed after it was approved; the hooks do run"
         return ""
 
@@ -121,16 +125,16 @@ class Qwen(Host):
         return ".qwen/rules/mnema.md", {"paths": list(globs)}
 
 
-def _hash(server: Payload) -> str:
-    """What Qwen Code saves on approving a server."""
+def _approval_hash(server: Payload) -> str:
+    """The hash that Qwen Code saves on approving a server."""
     from hashlib import sha256
 
-    entry = {key: each for key, each in server.items() if key != "description"}
+    entry = {key: value for key, value in server.items() if key != "description"}
     text = json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return sha256(text.encode()).hexdigest()
 
 
-def _event(event: str, payload: Payload) -> Iterator[Moment]:
+def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
     agent = payload.get("agent_type") or ""
     if event == "SessionStart":
         source = payload.get("source")
@@ -146,23 +150,19 @@ def _event(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
 
 
-def _tool(event: str, payload: Payload) -> Iterator[Moment]:
+def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     before, after = event == "PreToolUse", event == "PostToolUse"
-    if tool in WRITES.split("|") and (before or after):
+    if tool in WRITE_TOOLS.split("|") and (before or after):
         path = given.get("file_path") or given["notebook_path"]
-        texts = map(given.get, ("content", "old_string", "new_string"))
-        yield BeforeWrite((path,), *texts) if before else AfterWrite((path,))
-        held = given.get("content") or dig(payload, "tool_response", "returnDisplay", "newContent")
-        if after and held and _is_memory(path):
-            yield MemoryWritten(path, held)
+        content, old, new = given.get("content"), given.get("old_string"), given.get("new_string")
+        yield BeforeWrite((path,), content, old, new) if before else AfterWrite((path,))
+        text = content or dig(payload, "tool_response", "returnDisplay", "newContent")
+        if after and text and _is_memory(path):
+            yield MemoryWritten(path, text)
     elif tool == "run_shell_command" and event in EVENTS:
-        command = given["command"]
-        yield (
-            BeforeCommand(command, given.get("directory") or "")
-            if before
-            else AfterCommand(command)
-        )
+        command, cwd = given["command"], given.get("directory") or ""
+        yield BeforeCommand(command, cwd) if before else AfterCommand(command)
     elif tool == "agent" and before:
         yield SubagentDispatched(given.get("subagent_type") or "", given.get("description") or "")
     elif tool == "ask_user_question" and after:
@@ -171,9 +171,10 @@ def _tool(event: str, payload: Payload) -> Iterator[Moment]:
 
 
 def _is_memory(path: str) -> bool:
+    """Whether the path is one of the host's own notes on a project, their index aside."""
     inside = path.replace(os.sep, "/").partition("/.qwen/")[2].split("/")
     # ~/.qwen/memories holds notes about the person, which belong to no project.
-    return inside[:1] + inside[2:3] == ["projects", "memory"] and inside[-1] != "MEMORY.md"
+    return inside[0] == "projects" and inside[2:3] == ["memory"] and inside[-1] != "MEMORY.md"
 
 
 @hookimpl

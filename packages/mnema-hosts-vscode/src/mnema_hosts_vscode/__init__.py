@@ -27,7 +27,7 @@ from mnema.plugin import (
 )
 
 EVENTS = ("SessionStart", "PreToolUse", "PostToolUse", "PreCompact", "SubagentStart", "Stop")
-EDITS = (
+EDIT_TOOLS = (
     "create_file",
     "create_directory",
     "replace_string_in_file",
@@ -43,6 +43,8 @@ PROFILES = (
 
 
 class VSCode(Host):
+    """Translates the hook payloads of VS Code's agent, and says where its settings go."""
+
     name = "vscode"
     title = "VS Code's agent"
     program = "code"
@@ -65,25 +67,21 @@ class VSCode(Host):
         if os.environ.get("COPILOT_CLI"):
             return None
         id = payload.get("session_id") or payload.get("sessionId") or ""
-        session = Session(id, payload.get("cwd") or ".", payload.get("agent_id") or "", True)
-        moments = [*_moments(_name(payload), payload)]
-        return (
-            Call(session, moments, _name(payload) not in ("PreCompact", "Stop"))
-            if moments
-            else None
-        )
+        cwd, subagent = payload.get("cwd") or ".", payload.get("agent_id") or ""
+        session, event = Session(id, cwd, subagent, can_ask=True), _event_name(payload)
+        moments = [*_moments(event, payload)]
+        return Call(session, moments, event not in ("PreCompact", "Stop")) if moments else None
 
     def write(self, payload: Payload, reply: Reply) -> Payload | None:
-        said = nested_reply(_name(payload), reply)
-        return (
-            {"hookSpecificOutput": {"hookEventName": "Stop", **said}}
-            if "decision" in said
-            else said
-        )
+        output = nested_reply(_event_name(payload), reply)
+        if "decision" in output:
+            return {"hookSpecificOutput": {"hookEventName": "Stop", **output}}
+        return output
 
     def settings(self, site: Site) -> list[Setting]:
         hook = {"type": "command", "command": site.hook, "timeout": 15}
-        profile = next((e for e in PROFILES if os.path.isdir(f"{site.root}/{e}")), PROFILES[-1])
+        existing = (folder for folder in PROFILES if os.path.isdir(f"{site.root}/{folder}"))
+        profile = next(existing, PROFILES[-1])
         servers = f"{'.vscode' if site.scope == 'project' else profile}/mcp.json"
         return [
             Setting(HOOKS[site.scope], ("version",), 1),
@@ -104,7 +102,7 @@ class VSCode(Host):
         return ".github/instructions/mnema.instructions.md", {"applyTo": ",".join(globs)}
 
 
-def _name(payload: Payload) -> str:
+def _event_name(payload: Payload) -> str:
     return payload.get("hook_event_name") or payload.get("hookEventName") or ""
 
 
@@ -119,18 +117,18 @@ def _moments(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
     elif tool == "run_in_terminal":
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
-    elif paths := _paths(tool, given):
-        texts = [dig(given, key) for key in ("content", "oldString", "newString")]
-        yield BeforeWrite(paths, *texts) if before else AfterWrite(paths)
+    elif paths := _written_paths(tool, given):
+        content, old, new = dig(given, "content"), dig(given, "oldString"), dig(given, "newString")
+        yield BeforeWrite(paths, content, old, new) if before else AfterWrite(paths)
 
 
-def _paths(tool: str | None, given: Payload) -> tuple[str, ...]:
+def _written_paths(tool: str | None, given: Payload) -> tuple[str, ...]:
     if tool == "apply_patch":
         texts = [given] if isinstance(given, str) else given.values()
         return patch_paths("\n".join(map(str, texts)))
     if tool == "multi_replace_string_in_file":
-        return tuple(each["filePath"] for each in given["replacements"])
-    return (given.get("filePath") or given["dirPath"],) if tool in EDITS else ()
+        return tuple(edit["filePath"] for edit in given["replacements"])
+    return (given.get("filePath") or given["dirPath"],) if tool in EDIT_TOOLS else ()
 
 
 @hookimpl
