@@ -41,8 +41,8 @@ class Remark(NamedTuple):
 class Fold:
     """The items, links and switch state that one subject's events add up to."""
 
-    def __init__(self, entries: Sequence[Entry], world: History) -> None:
-        self.world = world
+    def __init__(self, entries: Sequence[Entry], history: History) -> None:
+        self.history = history
         self.items: list[Item] = []
         self.links: list[Link] = []
         self.switch: bool | None = None
@@ -105,7 +105,7 @@ class Fold:
     def _chosen_text(self, texts: list[Entry], moves: list[Entry]) -> Entry:
         if len(texts) == 1:
             return texts[0]
-        seen = [text for text in texts if len(moves) > 1 and self.world.sees(moves[1], text)]
+        seen = [text for text in texts if len(moves) > 1 and self.history.sees(moves[1], text)]
         chosen = (seen or texts)[0]
         for text in texts:
             if text is not chosen:
@@ -136,12 +136,12 @@ class Fold:
             return "proof-missing"
         if (action == "supersede") != bool(by) or by == entry.subject:
             return "successor"
-        if by and not self.world.born(by):
+        if by and not self.history.born(by):
             return "successor"
         if source == moves[-1].payload["to"]:
             return None
-        states = [move.payload["to"] for move in moves if self.world.sees(entry, move)][-1:]
-        if not any(self.world.sees(entry, other) for other in entries):
+        states = [move.payload["to"] for move in moves if self.history.sees(entry, move)][-1:]
+        if not any(self.history.sees(entry, other) for other in entries):
             states = [move.payload["to"] for move in moves]
         return None if source in states else "not-the-state-seen"
 
@@ -183,7 +183,7 @@ class Fold:
                 start = start or entry
             elif not start:
                 self._remark(entry, "not-born", "a run ended that never started")
-            elif any(self.world.sees(entry, end) for end in ends):
+            elif any(self.history.sees(entry, end) for end in ends):
                 self._remark(entry, "ended-twice", "the run had already ended")
             else:
                 ends.append(entry)

@@ -22,12 +22,13 @@ def derived(
     suppressions = {(link.at, link.who) for link in links if link.rel == rels.SUPPRESSED}
     adopted = {(entry.at, entry.who) for entry in entries if entry.payload.get("action") == "adopt"}
     reviewed = any(link.rel == rels.REVIEWED and not link.which for link in links)
-    read = reviewed or (item.accepted_by and not item.accepted_by_agent and rels.IMPORTED not in born)
-    suspect = (item.which or rels.IMPORTED in born) and not read
+    imported = rels.IMPORTED in born
+    read = reviewed or (item.accepted_by and not item.accepted_by_agent and not imported)
+    suspect = (item.which or imported) and not read
     texts = (item.text, item.alternatives, item.about) if suspect else ()
     flags = {
         "attested": own and own[0].signer in agents,
-        "imported": rels.IMPORTED in born,
+        "imported": imported,
         "reviewed": reviewed,
         "quarantined": any(map(lint.injection_reason, filter(None, texts))),
         "unevaluated": item.kind == "skill" and item.in_force and not adopted & reports,

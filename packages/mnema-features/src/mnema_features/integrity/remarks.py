@@ -7,7 +7,7 @@ from mnema.record.entry import Entry
 
 
 class Everything:
-    """The fold's `World`, over entries held in memory."""
+    """The fold's `History`, over entries held in memory."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         citing = [entry for entry in entries if entry.after]
@@ -35,7 +35,7 @@ class Everything:
 
 def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
     """The remarks on a tree's entries, in merged order. Unsigned ones count only as citations."""
-    world, first = Everything(entries), dict[str, Entry]()
+    history, first = Everything(entries), dict[str, Entry]()
     subjects: dict[str, list[Entry]] = {}
     for entry in entries:
         family = FAMILY.get(entry.kind)
@@ -48,7 +48,7 @@ def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
             subjects[entry.subject] = [entry]
     labels: dict[str, str] = {}
     for subject, own in subjects.items():
-        fold = Fold(own, world)
+        fold = Fold(own, history)
         yield from fold.remarks
         for label in (item.adr for item in fold.items if item.adr):
             if labels.setdefault(label, subject) != subject:
