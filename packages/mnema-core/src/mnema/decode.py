@@ -1,28 +1,26 @@
-"""People's text files, as their editors save them."""
-
-import codecs
+"""Turns the bytes of a person's text file into text."""
 
 from mnema.errors import MnemaError
 
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+UNICODE = ["utf_8", "utf_16", "utf_32"]
+# How the byte order mark of a damaged Unicode file reads in Windows-1252.
+GARBLED_MARKS = ("ï»¿", "ÿþ", "þÿ")
 
 
 def decode(data: bytes, name: str, guess: bool = False) -> str:
-    """Text with LF line ends, from UTF-8 or UTF-16; with `guess`, from Windows-1252 too."""
-    marked = [encoding for mark, encoding in MARKS if data.startswith(mark)][:1]
-    if not marked and data.count(0) > len(data) // 4:
-        marked = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in marked or ["utf-8", *["cp1252"] * guess]:
-        try:
-            said = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in said:
-            return said.replace("\r\n", "\n").replace("\r", "\n")
-    raise MnemaError(f"{name} is not UTF-8 or UTF-16 text; save it as UTF-8 and try again")
+    """The text of a file in UTF-8, or in UTF-16 or UTF-32 with a byte order mark, with LF ends.
+
+    `guess` allows Windows-1252 too, which nearly any bytes pass for. `name` is for the error.
+    """
+    from charset_normalizer import from_bytes
+
+    encodings = [*UNICODE, "cp1252"] if guess else UNICODE
+    # An empty sample turns off the scoring of how much the text looks like prose, by which short
+    # or symbol-heavy UTF-8 loses to other encodings. A charset that the text names is ignored.
+    match = from_bytes(
+        data, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    text = str(match)
+    if not match or "\0" in text or (match.encoding == "cp1252" and text.startswith(GARBLED_MARKS)):
+        raise MnemaError(f"{name} is not UTF-8 or UTF-16 text; save it as UTF-8 and try again")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

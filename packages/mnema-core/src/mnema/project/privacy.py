@@ -28,7 +28,9 @@ def names_file() -> str:
 
 def names() -> list[str]:
     """The names that this person has listed as private."""
-    lines = decode(files.read(names_file()) or b"", names_file(), guess=True).splitlines()
+    data = files.read(names_file())
+    # Decoding imports a library, which a hook should not wait for when there is no list.
+    lines = decode(data, names_file(), guess=True).splitlines() if data else []
     return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
 
 
