@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from hypothesis import given
@@ -81,6 +82,33 @@ def test_statuses(wanted, spellings):
 def test_unsure_date(said):
     with pytest.raises(ValueError, match=r"^is (ambiguous|not)"):
         dates.read(said)
+
+
+@pytest.mark.parametrize(
+    ("month", "names"),
+    [
+        (1, "Jan. Jänner janv. gennaio styczeń stycznia tammikuuta"),
+        (3, "Mar March März Maerz Mrz. mrt março marts maaliskuuta"),
+        (7, "July juil. luglio lipca heinäkuuta"),
+        (9, "Sept setiembre września syyskuu"),
+        (11, "nov listopad marraskuuta"),
+    ],
+)
+def test_month_names(month, names):
+    found = {name: dates.read(f"4 {name} 2024") for name in names.split()}
+    assert found == dict.fromkeys(found, f"2024-{month:02}-04")
+
+
+@pytest.mark.parametrize("word", ["jui", "sprint"])
+def test_word_that_names_no_single_month_is_refused(word):
+    with pytest.raises(ValueError, match="not a whole date"):
+        dates.read(f"4 {word} 2024")
+
+
+@pytest.mark.parametrize(("date", "loaded"), [("2024-05-14", "False"), ("14 May 2024", "True")])
+def test_month_names_load_only_for_a_date_that_has_one(repo, date, loaded):
+    script = f"import sys, {dates.__name__} as d; d.read({date!r}); print('babel' in sys.modules)"
+    assert repo.run(sys.executable, "-c", script).out.strip() == loaded
 
 
 def test_template_is_told_from_a_decision_about_templates():
@@ -221,4 +249,4 @@ PIECES = "Supersedes|superseded|by|ADR-|1|0002|-a|.md|[x](1.md#a)|(|)|,|.| | and
 @given(st.lists(st.sampled_from(PIECES.split("|")), max_size=14).map("".join))
 def test_any_line_gives_well_formed_claims(line):
     for relation, _ in claims.read(f"Supersedes {line}") + claims.read(f"Superseded by {line}"):
-        assert relation.removeprefix("partly ") in claims.RANKS
+        assert relation.removeprefix("partly ") in claims.RELATIONS

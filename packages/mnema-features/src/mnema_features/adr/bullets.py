@@ -8,43 +8,48 @@ from mnema.project.text_checks import MAX_TEXT
 from mnema_features.adr import front, outline, words
 from mnema_features.adr.document import Document, NotADecisionError
 
-NAMES = re.compile(r"(?i)(?:claude|agents|gemini|qwen|copilot-instructions)(?:\.\w+)?\.md")
-OURS = re.compile(r"(?ms)^<!-- mnema:begin.*?(?:<!-- mnema:end -->|\Z)")
-FORBIDS = re.compile(
+FILE_NAMES = re.compile(r"(?i)(?:claude|agents|gemini|qwen|copilot-instructions)(?:\.\w+)?\.md")
+MNEMA_BLOCK = re.compile(r"(?ms)^<!-- mnema:begin.*?(?:<!-- mnema:end -->|\Z)")
+FORBIDDING_WORDS = re.compile(
     r"\b(?:never|not|no|don ?ts?|avoid|forbidden|prohibited|banned|disallowed|off limits|mistakes"
     r"|bad|wrong|incorrect|deprecated|discouraged|anti ?patterns?|pitfalls"
     r"|nie(?:mals)?|nicht|verboten|jamais|pas|interdit|nunca|evitar|nao)\b"
 )
-SIGNS = "\N{CROSS MARK}\N{NO ENTRY SIGN}\N{NO ENTRY}"
+FORBIDDING_SIGNS = re.compile("[\N{CROSS MARK}\N{NO ENTRY SIGN}\N{NO ENTRY}]")
 ORIGIN = "\n\nA rule from the instructions for agents"
 
 
-def read(said: str) -> list[Document]:
-    if len(said) > 2 * MAX_TEXT:
+def read(markdown: str) -> list[Document]:
+    """A document for each top-level bullet that states a rule."""
+    if len(markdown) > 2 * MAX_TEXT:
         raise LimitError("it is over the limit of 128 KiB an instructions file; shorten it")
-    parsed = outline.tokens(OURS.sub("", front.split(said)[1]))
-    rules: list[tuple[str, str, list[str]]] = []
+    _, body = front.split(markdown)
+    tokens = outline.tokens(MNEMA_BLOCK.sub("", body))
+    rules: list[Document] = []
     headings: dict[str, str] = {}
-    heading, lead, inside = "", "", False
-    for at, token in enumerate(parsed):
-        if token.level == 1 and token.type.startswith("list_item"):
+    paragraphs: list[str] = []
+    heading, lead_in, in_bullet = "", "", False
+    for index, token in enumerate(tokens):
+        if token.level == 1 and token.type == "list_item_open":
             # Numbered items are steps, which mean little alone.
-            inside = token.nesting == 1 and token.markup in "-*+"
-            ban = next((e for e in (lead, *[*headings.values()][::-1]) if _forbids(e)), "")
-            rules += [(heading, ban, [])] if inside else []
-        elif token.type == "inline" and inside:
-            rules[-1][2].append(" ".join(token.content.split()))
-        elif token.type == "inline" and parsed[at - 1].type == "heading_open":
-            heading, lead, tag = token.content[:200], "", parsed[at - 1].tag
-            headings = {each: said for each, said in headings.items() if each < tag}
+            in_bullet, paragraphs = token.markup in "-*+", []
+        elif token.level == 1 and token.type == "list_item_close":
+            in_bullet = False
+            if _is_rule(paragraphs):
+                ban = next(filter(_forbids, [lead_in, *reversed(headings.values())]), "")
+                rules.append(_document(heading, ban, paragraphs))
+        elif token.type == "inline" and in_bullet:
+            paragraphs.append(" ".join(token.content.split()))
+        elif token.type == "inline" and tokens[index - 1].type == "heading_open":
+            heading, lead_in, tag = token.content[:200], "", tokens[index - 1].tag
+            headings = {outer: text for outer, text in headings.items() if outer < tag}
             headings[tag] = heading
         elif token.type == "inline" and token.level == 1:
-            last = re.split(r"(?<=[.!?])\s", token.content[-200:])[-1]
-            lead = last if last.endswith((":", "**")) else ""
-    found = [_rule(*each) for each in rules if each[2] and _is_rule(each[2])]
-    if not found:
+            last_sentence = re.split(r"(?<=[.!?])\s", token.content[-200:])[-1]
+            lead_in = last_sentence if last_sentence.endswith((":", "**")) else ""
+    if not rules:
         raise NotADecisionError("it has no bullet rules")
-    return found
+    return rules
 
 
 def rule(rationale: str) -> str | None:
@@ -52,20 +57,22 @@ def rule(rationale: str) -> str | None:
     return rationale.rpartition(ORIGIN)[0] or None
 
 
-def _is_rule(parts: list[str]) -> bool:
-    said = outline.LINK.sub("", " ".join(parts)[: outline.LONGEST_LINE])
-    return len(words.bare(said).split()) > 1 and not parts[0].startswith("@")
+def _is_rule(paragraphs: list[str]) -> bool:
+    """Whether a bullet is more than a word, a link or the `@` import of another file."""
+    text = outline.LINK.sub("", " ".join(paragraphs)[: outline.MAX_LINE_CHARS])
+    return len(words.bare(text).split()) > 1 and not paragraphs[0].startswith("@")
 
 
-def _forbids(said: str) -> bool:
-    return bool(FORBIDS.search(words.bare(said))) or any(sign in said for sign in SIGNS)
+def _forbids(text: str) -> bool:
+    return bool(FORBIDDING_WORDS.search(words.bare(text)) or FORBIDDING_SIGNS.search(text))
 
 
-def _rule(heading: str, ban: str, parts: list[str]) -> Document:
-    """`ban` is a heading or lead-in such as "Never", without which a rule says the opposite."""
-    lead = " ".join(parts) if parts[0].rstrip("*").endswith(":") else parts[0]
-    lead = re.sub(r"\*\*(\w[^*]*)\*\*", r"\1", outline.unlinked(lead[: outline.LONGEST_LINE]))
-    lead = f"{ban.replace('*', '').rstrip(': ')}: {lead}" if ban else lead
-    title = textwrap.shorten(lead, 160, placeholder="…").removesuffix(".")
+def _document(heading: str, ban: str, paragraphs: list[str]) -> Document:
+    """One bullet as a decision. Without its `ban`, such as "Never", a rule says the opposite."""
+    title = " ".join(paragraphs) if paragraphs[0].rstrip("*").endswith(":") else paragraphs[0]
+    title = re.sub(r"\*\*(\w[^*]*)\*\*", r"\1", outline.unlinked(title[: outline.MAX_LINE_CHARS]))
+    if ban:
+        title = f"{ban.replace('*', '').rstrip(': ')}: {title}"
+    title = textwrap.shorten(title, 160, placeholder="…").removesuffix(".")
     where = f', under "{heading}".' if heading else "."
-    return Document(title, "\n- ".join(parts) + ORIGIN + where)
+    return Document(title, "\n- ".join(paragraphs) + ORIGIN + where)

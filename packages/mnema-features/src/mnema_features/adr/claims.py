@@ -1,4 +1,4 @@
-"""Which records a line says are replaced, wholly or in part.
+"""Reads which records a line says are replaced, wholly or in part.
 
 A whole supersession retires a decision for good. So a line that retires another file's decision
 must be plain, and anything more than that makes it partial, which is only reported.
@@ -11,137 +11,146 @@ from urllib.parse import unquote
 
 from mnema_features.adr import outline, words
 
-STRUCK = re.compile(r"~~[^~]*~~|<(?:del|s)>[^<]*</\w+>|\[ \][^\[]*")
-DATED = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?![-\w])")
+STRUCK_OUT = re.compile(r"~~[^~]*~~|<(?:del|s)>[^<]*</\w+>|\[ \][^\[]*")
+NUMERIC_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?![-\w])")
 SUPERSEDED = words.STATUSES["superseded"]
-# While a line is read, each of its links is one of these characters.
-MARK, FIRST_MARK = "[\ue000-\uf8ff]", 0xE000
-# The best kind of pointer first.
+# While a line is read, each of its links is one of these private-use characters.
+LINK_MARK, FIRST_LINK_MARK = "[\ue000-\uf8ff]", 0xE000
+# The ways to point at a record, best first: a link, a file's name, "ADR-7", a bare number.
 POINTERS = (
-    f"({MARK})",
+    f"({LINK_MARK})",
     r"(?<![\w./-])([\w./-]+\.md)\b|\b(\d{3,8}-[^\W\d][\w-]*)",
     r"(?i:adr|#)[-_ #]*(\d{1,8})\b",
     r"(?<![\w.])(\d{1,8})\b",
 )
 POINTER = re.compile("|".join(POINTERS))
+COUNT = "[1-9][0-9]*"
 TICKET = re.compile(r"(?i)\b(?:pr|mr|issue|ticket|pull request) ?#?\d+")
-BETWEEN = re.compile(r"(?:[,&;]|\.\s|\s(?:and|und|et|y|e|en|i|och|og|ja)\s)(?![^()]*\))[\s,]*")
-ASIDE = re.compile(r"related|relates|see|extends|amends|builds on")
-SHARE = rf"§|{words.PART.pattern} (?:\d|of\b)"
+SEPARATOR = re.compile(r"(?:[,&;]|\.\s|\s(?:and|und|et|y|e|en|i|och|og|ja)\s)(?![^()]*\))[\s,]*")
+OTHER_RELATION = re.compile(r"related|relates|see|extends|amends|builds on")
+DASH_FOR_NONE = re.compile(r"[\s:*]*[-\u2013\u2014]\s*\(")
+SECTION = rf"§|{words.PART.pattern} (?:\d|of\b)"
 # What follows a pointer and narrows it. A title may hold the same words, so place matters.
 NARROWED = re.compile(
     r"[\s,;*_]*\(?(?:in part\b|part(?:ial)?ly|teilweise|except|but only|only\b|for\b.*\bonly\b|§)"
     r"|\s*\([^)]*(?<![-\w])only\)"
 )
-QUALIFIED = re.compile(rf"['\u2019]s\b|\W*for\b|\s*\([^)]*(?:{SHARE})")
-HARMLESS = re.compile(
+QUALIFIED = re.compile(rf"['\u2019]s\b|\W*for\b|\s*\([^)]*(?:{SECTION})")
+NOT_NARROWING = re.compile(
     r"on|as of|since|from|which|because|entirely|fully|completely|in (?:full|its entirety)"
 )
-RANKS = ("supersedes", "by", "amended by")
-
-Claim = tuple[str, str]
+RELATIONS = ("supersedes", "by", "amended by")
 
 
-def read(said: str, leading: bool = False) -> list[Claim]:
-    """Pairs of a relation and a pointer, which is a file's name, a number or a title.
+def read(text: str, leading: bool = False) -> list[tuple[str, str]]:
+    """A line's claims: pairs of a relation and a pointer, which is a file, a number or a title.
 
     The relations are "by", "supersedes", "partly by", "partly supersedes" and "amended by". With
     `leading`, the line must open with its verb.
     """
-    line = Line(said)
-    if not (found := line.verb()):
+    sentence = Sentence(text)
+    if not (verb := sentence.verb()):
         return []
-    kind, before, after = found
-    lead = words.PARTLY.sub("", words.bare(before))
-    rest = words.PREAMBLE.sub("", lead).strip()
-    nobody = words.NOBODY.match(words.bare(re.sub(MARK, "0", after)))
-    if words.MAYBE.search(lead) or (leading and rest) or nobody:
+    relation, before, after = verb
+    opening = words.PARTLY.sub("", words.bare(before))
+    if words.MAYBE.search(opening) or (leading and words.PREAMBLE.sub("", opening).strip()):
         return []
-    clause = words.bare(re.split(r"[;(,.]", before)[-1])
-    partial = bool(words.PARTLY.search(words.bare(before))) or (kind == "by" and _of_a_part(clause))
+    if words.NOBODY.match(words.bare(re.sub(LINK_MARK, "0", after))):
+        return []
+    partial = words.PARTLY.search(words.bare(before)) or (relation == "by" and _names_part(before))
+    partial_relation = relation if relation == "amended by" else f"partly {relation}"
     return [
-        (f"partly {kind}" if (partial or some) and kind != "amended by" else kind, pointer)
-        for pointer, some in line.objects(after, kind)
+        (partial_relation if partial or narrowed else relation, pointer)
+        for pointer, narrowed in sentence.objects(after, relation)
     ]
 
 
-class Line:
-    def __init__(self, said: str) -> None:
+class Sentence:
+    """A line without its dates, ticket numbers and struck-out text, and with marks for links."""
+
+    def __init__(self, text: str) -> None:
         self.links: list[tuple[str, str]] = []
-        bare = re.sub(MARK, "", STRUCK.sub("", said[: outline.LONGEST_LINE]))
-        self.text = DATED.sub(" ", TICKET.sub(" ", outline.LINK.sub(self._mark, bare)))
+        text = re.sub(LINK_MARK, "", STRUCK_OUT.sub("", text[: outline.MAX_LINE_CHARS]))
+        self.text = NUMERIC_DATE.sub(" ", TICKET.sub(" ", outline.LINK.sub(self._mark, text)))
 
     def verb(self) -> tuple[str, str, str] | None:
         """The line's relation, and its text on either side. "Superseded by" comes first."""
-        spots = list(re.finditer(rf"[^\W_]+|{MARK}", self.text))
-        found = []
-        for at, spot in enumerate(spots):
-            word = words.fold(spot[0])
+        tokens = list(re.finditer(rf"[^\W_]+|{LINK_MARK}", self.text))
+        by_rank: dict[int, tuple[str, str, str]] = {}
+        for index, token in enumerate(tokens):
+            word = words.fold(token[0])
             passive, active = SUPERSEDED.fullmatch(word), words.SUPERSEDES.fullmatch(word)
             if not (passive or active or words.AMENDED.fullmatch(word)):
                 continue
             # In German and French one word has both directions, and a preposition tells which.
-            near = spots[at + 1 : at + (2 if active else 6)] if passive or not active else []
-            near = [*takewhile(lambda each: not re.match(rf"{MARK}|(?i:adr)", each[0]), near)]
-            by = next((each for each in near if words.BY.fullmatch(words.fold(each[0]))), None)
-            if not (by or POINTER.search(self.text, spot.end())):
+            reach = 1 if active else 5
+            by = _find_by(tokens[index + 1 : index + 1 + reach]) if passive or not active else None
+            if not (by or POINTER.search(self.text, token.end())):
                 continue
-            kind = "supersedes" if active and not by else "by" if passive else "amended by"
+            relation = "supersedes" if active and not by else "by" if passive else "amended by"
+            before, after = self.text[: token.start()], self.text[(by or token).end() :]
             # "Superseded in part by" says what "partly superseded by" does.
-            within = words.bare(self.text[spot.end() : by.start()]) if by else ""
-            narrowed = words.PARTLY.search(within) or words.PART.search(within)
-            before = self.text[: spot.start()] + " partly" * bool(narrowed)
-            rank = 0 if kind == "by" and by else RANKS.index(kind) + 1
-            found.append((rank, kind, before, self.text[(by or spot).end() :]))
-        return min(found, key=lambda each: each[0])[1:] if found else None
+            between = words.bare(self.text[token.end() : by.start()]) if by else ""
+            if words.PARTLY.search(between) or words.PART.search(between):
+                before += " partly"
+            rank = -1 if relation == "by" and by else RELATIONS.index(relation)
+            by_rank.setdefault(rank, (relation, before, after))
+        return by_rank[min(by_rank)] if by_rank else None
 
-    def objects(self, after: str, kind: str) -> Iterator[tuple[str, bool]]:
+    def objects(self, after: str, relation: str) -> Iterator[tuple[str, bool]]:
         """The pointers in the list that follows the verb, and whether each is narrowed."""
-        first = POINTER.search(after)
-        if not first:
+        match = POINTER.search(after)
+        if not match:
             if title := words.bare(after):
                 yield title, False
             return
-        gap, active = words.bare(after[: first.start()]), kind == "supersedes"
-        if (active and ASIDE.search(gap)) or re.match(r"[\s:*]*[-\u2013\u2014]\s*\(", after):
+        gap, active = words.bare(after[: match.start()]), relation == "supersedes"
+        if (active and OTHER_RELATION.search(gap)) or DASH_FOR_NONE.match(after):
             return
-        start, vague = first.start(), active and bool(words.FILLER.sub("", gap).strip())
-        while first:
-            end = BETWEEN.search(after, first.end())
-            piece, rest = after[start : end.start() if end else None], after[first.end() :]
-            pointer, shown = self._best(piece.partition("(")[0] or piece)
-            loose = re.match(r"\s+([a-z].*)", after[first.end() : end.start() if end else None])
-            wordy = bool(loose and not HARMLESS.match(loose[1]))
-            if active and wordy and not vague and re.fullmatch("[1-9][0-9]*", first[0]):
+        start, words_before = match.start(), words.FILLER.sub("", gap).strip()
+        while match:
+            separator = SEPARATOR.search(after, match.end())
+            end = separator.start() if separator else None
+            pointer, link_text = self._best_pointer(after[start:end].partition("(")[0])
+            trailing = re.match(r"\s+([a-z].*)", after[match.end() : end])
+            words_after = trailing and not NOT_NARROWING.match(trailing[1])
+            # In "replaces 1 of our cron jobs", the number is a count.
+            if active and words_after and not words_before and re.fullmatch(COUNT, match[0]):
                 return
-            rest = re.sub(MARK, "", rest).lower()
-            strict = vague or wordy or QUALIFIED.match(rest) or re.search(f"#|{SHARE}", shown)
-            yield pointer, bool(NARROWED.match(rest) or (active and strict))
-            first = POINTER.match(after, start := end.end()) if end else None
+            rest = re.sub(LINK_MARK, "", after[match.end() :]).lower()
+            links_to_part = re.search(f"#|{SECTION}", link_text)
+            qualified = words_before or words_after or QUALIFIED.match(rest) or links_to_part
+            yield pointer, bool(NARROWED.match(rest) or (active and qualified))
+            match = POINTER.match(after, start := separator.end()) if separator else None
 
-    def _best(self, piece: str) -> tuple[str, str]:
-        """A pointer and, if it is a link, its text and anchor."""
-        found = next(filter(None, (re.search(each, piece) for each in POINTERS)))
-        pointer = next(filter(None, found.groups()))
-        if not re.fullmatch(MARK, pointer):
+    def _best_pointer(self, text: str) -> tuple[str, str]:
+        """The best pointer in a text and, if it is a link, its text and anchor."""
+        match = next(filter(None, (re.search(pattern, text) for pattern in POINTERS)))
+        pointer = next(filter(None, match.groups()))
+        if not re.fullmatch(LINK_MARK, pointer):
             return pointer, ""
-        text, target = self.links[ord(pointer) - FIRST_MARK]
-        file, *anchor = unquote(target).partition("#")
-        return file.strip(), text.lower().replace("#", "") + "".join(anchor)
+        link_text, target = self.links[ord(pointer) - FIRST_LINK_MARK]
+        file, hash_sign, anchor = unquote(target).partition("#")
+        return file.strip(), link_text.lower().replace("#", "") + hash_sign + anchor
 
     def _mark(self, link: re.Match[str]) -> str:
-        """A verb inside a link's text stays outside its mark."""
+        """Keep a link, and return its mark. A verb that opens its text stays before the mark."""
+        mark = chr(FIRST_LINK_MARK + len(self.links))
         self.links.append((link[1], link[2]))
-        lead = re.match(
-            rf"{SUPERSEDED.pattern}(?: \w+)?|{words.SUPERSEDES.pattern}", words.fold(link[1])
-        )
-        return f"{lead[0] if lead else ''} {chr(FIRST_MARK + len(self.links) - 1)}"
+        verbs = rf"{SUPERSEDED.pattern}(?: \w+)?|{words.SUPERSEDES.pattern}"
+        verb = re.match(verbs, words.fold(link[1]))
+        return f"{verb[0] if verb else ''} {mark}"
 
 
-def _of_a_part(clause: str) -> bool:
+def _find_by(tokens: list[re.Match[str]]) -> re.Match[str] | None:
+    """The word for "by", if it comes before any link or "ADR"."""
+    leading = takewhile(lambda token: not re.match(rf"{LINK_MARK}|(?i:adr)", token[0]), tokens)
+    return next((token for token in leading if words.BY.fullmatch(words.fold(token[0]))), None)
+
+
+def _names_part(before_verb: str) -> bool:
     """Whether what is said to be superseded is something in the record, not the record."""
+    clause = words.bare(re.split(r"[;(,.]", before_verb)[-1])
     subject = words.WHOLE.sub("", words.PREAMBLE.sub("", clause)).strip()
-    return bool(
-        words.PART.search(clause)
-        or (subject and re.search(r"\b(?:is|are|was|were|been)\b", clause))
-    )
+    has_verb = re.search(r"\b(?:is|are|was|were|been)\b", clause)
+    return bool(words.PART.search(clause) or (subject and has_verb))

@@ -1,65 +1,71 @@
-"""Dates as people type them."""
+"""Finds a date in free text, in figures or with the name of its month."""
 
 import datetime
+import functools
 import re
 
 from mnema_features.adr.words import fold
 
-NAMES = (
-    "january januar janner janvier enero janeiro gennaio januari stycznia styczen tammikuuta",
-    "february februar fevrier febrero fevereiro febbraio februari lutego luty helmikuuta",
-    "march marz maerz mrz mars marzo marco maart mrt marca marzec marts maaliskuuta",
-    "april avril abril aprile kwietnia kwiecien huhtikuuta",
-    "may mai mayo maio maggio mei maja maj toukokuuta",
-    "june juni juin junio junho giugno czerwca czerwiec kesakuuta",
-    "july juli juillet julio julho luglio lipca lipiec heinakuuta",
-    "august aout agosto augustus augusti sierpnia sierpien elokuuta",
-    "september septembre septiembre setiembre setembro settembre wrzesnia wrzesien syyskuuta",
-    "october oktober octobre octubre outubro ottobre pazdziernika pazdziernik lokakuuta",
-    "november novembre noviembre novembro listopada marraskuuta",
-    "december dezember decembre diciembre dezembro dicembre desember grudnia grudzien joulukuuta",
-)
-DAY, YEAR = r"(\d{1,2})(?:st|nd|rd|th|er|o|:e)?", r"(\d{4})"
+# Austrian German and Peruvian Spanish each have a month name of their own.
+LOCALES = ("en", "de", "de_AT", "fr", "es", "es_PE", "pt", "it", "nl", "pl", "sv", "da", "nb", "fi")
+# Two German spellings that Babel lacks, and one that Finnish November also starts with.
+MARCH = ("maerz", "mrz", "mar")
+DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|o|:e)?"
+MONTH_NAME = r"(?P<month>[a-z]{3,})"
+YEAR = r"(?P<year>\d{4})"
 GAP = r"[\s.,/°-]*(?:(?:of|del?) )?"
 YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})(?:[-/. ] ?(\d\d?)[-/. ] ?(\d\d?)|(\d\d)(\d\d))(?!\d)")
-YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})(?!\d)")
-NAMED = (
-    (re.compile(rf"(?<!\d){DAY}{GAP}([a-z]{{3,}}){GAP}{YEAR}(?!\d)"), (3, 2, 1)),
-    (re.compile(rf"\b([a-z]{{3,}}){GAP}{DAY}\b{GAP}{YEAR}(?!\d)"), (3, 1, 2)),
-    (re.compile(rf"(?<!\d){YEAR}{GAP}([a-z]{{3,}}){GAP}{DAY}(?!\d)"), (1, 2, 3)),
+YEAR_LAST = re.compile(rf"(?<!\d)(?P<day>\d\d?)(?P<gap>[-/.]) ?(?P<month>\d\d?)[-/.] ?{YEAR}(?!\d)")
+WITH_MONTH_NAME = (
+    re.compile(rf"(?<!\d){DAY}{GAP}{MONTH_NAME}{GAP}{YEAR}(?!\d)"),
+    re.compile(rf"\b{MONTH_NAME}{GAP}{DAY}\b{GAP}{YEAR}(?!\d)"),
+    re.compile(rf"(?<!\d){YEAR}{GAP}{MONTH_NAME}{GAP}{DAY}(?!\d)"),
 )
 
 
-def read(said: str) -> str:
+def read(text: str) -> str:
     """The first date in a text, as YYYY-MM-DD. Raises ValueError, saying why, if none is sure."""
-    said = re.sub("[\u2010-\u2015\u2212]", "-", " ".join(fold(said[:200]).split()))
+    text = re.sub("[\u2010-\u2015\u2212]", "-", " ".join(fold(text[:200]).split()))
     found: list[tuple[int, int, int, int]] = []
-    if match := YEAR_FIRST.search(said):
-        found.append((match.start(), *_three(*filter(None, match.groups()))))
-    for pattern, order in NAMED:
-        if (match := pattern.search(said)) and (month := _month(match[order[1]])):
-            found.append((match.start(), int(match[order[0]]), month, int(match[order[2]])))
-    if (match := YEAR_LAST.search(said)) and all(match.start() < each[0] for each in found):
-        year, month, day = _three(match[4], match[3], match[1])
+    if match := YEAR_FIRST.search(text):
+        year, month, day = (int(part) for part in match.groups() if part)
+        found.append((match.start(), year, month, day))
+    for pattern in WITH_MONTH_NAME:
+        if (match := pattern.search(text)) and (named := _month_number(match["month"])):
+            found.append((match.start(), int(match["year"]), named, int(match["day"])))
+    if (match := YEAR_LAST.search(text)) and all(match.start() < start for start, *_ in found):
+        month, day = int(match["month"]), int(match["day"])
         if month > 12:
             day, month = month, day
         # Dots put the day first wherever they are used; slashes and dashes do not.
-        elif day <= 12 and day != month and match[2] != ".":
+        elif day <= 12 and day != month and match["gap"] != ".":
             raise ValueError("is ambiguous: the day or the month may come first")
-        found.append((match.start(), year, month, day))
+        found.append((match.start(), int(match["year"]), month, day))
     if not found:
         raise ValueError("is not a whole date with a four-digit year")
+    _, year, month, day = min(found)
     try:
-        return datetime.date(*min(found)[1:]).isoformat()
+        return datetime.date(year, month, day).isoformat()
     except ValueError:
         raise ValueError("is not in the calendar") from None
 
 
-def _three(year: str, month: str, day: str) -> tuple[int, int, int]:
-    return int(year), int(month), int(day)
+def _month_number(word: str) -> int | None:
+    """The only month that has a name starting with a word."""
+    if any(name.startswith(word) for name in MARCH):
+        return 3
+    months = {number for name, number in _month_names() if name.startswith(word)}
+    return months.pop() if len(months) == 1 else None
 
 
-def _month(word: str) -> int | None:
-    fits = [number for number, names in enumerate(NAMES, 1) if f" {word}" in f" {names}"]
-    # Finnish November also starts with "mar".
-    return fits[0] if len(fits) == 1 or word == "mar" else None
+@functools.cache
+def _month_names() -> set[tuple[str, int]]:
+    from babel.dates import get_month_names
+
+    return {
+        (fold(name), number)
+        for locale in LOCALES
+        for width in ("wide", "abbreviated")
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, locale).items()
+    }

@@ -7,7 +7,11 @@ CLAIMS_DATE = "claims-date"
 
 
 class Document(NamedTuple):
-    """`links` pair a relation with a pointer. `origin` is the id that an export gave it."""
+    """A decision read from a file.
+
+    `links` pair a relation with a pointer to another record. `notes` tell the user what was
+    unclear. Only an export has `origin`, its id, and `valid`, when it starts and ends.
+    """
 
     title: str
     rationale: str

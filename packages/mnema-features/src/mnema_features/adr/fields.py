@@ -13,107 +13,117 @@ LABELS = {
     "other date": words.OTHER_DATE,
     "title": words.TITLE,
 }
-LABELLED = re.compile(r"([^:\uff1a]{1,40})[:\uff1a](.*)|\*\*([^*]{1,40})\*\*(.*)")
-DASHED = re.compile(r"(.{1,40}?) [-=\u2013\u2014] (.*)")
-BREAK = re.compile(r"\||<br ?/?>|[·•]|(?<=[\w.,;]) (?=\*\*[^*]{1,30}(?::\*\*|\*\*:))")
+COLON_PAIR = re.compile(r"([^:\uff1a]{1,40})[:\uff1a](.*)|\*\*([^*]{1,40})\*\*(.*)")
+DASH_PAIR = re.compile(r"(.{1,40}?) [-=\u2013\u2014] (.*)")
+CELL_BREAK = re.compile(r"\||<br ?/?>|[·•]|(?<=[\w.,;]) (?=\*\*[^*]{1,30}(?::\*\*|\*\*:))")
 # A verb whose objects are the bullets below it.
 LISTING = re.compile(rf"{words.SUPERSEDES.pattern}|{claims.SUPERSEDED.pattern} {words.BY.pattern}")
-RULE = re.compile(r"(?=.*\|)(?=.*-)[|: -]+")
+TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|: -]+")
 
 
 class Field(NamedTuple):
-    """`rows` are the source lines that say nothing else."""
+    """A piece of metadata: a key of LABELS, or "link". `rows` are lines that say nothing else."""
 
     name: str
     value: str
     rows: tuple[int, ...] = ()
 
 
-def label(said: str) -> str | None:
-    plain = words.bare(said).lstrip("0123456789 ")
-    return next((name for name, known in LABELS.items() if known.fullmatch(plain)), None)
+def label(text: str) -> str | None:
+    """The name of the field that a text is the label of."""
+    plain = words.bare(text).lstrip("0123456789 ")
+    return next((name for name, pattern in LABELS.items() if pattern.fullmatch(plain)), None)
 
 
-def from_front(front: dict[str, str]) -> Iterator[Field]:
-    for key, value in front.items():
-        value = " ".join(value[:1000].split())
+def from_front(front_matter: dict[str, str]) -> Iterator[Field]:
+    """The fields in front matter."""
+    for key, value in front_matter.items():
+        value = " ".join(value[: outline.MAX_LINE_CHARS].split())
         if name := label(key):
             yield Field(name, value)
-        elif value and claims.read(said := f"{words.bare(key)} {value}"):
-            yield Field("link", said)
+        elif value and claims.read(sentence := f"{words.bare(key)} {value}"):
+            yield Field("link", sentence)
 
 
 def from_body(lines: list[Line]) -> Iterator[Field]:
-    """Labels count above the first section of prose. Further down they are examples."""
-    top = min((line.level for line in lines if line.level > 1), default=2)
-    head, place, verb = True, "head", ""
-    waiting: Field | None = None
+    """The fields in a body. Labels below the first section of prose are examples, not fields."""
+    top_level = min((line.level for line in lines if line.level > 1), default=2)
+    # `section` is "head", "links", the name of a field, or empty in prose.
+    in_head, section, list_verb = True, "head", ""
+    open_label: Field | None = None
     columns: list[str | None] = []
-    for at, line in enumerate(lines):
+    for index, line in enumerate(lines):
         rows, plain = tuple(line.span), words.bare(line.text)
         if line.level:
-            waiting, columns, place, verb = None, [], "", ""
-            own = head or line.level <= top
-            if own and (name := label(line.text)):
-                waiting, place = Field(name, "", rows), name
-            elif head and (found := _labelled(line.text)):
-                yield found._replace(rows=rows)
-                place = "head"
-            elif head and words.METADATA.fullmatch(plain):
-                place = "head"
+            open_label, columns, section, list_verb = None, [], "", ""
+            is_main = in_head or line.level <= top_level
+            if is_main and (name := label(line.text)):
+                open_label, section = Field(name, "", rows), name
+            elif in_head and (field := _labelled(line.text)):
+                yield field._replace(rows=rows)
+                section = "head"
+            elif in_head and words.METADATA.fullmatch(plain):
+                section = "head"
             else:
-                head, place = False, "links" if own and words.LINKS.fullmatch(plain) else ""
+                in_head = False
+                section = "links" if is_main and words.LINKS.fullmatch(plain) else ""
             continue
-        if not place or RULE.fullmatch(line.text):
+        if not section or TABLE_RULE.fullmatch(line.text):
             continue
-        if verb and line.bullet and claims.POINTER.match(outline.LINK.sub("0", line.text)):
-            yield Field("link", f"{verb} {line.text}")
+        if list_verb and line.bullet and claims.POINTER.match(outline.LINK.sub("0", line.text)):
+            yield Field("link", f"{list_verb} {line.text}")
             continue
-        verb = plain if LISTING.fullmatch(plain) and "](" not in line.text else ""
-        cells = [cell.strip() for cell in BREAK.split(line.text.strip("|"))]
+        list_verb = plain if LISTING.fullmatch(plain) and "](" not in line.text else ""
+        cells = [cell.strip() for cell in CELL_BREAK.split(line.text.strip("|"))]
         names = [label(cell) for cell in cells]
-        if place == "links":
+        if section == "links":
             if claims.read(line.text, leading=True):
                 yield _link(line.text, rows)
         elif columns and len(cells) == len(columns):
-            known = zip(columns, cells, strict=True)
-            yield from (Field(name, cell, rows * all(columns)) for name, cell in known if name)
-        elif _is_header(names, lines[at + 1 : at + 2]):
-            columns, waiting = names, None
+            for name, cell in zip(columns, cells, strict=True):
+                if name:
+                    yield Field(name, cell, rows if all(columns) else ())
+        elif _is_table_header(names, lines[index + 1 : index + 2]):
+            columns, open_label = names, None
         elif names[0] and len(cells) == 1:
-            waiting = Field(names[0], "", rows)
+            open_label = Field(names[0], "", rows)
         elif names[0]:
             yield Field(names[0], " | ".join(cells[1:]), rows)
-        elif any(pairs := [_labelled(cell) for cell in cells]):
-            if (first := pairs[0]) and first.name == "status":
-                offered = [first.value, *filter(status.is_status, cells[1:])]
-                pairs[0] = first._replace(value=" | ".join(offered))
-            yield from (each._replace(rows=rows * all(pairs)) for each in pairs if each)
-        elif waiting:
-            yield Field(waiting.name, line.text.lstrip(": "), waiting.rows + rows)
-            waiting = None
-        elif claims.read(line.text, leading=place != "status"):
+        elif labelled := _labelled_cells(cells, rows):
+            yield from labelled
+        elif open_label:
+            yield Field(open_label.name, line.text.lstrip(": "), open_label.rows + rows)
+            open_label = None
+        elif claims.read(line.text, leading=section != "status"):
             yield _link(line.text, rows)
-        elif place == "status" and status.is_status(line.text):
+        elif section == "status" and status.is_status(line.text):
             yield Field("status", line.text, rows)
 
 
-def _is_header(names: list[str | None], following: list[Line]) -> bool:
-    ruled = any(RULE.fullmatch(line.text) for line in following)
+def _is_table_header(names: list[str | None], following: list[Line]) -> bool:
+    ruled = any(TABLE_RULE.fullmatch(line.text) for line in following)
     return ruled and (any(names[1:]) or (len(names) > 2 and any(names)))
 
 
-def _link(said: str, rows: tuple[int, ...]) -> Field:
+def _link(text: str, rows: tuple[int, ...]) -> Field:
     # A weak link or a whole sentence has no other place in the record, so its line stays.
-    whole = all(kind in ("by", "supersedes") for kind, _ in claims.read(said))
-    bare = whole and not words.PREAMBLE.match(words.bare(said))
-    return Field("link", said, rows * bare)
+    whole = all(relation in ("by", "supersedes") for relation, _ in claims.read(text))
+    return Field("link", text, rows if whole and not words.PREAMBLE.match(words.bare(text)) else ())
 
 
-def _labelled(said: str) -> Field | None:
-    for pattern in (LABELLED, DASHED):
-        if match := pattern.fullmatch(said):
-            key, value = (each for each in match.groups() if each is not None)
+def _labelled_cells(cells: list[str], rows: tuple[int, ...]) -> list[Field]:
+    """The fields of a line such as "Status: Proposed | Accepted | Date: 2024-03-14"."""
+    found = [_labelled(cell) for cell in cells]
+    if (first := found[0]) and first.name == "status":
+        choices = [first.value, *filter(status.is_status, cells[1:])]
+        found[0] = Field("status", " | ".join(choices))
+    return [field._replace(rows=rows if all(found) else ()) for field in found if field]
+
+
+def _labelled(text: str) -> Field | None:
+    for pattern in (COLON_PAIR, DASH_PAIR):
+        if match := pattern.fullmatch(text):
+            key, value = (group for group in match.groups() if group is not None)
             if name := label(key):
                 return Field(name, value.strip("*_: "))
     return None

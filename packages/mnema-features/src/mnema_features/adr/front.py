@@ -5,42 +5,44 @@ import re
 import yaml
 
 BLOCK = re.compile(
-    r"\A\s*(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)",
+    r"\A\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<matter>(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 PAIR = re.compile(r"^(\w[\w -]{0,40})[:=](.*)$", re.MULTILINE)
-DEEPEST = 8
+MAX_DEPTH = 8
 
 
-def split(said: str) -> tuple[dict[str, str], str]:
-    """The top-level fields, and the text after them."""
-    block = BLOCK.match(said)
+def split(markdown: str) -> tuple[dict[str, str], str]:
+    """The top-level fields of the front matter, and the text after it."""
+    block = BLOCK.match(markdown)
     # A document may also open with a rule, and have another further down.
-    if not block or (block[2].strip() and not PAIR.search(block[2])):
-        return {}, said
-    fields = _yaml(block[2]) if block[1] == "---" else None
+    if not block or (block["matter"].strip() and not PAIR.search(block["matter"])):
+        return {}, markdown
+    fields = _yaml_fields(block["matter"]) if block["fence"] == "---" else None
     if fields is None:
-        pairs = PAIR.findall(block[2])
+        pairs = PAIR.findall(block["matter"])
         fields = {key.strip(): value.strip().strip("\"'") for key, value in pairs}
-    return fields, said[block.end() :]
+    return fields, markdown[block.end() :]
 
 
-def _yaml(said: str) -> dict[str, str] | None:
-    cells: list[list[str]] = []
+def _yaml_fields(matter: str) -> dict[str, str] | None:
+    """Each top-level key with its scalars joined by commas, or None for unfit YAML."""
+    nodes: list[list[str]] = []
     depth = 0
     try:
-        for event in yaml.parse(said, yaml.BaseLoader):
+        for event in yaml.parse(matter, yaml.BaseLoader):
             if depth == 1 and isinstance(event, yaml.NodeEvent):
-                cells.append([])
+                nodes.append([])
             if depth and isinstance(event, yaml.ScalarEvent):
                 if event.style or event.value not in ("null", "~"):
-                    cells[-1].append(event.value)
+                    nodes[-1].append(event.value)
             elif isinstance(event, yaml.CollectionStartEvent):
                 depth += 1
             elif isinstance(event, yaml.CollectionEndEvent):
                 depth -= 1
-            if depth > DEEPEST:
+            if depth > MAX_DEPTH:
                 return None
     except (yaml.YAMLError, ValueError, OverflowError):
         return None
-    texts = [", ".join(cell) for cell in cells]
-    return dict(zip(texts[::2], texts[1::2], strict=False)) or None
+    texts = [", ".join(scalars) for scalars in nodes]
+    keys, values = texts[::2], texts[1::2]
+    return dict(zip(keys, values, strict=False)) or None

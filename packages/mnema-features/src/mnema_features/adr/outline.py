@@ -1,6 +1,7 @@
 """A Markdown text as headings and lines of prose. Code and comments are neither."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -8,15 +9,15 @@ from markdown_it.token import Token
 
 PARSER = MarkdownIt("commonmark").disable("inline")
 LINK = re.compile(r"\[([^\[\]]*)\]\(\s*<?([^()]*?)>?(?:\s+\"[^\"()]*\")?\)")
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+ANSI_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Pasted text has no-break spaces, and older renderers needed no space after a heading's marks.
-SPACE = re.compile("[\u00a0\u202f]")
-TIGHT = re.compile(r"(?m)^(#{1,6})(?=[^\W\d]|\d+\. )")
-LONGEST_LINE = 1000
+NO_BREAK_SPACE = re.compile("[\u00a0\u202f]")
+UNSPACED_HEADING = re.compile(r"(?m)^(#{1,6})(?=[^\W\d]|\d+\. )")
+MAX_LINE_CHARS = 1000
 
 
 class Line(NamedTuple):
-    """`level` is a heading's, or 0. `bullet` is true where a top-level list item starts."""
+    """A heading, or a line of prose at `level` 0. `bullet` marks a top-level list item's start."""
 
     span: range
     text: str
@@ -24,33 +25,41 @@ class Line(NamedTuple):
     bullet: bool = False
 
 
-def tokens(said: str) -> list[Token]:
-    return PARSER.parse(TIGHT.sub(r"\1 ", SPACE.sub(" ", COLOUR.sub("", said))))
+def tokens(markdown: str) -> list[Token]:
+    """The block tokens of a text, forgiving colour codes and odd spacing."""
+    markdown = NO_BREAK_SPACE.sub(" ", ANSI_COLOUR.sub("", markdown))
+    return PARSER.parse(UNSPACED_HEADING.sub(r"\1 ", markdown))
 
 
-def lines(said: str) -> list[Line]:
+def lines(markdown: str) -> list[Line]:
+    """The headings and lines of prose in a text, each with its span of source rows."""
     found = []
-    parsed = tokens(said)
-    for at, token in enumerate(parsed):
+    parsed = tokens(markdown)
+    for index, token in enumerate(parsed):
         if token.type != "inline" or not token.map:
             continue
-        opener = parsed[at - 1]
+        opener = parsed[index - 1]
         if opener.type == "heading_open" and opener.map and not opener.level:
-            words = " ".join(token.content[:LONGEST_LINE].split())
-            found.append(Line(range(*opener.map), words, int(opener.tag[1])))
+            level = int(opener.tag.removeprefix("h"))
+            found.append(Line(range(*opener.map), _tidy(token.content), level))
             continue
-        bullet = opener.level == 2 and parsed[at - 2].type == "list_item_open"
-        for row, each in enumerate(token.content.split("\n"), token.map[0]):
-            words = " ".join(each[:LONGEST_LINE].split())
-            found.append(Line(range(row, row + 1), words, 0, bullet and row == token.map[0]))
+        bullet = opener.level == 2 and parsed[index - 2].type == "list_item_open"
+        first_row = token.map[0]
+        for row, text in enumerate(token.content.split("\n"), first_row):
+            found.append(Line(range(row, row + 1), _tidy(text), bullet=bullet and row == first_row))
     return found
 
 
-def section(found: list[Line], at: int) -> list[Line]:
+def section(lines: list[Line], index: int) -> list[Line]:
     """What stands under the heading at an index."""
-    ends = (i for i in range(at + 1, len(found)) if 0 < found[i].level <= found[at].level)
-    return found[at + 1 : next(ends, len(found))]
+    level = lines[index].level
+    return list(takewhile(lambda line: not 0 < line.level <= level, lines[index + 1 :]))
 
 
-def unlinked(said: str) -> str:
-    return LINK.sub(r"\1", said)
+def unlinked(text: str) -> str:
+    """A text with each link replaced by its words."""
+    return LINK.sub(r"\1", text)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text[:MAX_LINE_CHARS].split())

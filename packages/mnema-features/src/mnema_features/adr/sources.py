@@ -14,7 +14,8 @@ from mnema_features.adr.document import Document, NotADecisionError
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdown")
 OTHER_MARKUP = (".adoc", ".asciidoc", ".rst")
-MAX_FILE = 2 << 20
+MAX_FILE_BYTES = 2 << 20
+MAX_FOLDER_DEPTH = 64
 
 
 @dataclass(eq=False)
@@ -36,6 +37,7 @@ class Source:
 
 
 def read(project: Project, paths: Sequence[str], cwd: str) -> list[Source]:
+    """The sources in the given files and folders. A file that is reached twice is read once."""
     found: dict[str, str] = {}
     for typed in paths:
         start = os.path.join(cwd, typed)
@@ -46,48 +48,51 @@ def read(project: Project, paths: Sequence[str], cwd: str) -> list[Source]:
     if not found:
         raise MnemaError(f"there is no Markdown file in {', '.join(paths)}; name an ADR folder")
     root = project.root if project.exists else None
-    return [
-        each
-        for real, path in found.items()
-        for each in _read(
-            path, real, shown(real, cwd), _under(real, root) or os.path.basename(real)
-        )
-    ]
+    sources = []
+    for real, path in found.items():
+        name = _relative_to(real, root) or os.path.basename(real)
+        sources += _read_file(path, real, shown(real, cwd), name)
+    return sources
 
 
 def shown(path: str, cwd: str) -> str:
-    return _under(path, os.path.realpath(cwd)) or path
+    """A path as the user sees it: relative if it is below the working folder."""
+    return _relative_to(path, os.path.realpath(cwd)) or path
 
 
-def _under(path: str, folder: str | None) -> str | None:
+def _relative_to(path: str, folder: str | None) -> str | None:
     inside = folder and path.startswith(os.path.join(folder, ""))
     return os.path.relpath(path, folder).replace(os.sep, "/") if inside else None
 
 
 def _walk(start: str) -> Iterator[str]:
-    """Links to folders are not followed, nor links to files elsewhere, which may be private."""
+    """The markup files below a folder.
+
+    Links to folders are not followed, nor links to files elsewhere, which may be private.
+    """
 
     def refuse(error: OSError) -> None:
         raise MnemaError(f"cannot read {error.filename}: {error.strerror}; nothing was imported")
 
     for folder, folders, names in os.walk(start, onerror=refuse):
-        kept = sorted(each for each in folders if each[0] != "." and each != "node_modules")
-        folders[:] = kept if folder.count(os.sep) - start.count(os.sep) < 64 else []
+        kept = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+        depth = folder.count(os.sep) - start.count(os.sep)
+        folders[:] = sorted(kept) if depth < MAX_FOLDER_DEPTH else []
         for name in sorted(names):
             path = os.path.join(folder, name)
-            wanted = name.lower().endswith(MARKDOWN + OTHER_MARKUP) and name[0] != "."
-            if wanted and _under(os.path.realpath(path), start):
+            wanted = name.lower().endswith(MARKDOWN + OTHER_MARKUP) and not name.startswith(".")
+            if wanted and _relative_to(os.path.realpath(path), start):
                 yield path
 
 
-def _read(path: str, real: str, shown: str, name: str) -> list[Source]:
+def _read_file(path: str, real: str, shown: str, name: str) -> list[Source]:
     source = Source(real, shown, name)
     try:
         if real.lower().endswith(OTHER_MARKUP):
             raise NotADecisionError("only Markdown is read")
-        said = decode(_bytes(real), "it", guess=True)
-        rules = bullets.NAMES.fullmatch(os.path.basename(path))
-        documents = bullets.read(said) if rules else [reading.read(said, real)]
+        markdown = decode(_read_bytes(real), "it", guess=True)
+        has_rules = bullets.FILE_NAMES.fullmatch(os.path.basename(path))
+        documents = bullets.read(markdown) if has_rules else [reading.read(markdown, real)]
     except NotADecisionError as why:
         source.notes.append(f"Not a decision: {why}.")
     except MnemaError as error:
@@ -95,22 +100,25 @@ def _read(path: str, real: str, shown: str, name: str) -> list[Source]:
     except OSError as error:
         source.fail(error.strerror)
     else:
-        return [_screened(Source(real, shown, name), each) for each in documents]
+        return [_screened(Source(real, shown, name), document) for document in documents]
     return [source]
 
 
-def _bytes(path: str) -> bytes:
+def _read_bytes(path: str) -> bytes:
     if not os.path.isfile(path):
         raise MnemaError("it is not a regular file")
     with open(path, "rb") as file:
-        data = file.read(MAX_FILE + 1)
-    if len(data) > MAX_FILE:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
         raise LimitError("it is over the limit of 64 KiB a text field; shorten it")
     return data
 
 
 def _screened(source: Source, document: Document) -> Source:
-    """Text that cannot be recorded is not reported either, since it may hold a credential."""
+    """The source with its document, or failed if the text cannot be recorded.
+
+    Such text is not reported either, since it may hold a credential.
+    """
     try:
         source.document = document._replace(
             title=content("title", document.title),

@@ -10,37 +10,38 @@ from mnema_features.adr.sources import Source
 
 
 def resolve(sources: Sequence[Source], earlier: Sequence[Source]) -> None:
-    """Fill in `related`. `earlier` are imported decisions that this run did not read."""
+    """Fill in each source's `related`. `earlier` are imported decisions not read in this run."""
     documents = [(source, source.document) for source in sources if source.document]
-    known: defaultdict[str, list[Source]] = defaultdict(list)
-    for each in (*sources, *earlier):
-        if each.document:
-            keys = each.path, _stem(each.path), str(each.document.number)
-            for key in {*keys, words.bare(each.document.title)}:
-                known[key].append(each)
-    claims: defaultdict[Source, set[Source]] = defaultdict(set)
+    by_key: defaultdict[str, list[Source]] = defaultdict(list)
+    for source in (*sources, *earlier):
+        if source.document:
+            number, title = str(source.document.number), words.bare(source.document.title)
+            for key in {source.path, _stem(source.path), number, title}:
+                by_key[key].append(source)
+    successors: defaultdict[Source, set[Source]] = defaultdict(set)
     for source, document in documents:
         for relation, pointer in document.links:
-            other = _find(known, source, pointer)
+            other = _find(by_key, source, pointer)
             if not other:
-                said = text.line(pointer, 80)
-                source.notes.append(f'Its link to "{said}" fits no single record that was read.')
+                shown = text.line(pointer, 80)
+                source.notes.append(f'Its link to "{shown}" fits no single record that was read.')
             elif relation == "partly supersedes":
                 other.related.setdefault("partly by", source)
             elif relation != "supersedes":
-                if source.related.setdefault(relation, other) is not other and relation == "by":
+                first = source.related.setdefault(relation, other)
+                if relation == "by" and first is not other:
                     source.notes.append(f"{other.shown} replaces it too; the first is recorded.")
             elif document.status in ("accepted", "superseded"):
-                claims[other].add(source)
+                successors[other].add(source)
     for source, document in documents:
-        if "partly by" not in source.related and len(claims[source]) == 1:
-            (successor,) = claims[source]
-            if source.related.setdefault("by", successor) and document.status != "superseded":
+        if "partly by" not in source.related and len(successors[source]) == 1:
+            (successor,) = successors[source]
+            source.related.setdefault("by", successor)
+            if document.status != "superseded":
                 source.notes.append(f"It does not say so, but {successor.shown} replaces it.")
-    for source, _ in documents:
         if (other := source.related.get("partly by")) and "by" not in source.related:
             source.notes.append(f"{other.shown} replaces only a part of it, so it is not retired.")
-    for source in [source for source, _ in documents if _circular(source)]:
+    for source in [source for source, _ in documents if _is_in_cycle(source)]:
         del source.related["by"]
         source.notes.append("Its successors go round in a circle, so none is recorded.")
 
@@ -49,20 +50,22 @@ def _stem(path: str) -> str:
     return os.path.basename(path.rstrip("/")).lower().removesuffix(".md")
 
 
-def _find(known: dict[str, list[Source]], source: Source, pointer: str) -> Source | None:
+def _find(by_key: dict[str, list[Source]], source: Source, pointer: str) -> Source | None:
+    """The one other record that a pointer names. Those in the same folder come first."""
     folder, pointer = os.path.dirname(source.path), pointer.replace("\\", "/")
-    number = pointer.isdecimal() and len(pointer) < 9
+    is_number = pointer.isdecimal() and len(pointer) < 9
     path = os.path.normpath(os.path.join(folder, pointer))
-    for key in [str(int(pointer))] if number else [path, _stem(pointer), words.bare(pointer)]:
-        fits = [each for each in known.get(key, ()) if each is not source]
-        if fits := [each for each in fits if os.path.dirname(each.path) == folder] or fits:
-            return fits[0] if len(fits) == 1 else None
+    for key in [str(int(pointer))] if is_number else [path, _stem(pointer), words.bare(pointer)]:
+        matches = [other for other in by_key.get(key, ()) if other is not source]
+        neighbours = [other for other in matches if os.path.dirname(other.path) == folder]
+        if matches := neighbours or matches:
+            return matches[0] if len(matches) == 1 else None
     return None
 
 
-def _circular(source: Source) -> bool:
-    seen, at = set(), source.related.get("by")
-    while at and at not in seen:
-        seen.add(at)
-        at = at.related.get("by")
+def _is_in_cycle(source: Source) -> bool:
+    seen, successor = set(), source.related.get("by")
+    while successor and successor not in seen:
+        seen.add(successor)
+        successor = successor.related.get("by")
     return source in seen
