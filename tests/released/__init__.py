@@ -7,6 +7,8 @@ COMMIT = "abc5778dc3d397fdbf016b2f83e028e839b2882d"
 VERSION = "0.1.0"
 HERE = Path(__file__).parent
 PINS = HERE / "pins"
+ARCHIVE = HERE / "fixture" / "files.tar.gz"
+MANIFEST = HERE / "fixture" / "manifest.json"
 
 
 def pinned(name):

@@ -48,6 +48,12 @@ def results(folder):
     yield from shop.results
 
 
+def project(folder):
+    """Run the scenario, and return the project that it wrote to most. Its record verifies."""
+    list(results(folder))
+    return Clone(folder / "shop", Person(folder / "author"))
+
+
 class Recorder:
     """Runs commands and tools in a clone, and keeps their results."""
 
@@ -370,9 +376,11 @@ def damage(shop):
 
 
 def exposure(shop):
-    append_unsigned_note(shop.clone.segments()[0], f"Use {FAKE_TOKEN}")
-    shop("audit exposure")
-    shop.tool("audit_exposure")
+    leaky = shop.beside("leaky")
+    leaky("init", "-y")
+    append_unsigned_note(leaky.clone.segments()[0], f"Use {FAKE_TOKEN}")
+    leaky("audit exposure")
+    leaky.tool("audit_exposure")
 
 
 def append_unsigned_note(segment, content):

@@ -1,0 +1,95 @@
+"""The released install verifies a record written by this code, and keeps its guards on.
+
+`tox -e released` runs this. Its name keeps it out of the ordinary tests, which lack that install.
+When a feature stores something new, add a function that uses it, marked `@newer_feature`.
+"""
+
+import pytest
+
+from released import VERSION, install, scenario
+from workshop import Clone, said
+
+RELEASED_SCRIPTS = install.scripts()
+NEWER_FEATURES = []
+
+
+def newer_feature(use):
+    """Register a function that writes to the scenario's project with the current code."""
+    NEWER_FEATURES.append(use)
+    return use
+
+
+@newer_feature
+def link_with_a_plugins_relation(shop):
+    for target in ("src/billing", "src/free.py"):
+        shop.mnema("link", "ADR-1", target, "--rel", "refuses-something-new")
+
+
+class ReleasedClone(Clone):
+    """A checkout in which `run`, and so each hook, starts the released programs."""
+
+    def run(self, program, *args, **options):
+        if program in ("mnema", "mnema-hook"):
+            program = RELEASED_SCRIPTS / program
+        return super().run(program, *args, **options)
+
+    def json(self, *args):
+        done = self.run("mnema", *args, "--json")
+        assert done.code == 0, done
+        return done.json
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """A project in which the current code has used every command and tool."""
+    made = scenario.project(tmp_path)
+    made.mnema("inherit", "set", "../handbook", "--at", "main")
+    return made
+
+
+def assert_verifies(released, current):
+    report, expected = (clone.json("verify", "--global") for clone in (released, current))
+    assert (report["level"], report["events"]) == ("fully-signed", expected["events"])
+
+
+def assert_guards(released):
+    for path, decision, rule in (
+        ("src/billing/a.py", "deny", "Cents"),
+        ("db/2.sql", "ask", "Migrations are reviewed"),
+        ("vendor/a.py", "deny", "Pin vendored code"),
+    ):
+        reply = released.before_write(path)
+        assert (reply.decision, reply.warning) == (decision, "")
+        assert rule in reply.reason
+    assert released.before_command("git push --force").decision == "deny"
+    assert released.before_write("src/free.py").decision is None
+    assert "Cents" in said(released.hook("session-start-startup")).text
+
+
+def test_both_versions_share_one_checkout_and_home(shop):
+    released = ReleasedClone(shop.root, shop.person)
+    assert released.run("mnema", "--version").out.strip() == f"mnema {VERSION}"
+    for use in NEWER_FEATURES:
+        print(f"After {use.__name__}:")
+        use(shop)
+        assert_verifies(released, shop)
+        assert_guards(released)
+
+    released.decide("Logs are kept", "--refuses", "logs")
+
+    assert shop.verdict("logs/a.log") == "refuse"
+    assert_verifies(released, shop)
+
+
+def test_a_teammate_who_has_not_upgraded_is_still_guarded(shop, teammate):
+    base = shop.commit()
+    for use in NEWER_FEATURES:
+        use(shop)
+    shop.commit()
+    current = shop.clone("not-upgraded", teammate)
+    released = ReleasedClone(current.root, teammate)
+    released.json("inherit", "fetch")
+
+    assert_guards(released)
+    assert_verifies(released, current)
+    assert released.json("ci", "--base", base, "--approved-by", "Reviewer")["ok"]

@@ -1,0 +1,154 @@
+"""A project, a home and a backup that the released install made all open whole."""
+
+import json
+import re
+import sys
+import tarfile
+import zlib
+
+import pytest
+
+from released import ARCHIVE, MANIFEST
+from workshop import SCRIPTS, Clone, Person, said
+
+MADE = json.loads(MANIFEST.read_text(encoding="utf-8"))
+ENTRIES, INSTALLS, PASSPHRASES = MADE["entries"], MADE["installs"], MADE["passphrases"]
+HOOKED = {install["host"]: install for install in INSTALLS if install["guarded_write"]}
+JSON_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="the installs were made on Linux")
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """The fixture's project, unpacked beside its owner's home."""
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(tmp_path)
+    return Clone(tmp_path / "shop", Person(tmp_path / "home"))
+
+
+@pytest.fixture
+def installed(shop, tmp_path):
+    """The same, as if it had been made here and mnema then upgraded in place."""
+    home = shop.person.mnema_home
+    (home / "bin").mkdir()
+    for program in ("mnema", "mnema-hook"):
+        (home / "bin" / program).symlink_to(SCRIPTS / program)
+    for install in INSTALLS:
+        for file in install["files"]:
+            old = receipt_name(install["host"], f"{MADE['made_in']}/{file}")
+            new = receipt_name(install["host"], str(tmp_path / file))
+            (home / "installs" / old).rename(home / "installs" / new)
+    return shop
+
+
+def receipt_name(host, path):
+    """The name that the release gave to the receipt for a settings file."""
+    readable = "".join(char if char.isascii() and char.isalnum() else "-" for char in path[-40:])
+    raw = path.encode()
+    return f"{host}.{readable.strip('-')}-{zlib.crc32(raw):08x}{zlib.adler32(raw):08x}"
+
+
+def assert_whole(clone):
+    report = clone.json("verify", "--global")
+    assert report["level"] == "fully-signed"
+    assert {tree["scope"]: tree["events"] for tree in report["trees"]} == MADE["events"]
+    for entry in ENTRIES.values():
+        shown = clone.json("show", entry["id"])
+        assert {field: shown[field] for field in entry} == entry
+
+
+def test_every_tree_verifies_and_every_entry_reads(shop):
+    assert_whole(shop)
+    assert shop.git("status", "--porcelain") == ""
+
+
+def test_rules_still_guard(shop):
+    paths = ("src/billing/a.py", "db/1.sql", "docs/a.md", "a.py")
+    assert [shop.verdict(path) for path in paths] == ["refuse", "ask", "governs", "none"]
+    assert shop.before_command("git push --force").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("Is staging up?", "Staging resets nightly"),
+        ("It is flaky", "The tests need the race flag"),
+        ("Time to ship", "Tag, then push."),
+    ],
+    ids=["sealed note", "note", "skill"],
+)
+def test_cues_still_recall(shop, prompt, text):
+    assert text in said(shop.hook("prompt-submit", prompt=prompt)).text
+
+
+def test_protected_key_signs_only_with_its_passphrase(shop):
+    record = "decision", "record", "Use UTC", "Clocks differ."
+    assert "locked" in shop.mnema(*record, code=1).err
+
+    made = shop.json(*record, env=PASSPHRASES)
+
+    assert shop.json("show", made["id"])["who"] == MADE["identity"]
+    assert shop.json("verify", "--since", "HEAD")["level"] == "fully-signed"
+
+
+def test_backup_restores_in_a_new_home(shop, teammate):
+    fresh = shop.clone("fresh", teammate)
+    fresh.mnema("show", ENTRIES["sealed note"]["id"], code=1)
+
+    fresh.mnema("backup", "restore", "../shop.mnema-backup", env=PASSPHRASES)
+
+    assert_whole(fresh)
+    assert fresh.json("key", "list")["anchor"] == MADE["identity"]
+    assert fresh.json("private-names")["names"] == ["Nightjar"]
+
+
+def test_inherited_rule_governs_from_the_fetched_copy(shop):
+    (shop.root.parent / "handbook").rename(shop.root.parent / "out of reach")
+    refusal = shop.before_write("vendor/a.py")
+    assert refusal.decision == "deny"
+    assert "Vendored code is not edited" in refusal.reason
+
+
+def test_inherited_pin_is_fetched_in_a_new_clone(shop, teammate):
+    fresh = shop.clone("fresh", teammate)
+    assert fresh.verdict("vendor/a.py") == "none"
+    fresh.mnema("inherit", "fetch")
+    assert fresh.verdict("vendor/a.py") == "refuse"
+
+
+@posix_only
+@pytest.mark.parametrize("host", HOOKED)
+def test_installed_hook_line_still_refuses(installed, tmp_path, host):
+    install = HOOKED[host]
+    settings = "".join((tmp_path / file).read_text(encoding="utf-8") for file in install["files"])
+    (line,) = {text for text in JSON_STRING.findall(settings) if f"mnema-hook {host}" in text}
+    payload = json.dumps(install["guarded_write"]).replace(MADE["made_in"], str(tmp_path))
+
+    reply = installed.run("sh", "-c", json.loads(line), stdin=payload)
+
+    assert "mnema refused" in reply.out
+    assert ENTRIES["refusing rule"]["title"] in reply.out
+
+
+@posix_only
+def test_doctor_finds_every_install_current(installed):
+    findings = installed.json("doctor", code=None)["findings"]
+    current = {
+        finding["about"]
+        for finding in findings
+        if (finding["check"], finding["level"]) == ("installed", "ok")
+    }
+    assert current == {install["host"] for install in INSTALLS}
+    assert [finding for finding in findings if finding["level"] == "fail"] == []
+
+
+@posix_only
+def test_removing_the_hosts_restores_their_files_byte_for_byte(installed, tmp_path):
+    for install in reversed(INSTALLS):
+        installed.mnema("host", "remove", install["host"], "--scope", install["scope"])
+
+    files = [file for install in INSTALLS for file in install["files"]]
+    left = {file: (tmp_path / file).read_bytes() for file in files if (tmp_path / file).exists()}
+    assert left == {file: text.encode() for file, text in MADE["own_settings"].items()}
