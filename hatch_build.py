@@ -26,6 +26,7 @@ HOSTS = (
     "droid",
     "goose",
 )
+ALWAYS = ("mnema-shell", "mnema-core", "mnema-features")
 PIP_CLONE = re.compile(r"pip-(install|req-build|wheel|download)-")
 
 
@@ -34,7 +35,7 @@ class Siblings(MetadataHookInterface):
         root, version = Path(self.root).resolve(), metadata["version"]
         extras = {host: [requirement(root, f"mnema-hosts-{host}", version)] for host in HOSTS}
         extras["all"] = [each for extra in extras.values() for each in extra]
-        metadata["dependencies"] = [requirement(root, "mnema-core", version)]
+        metadata["dependencies"] = [requirement(root, name, version) for name in ALWAYS]
         metadata["optional-dependencies"] = extras
 
 

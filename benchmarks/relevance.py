@@ -8,6 +8,7 @@ from pathlib import Path
 from bench import table
 from mnema.project.actor import Actor
 from mnema.project.project import Project
+from mnema.sdk import installed_plugins
 from mnema_features.notes.writing import memory
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.preview import preview
@@ -25,7 +26,7 @@ def answers(notes: list[dict], prompts: list[dict]) -> list[set[str]]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MNEMA_HOME"], root = f"{folder}/home", os.path.realpath(folder)
         init(root, Actor())
-        with Project(root) as project:
+        with Project(root, installed_plugins()) as project:
             ids = {
                 memory(project, Actor(), e["text"], Cues(e["recall"])).id: e["id"] for e in notes
             }

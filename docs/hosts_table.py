@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mnema.plugin import Host
-from mnema.plugins import cache
+from mnema.sdk import installed_plugins
 
 CONTRACTS = Path(__file__).parents[1] / "contracts"
 HELD, DOCUMENTED, NONE = "held by a test", "documented, not measured", "no channel"
@@ -57,7 +57,10 @@ def cell(host: Host, capability: str, known: Sequence[Claim]) -> str:
 
 
 def table() -> str:
-    hosts, known = sorted(cache.hosts(), key=lambda h: (not h.measured, h.name)), claims()
+    hosts, known = (
+        sorted(installed_plugins().all_hosts(), key=lambda h: (not h.measured, h.name)),
+        claims(),
+    )
     rows = [
         ["Capability", *(f"{host.title} {host.measured}".strip() for host in hosts)],
         ["---"] * (len(hosts) + 1),

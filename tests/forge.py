@@ -204,3 +204,17 @@ class Tail:
 
     def _seal(self):
         return append.sign_batch(self.key, self.id, self.cursor, self.name, self.pending)
+
+
+def contents(tree):
+    """Everything an answer could rest on. A broken tree answers nothing."""
+    if tree.problem:
+        return None
+    items = tree.rows("SELECT * FROM items JOIN words ON words.rowid = row")
+    rows = [
+        sorted(each, key=repr)
+        for each in ([row[1:] for row in items], tree.rows("SELECT * FROM links"))
+    ]
+    tails = tree.rows("SELECT name, cursor, size, head, signed_head, began FROM tails ORDER BY 1")
+    unsigned = [sorted(each, key=repr) for each in tree.unsigned()]
+    return tree.events.ranked("1"), rows, tails, tree.switches(), unsigned, tree.meta["name"]

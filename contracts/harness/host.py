@@ -14,7 +14,7 @@ from harness.terminal import Terminal
 UNTRUSTED = """
 import json, os, sys
 from mnema.hooks import plugins
-from mnema.install import launcher
+from mnema.hosts import launcher
 from mnema.plugin import Site
 
 name, scope = sys.argv[1:]

@@ -15,5 +15,6 @@ def log(moment, context):
         file.write(f"{context.host} {type(moment).__name__}\n")
 
 
-mnema_session_open = mnema_prompt_submitted = mnema_turn_end = hookimpl(log)
-mnema_before_write = mnema_after_write = mnema_before_command = mnema_after_command = hookimpl(log)
+watch = hookimpl(advisory=True)
+mnema_session_open = mnema_prompt_submitted = mnema_turn_end = watch(log)
+mnema_before_write = mnema_after_write = mnema_before_command = mnema_after_command = watch(log)

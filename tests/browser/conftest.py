@@ -7,6 +7,7 @@ import pytest
 from browser.tab import Tab
 from forge import Record
 from mnema.project.project import Project
+from mnema.sdk import installed_plugins
 from mnema_features.site.site import build
 
 FLAGS = [
@@ -68,4 +69,4 @@ def record(tmp_path):
 @pytest.fixture
 def publish(record):
     """Build the page of `record`, and return its path."""
-    return lambda: Path(build(Project(str(record.path.parent))).path)
+    return lambda: Path(build(Project(str(record.path.parent), installed_plugins())).path)

@@ -4,9 +4,9 @@ import json
 import shutil
 
 import pytest
-
 import test_roster
 import test_verify
+
 from forge import ANA, BEN, swap
 from mnema_features.site import contents, render, snapshot
 

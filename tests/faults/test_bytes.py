@@ -6,10 +6,9 @@ import sys
 import pytest
 
 from faults import SOAK
-from forge import BEN, Record, extend, lines, places, snapshot, swap
+from forge import BEN, Record, contents, extend, lines, places, snapshot, swap
 from mnema.index import freshness, parallel_build
 from mnema.record import layout, signatures, tail
-from test_index import contents
 
 STRIDE = 1 if SOAK else 23
 
@@ -136,7 +135,9 @@ def test_an_index_built_ahead_holds_only_what_was_checked(record, ana, workers, 
     """As if the file had changed between the two readings."""
     skim = parallel_build._skim
     monkeypatch.setattr(
-        parallel_build, "_skim", lambda *args: [(e, b.replace(b"Caf", b"Bar")) for e, b in skim(*args)]
+        parallel_build,
+        "_skim",
+        lambda *args: [(e, b.replace(b"Caf", b"Bar")) for e, b in skim(*args)],
     )
     assert record.index().events.of("n")[0].payload == {"content": "Caf\u00e9"}
 

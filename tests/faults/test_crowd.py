@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from faults import SOAK
 from forge import BEN, Record
+from mcp_client import serving
 from mnema import files
 from mnema.record import layout
 from mnema.record.verify import Verification
-from test_server import serving
 from workshop import said
 
 COMMANDS, SERVERS, HOOKS = (10, 5, 5) if SOAK else (12, 2, 6)

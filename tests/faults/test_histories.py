@@ -18,8 +18,7 @@ from hypothesis.stateful import (
 )
 
 from faults import SOAK
-from forge import Record
-from test_index import contents
+from forge import Record, contents
 from workshop import Clone, Person
 
 picks = st.integers(0, 11)

@@ -13,6 +13,7 @@ from mnema.errors import MnemaError
 from mnema.project.actor import Actor
 from mnema.project.project import Project
 from mnema.project.transaction import Transaction
+from mnema.sdk import installed_plugins
 from workshop import Person
 
 CALLS = ("open", "write", "fsync", "mkdir", "rename", "replace", "truncate", "unlink")
@@ -22,7 +23,10 @@ pytestmark = [linux, pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarn
 
 
 def write(project, *ids):
-    with Project(str(project.root)) as opened, Transaction(opened, Actor()) as transaction:
+    with (
+        Project(str(project.root), installed_plugins()) as opened,
+        Transaction(opened, Actor()) as transaction,
+    ):
         for id in ids:
             transaction.add("public", "memory.captured", id, {"content": "Words"})
 
@@ -30,7 +34,7 @@ def write(project, *ids):
 def served(project):
     record = Record(project / ".mnema")
     assert record.problems() == []
-    return {item.id for item in record.index().items("kind = 'memory'")}
+    return {item.id for item in record.index().items(kind="memory")}
 
 
 def interrupt(patch, step, strike):

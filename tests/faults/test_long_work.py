@@ -51,7 +51,7 @@ def test_a_first_index_outlives_the_hook_and_no_guarded_write_slips_through(repo
     ana.move("1", "accept")
     ana.link("1", "src/billing")
     size = 600 if SOAK else 60_000
-    for number in range(database.LONG // size + 1):
+    for number in range(database.SLOW_BYTES // size + 1):
         ana.note(f"note{number}", "word " * (size // 5))
     tree, hurried = Tree("public", str(record.path)), {"MNEMA_HOOK_DEADLINE": "1.5"}
     try:

@@ -18,11 +18,11 @@ from mnema import shell
 from mnema.decode import decode
 from mnema.errors import LimitError, MnemaError
 from mnema.hooks import payload
-from mnema.plugins import cache
 from mnema.record import canonical, kinds
 from mnema.record.entry import BreakError
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import TailReader
+from mnema.sdk import installed_plugins
 from mnema.session.moments import AfterWrite, BeforeWrite
 from mnema_features.adr import reading
 from mnema_features.adr.document import NotADecisionError
@@ -33,7 +33,7 @@ TESTS = Path(__file__).parents[1]
 FILES = (PROOF, CHECKPOINTS, "000001.jsonl")
 KEYS = ("servers", "mnema")
 VALUE = {"command": "mnema", "args": ["serve", 'a "b" \\'], "on": True, "timeout": 1}
-hosts = cache(cache.hosts)
+hosts = cache(lambda: installed_plugins().all_hosts())
 
 
 def line(data):
@@ -200,7 +200,10 @@ TARGETS = {
         command,
         lambda: [
             row.split(None, 1)[-1]
-            for row in (TESTS / "commands.txt").read_bytes().replace(b"\n|", b"\0").splitlines()
+            for row in (TESTS / "shell/commands.txt")
+            .read_bytes()
+            .replace(b"\n|", b"\0")
+            .splitlines()
             if row and not row.startswith(b"#")
             for row in [row.replace(b"\0", b"\n")]
         ],

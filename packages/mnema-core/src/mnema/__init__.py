@@ -1,6 +1,7 @@
 """mnema: the memory and decision record for coding agents.
 
-The public names are those in `__all__` here and in `mnema.plugin` and `mnema.testing`.
+The public names are those in `__all__` here and in `mnema.plugin`, `mnema.testing` and,
+provisionally, `mnema.sdk`.
 """
 
 import os
@@ -22,7 +23,7 @@ __all__ = [
     "open",
 ]
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def open(path: str | os.PathLike[str] = ".", *, agent: str | None = None) -> "Record":

@@ -8,6 +8,7 @@ import os
 import sys
 import time
 import zlib
+from collections.abc import Iterable
 
 from mnema.errors import MnemaError
 
@@ -23,6 +24,16 @@ def stamp(path: str) -> Stamp | None:
     except OSError:
         return None
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+def stamps(paths: Iterable[str]) -> dict[str, str]:
+    """Each path's stamp, in a form that survives JSON."""
+    return {path: str(stamp(path)) for path in paths}
+
+
+def inside(path: str, folder: str) -> bool:
+    """Whether a path is a folder or lies under it, going by their spelling."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def slug(name: str) -> str:
@@ -44,6 +55,16 @@ def read(path: str) -> bytes | None:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def read_text(path: str, limit: int = sys.maxsize) -> str | None:
+    """A regular file's text, as UTF-8. None if it is absent, unreadable or over `limit` bytes."""
+    try:
+        if os.path.isfile(path) and os.path.getsize(path) <= limit:
+            return (read(path) or b"").decode("utf-8", "replace")
+    except OSError:
+        pass
+    return None
 
 
 def names(folder: str) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterable
 
+from mnema.environment import environment
 from mnema.errors import MnemaError
 
 MIRROR = ".mirror.git"
@@ -15,18 +16,17 @@ class GitError(MnemaError):
 
 
 def run(folder: str, *args: str, stdin: bytes = b"") -> bytes:
+    """What git prints when run in a folder. Raises GitError if it fails."""
     command = ["git", "--no-optional-locks", "--literal-pathspecs", *args]
     # Inside one of git's own hooks these name the project, which a mirror of ours is not.
     away = LOCATING if folder.endswith(MIRROR) else ()
-    environment = {name: value for name, value in os.environ.items() if name not in away}
+    kept = {name: value for name, value in environment().variables.items() if name not in away}
     try:
-        done = subprocess.run(
-            command, cwd=folder, env=environment, input=stdin, capture_output=True
-        )
+        done = subprocess.run(command, cwd=folder, env=kept, input=stdin, capture_output=True)
     except FileNotFoundError:
         raise GitError("git is not on PATH; install it and try again") from None
     if done.returncode:
-        verb = next((each for each in args if each[:1] != "-" and "=" not in each), "")
+        verb = next((arg for arg in args if not arg.startswith("-") and "=" not in arg), "")
         raise GitError(f"git {verb} failed: {os.fsdecode(done.stderr).strip()}")
     return done.stdout
 
@@ -54,6 +54,7 @@ def listing(folder: str, revision: str, *paths: str) -> dict[str, str]:
 
 
 def blobs(folder: str, ids: Iterable[str]) -> dict[str, bytes]:
+    """The contents of some objects, by id."""
     wanted = sorted(set(ids))
     out = run(folder, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in wanted).encode())
     found, at = {}, 0

@@ -2,26 +2,21 @@
 
 import os
 from collections.abc import Sequence
-from typing import Literal, Self, TypeVar
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any, Literal, Self, TypeVar
 
-import cattrs
 from attrs import frozen
 
-from mnema import text
+from mnema.errors import MnemaError
 from mnema.model import rels
-from mnema.plugins import cache
+from mnema.plugins.cache import installed_plugins
 from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.sdk import lookup
-from mnema_features.decisions import decisions
-from mnema_features.integrity import verify
-from mnema_features.notes import writing
-from mnema_features.recall.cues import Cues
-from mnema_features.rules import why
-from mnema_features.search import search
+from mnema.project.project import Project, Scope
+from mnema.registry import load
+from mnema.sdk import lookup, results
 
 Shape = TypeVar("Shape")
-Scope = Literal["public", "private", "global"]
 Words = str | Sequence[str]
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -45,6 +40,8 @@ class Entry:
 
 @frozen
 class Rule:
+    """A decision in force at an address."""
+
     id: str
     adr: str | None
     title: str
@@ -55,7 +52,7 @@ class Rule:
 
 @frozen
 class Judgement:
-    """`cause` is set where mnema refuses by itself: its own files, or a broken record."""
+    """The verdict on a path. `cause` is set where it is a plugin's, or mnema's own."""
 
     verdict: Literal["refuse", "ask", "governs", "none"]
     rules: tuple[Rule, ...]
@@ -64,6 +61,8 @@ class Judgement:
 
 @frozen
 class Verification:
+    """Whether the record verifies, and how far."""
+
     ok: bool
     level: str
     events: int
@@ -77,9 +76,10 @@ class Record:
     """
 
     def __init__(self, path: str | os.PathLike[str] = ".", *, agent: str | None = None) -> None:
-        agent = agent or cache.shell_agent()
-        self._actor = Actor(agent, cache.run_of(agent))
-        self._project = Project.find(os.fspath(path), raw=not self._actor.which)
+        registry = installed_plugins()
+        agent = agent or registry.shell_agent()
+        self._actor = Actor(agent, registry.run_of(agent))
+        self._project = Project.find(os.fspath(path), registry, raw=not self._actor.which)
         if not self._project.exists:
             self._project.require()
 
@@ -106,43 +106,42 @@ class Record:
     ) -> Entry:
         """Record a decision. It is proposed, unless `accept` gives the note to accept it with."""
         paths = {rels.GOVERNS: _many(governs), rels.ASKS: _many(asks), rels.REFUSES: _many(refuses)}
-        project, said = self._now(), (title, rationale, alternatives)
-        done = decisions.record(
-            project, self._actor, *said, paths=paths, accept=accept, scope=scope, cwd=project.root
-        )
+        options = {"paths": paths, "accept": accept, "scope": scope, "cwd": self._project.root}
+        done = self._run("decide", self._actor, title, rationale, alternatives, **options)
         return self._entry(done.id)
 
     def accept(self, id: str, note: str) -> Entry:
-        return self._entry(decisions.move(self._now(), self._actor, "accept", [id], note)[0].id)
+        """Accept a proposed decision."""
+        return self._entry(self._run("move", self._actor, "accept", [id], note)[0].id)
 
     def note(
         self, text: str, *, recall: Words = (), at: Paths = (), scope: Scope = "private"
     ) -> Entry:
         """Record a note, which comes back on the `recall` words and on writes `at` the paths."""
-        project, cues = self._now(), Cues(_many(recall), _many(at))
-        return self._entry(
-            writing.memory(project, self._actor, text, cues, scope=scope, cwd=project.root).id
-        )
+        return self._entry(self._run("note", self._actor, text, _many(recall), _many(at), scope).id)
 
     def get(self, id: str) -> Entry:
         """An entry by its id, short id or ADR label."""
         return _as(Entry, lookup.find(self._now(), id))
 
     def decisions(self, state: str | None = None) -> list[Entry]:
-        return [_as(Entry, each) for each in decisions.listing(self._now(), state).decisions]
+        return [_as(Entry, item) for item in self._run("decisions", state).decisions]
 
     def search(self, term: str, limit: int = 20) -> list[Entry]:
-        found = search.search(self._now(), search.Query(term, limit=limit))
-        return [self._entry(each.id) for each in found.results]
+        found = self._run("search", term, limit)
+        return [self._entry(result.id) for result in found.results]
 
     def why(self, path: str | os.PathLike[str]) -> Judgement:
         """The verdict that an agent's write to a path would get."""
-        return _as(Judgement, why.why(self._now(), os.fspath(path), self._project.root))
+        return _as(Judgement, self._run("why", os.fspath(path), self._project.root))
 
     def verify(self) -> Verification:
-        report = verify.verify(self._now())
-        problems = tuple(f"{tree.scope}: {each}" for tree in report.trees for each in tree.problems)
+        report = self._run("verify")
+        problems = tuple(f"{tree.scope}: {why}" for tree in report.trees for why in tree.problems)
         return Verification(report.ok, report.level, report.events, problems)
+
+    def _run(self, operation: str, *args: object, **options: object) -> Any:
+        return _operation(operation)(self._now(), *args, **options)
 
     def _now(self) -> Project:
         self._project.refresh()
@@ -152,10 +151,18 @@ class Record:
         return _as(Entry, self._project.item(id))
 
 
+@cache
+def _operation(name: str) -> Any:
+    """The function behind a method, which a package offers in the group "mnema.library"."""
+    for point in entry_points(group="mnema.library", name=name):
+        return load(point.value)
+    raise MnemaError(f"no installed package offers {name!r}; install mnema whole, from a clone")
+
+
 def _as(shape: type[Shape], result: object) -> Shape:
-    return cattrs.structure(text.plain(result), shape)
+    return results.converter().structure(results.to_data(result), shape)
 
 
 def _many(given: Paths) -> Sequence[str]:
     listed = [given] if isinstance(given, str | os.PathLike) else given
-    return [os.fspath(each) for each in listed]
+    return [os.fspath(path) for path in listed]

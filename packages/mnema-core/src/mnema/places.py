@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mnema import files
+from mnema.environment import environment, variable
 from mnema.errors import MnemaError
 
 FOLDER = ".mnema"
-DEEPEST, WIDEST = 3, 300
+# How far `below` looks for projects.
+MAX_DEPTH, MAX_FOLDERS = 3, 300
+MERGING = "MERGE_HEAD MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply"
 URI_SAFE = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.!~*'()"
 
 
@@ -23,9 +26,15 @@ class Checkout(NamedTuple):
     def is_submodule(self) -> bool:
         return self.own == self.common and os.path.isfile(os.path.join(self.top, ".git"))
 
+    @property
+    def is_merging(self) -> bool:
+        """Whether a merge, rebase, cherry-pick or revert is under way."""
+        return any(os.path.exists(os.path.join(self.own, name)) for name in MERGING.split())
+
 
 def home(*parts: str) -> str:
-    chosen = os.environ.get("MNEMA_HOME") or os.path.join(os.path.expanduser("~"), FOLDER)
+    """A path in the mnema home, which holds a person's keys and global tree."""
+    chosen = variable("MNEMA_HOME") or os.path.join(environment().expand_home("~"), FOLDER)
     if not os.path.isabs(chosen):
         raise MnemaError(f"MNEMA_HOME is {chosen!r}; set it to an absolute path")
     return os.path.join(chosen, *parts)
@@ -33,11 +42,12 @@ def home(*parts: str) -> str:
 
 def cache(*parts: str) -> str:
     """A place for what can be rebuilt from the record."""
-    chosen = os.environ.get("MNEMA_CACHE_DIR", "")
+    chosen = variable("MNEMA_CACHE_DIR")
     return os.path.join(chosen if os.path.isabs(chosen) else home("cache"), *parts)
 
 
 def upward(path: str) -> Iterator[str]:
+    """A path and each folder above it."""
     while True:
         yield path
         path, name = os.path.split(path)
@@ -47,7 +57,7 @@ def upward(path: str) -> Iterator[str]:
 
 def roots(start: str) -> Iterator[str]:
     """The project roots at and above `start`, nearest first."""
-    user = os.path.expanduser("~")
+    user = environment().expand_home("~")
     for folder in upward(start):
         if folder == user:
             return
@@ -60,8 +70,8 @@ def roots(start: str) -> Iterator[str]:
 def below(folder: str) -> list[str]:
     """The project roots a few levels under a folder, within its checkout."""
     found, level = list[str](), [folder] if checkout(folder) else []
-    for _ in range(DEEPEST):
-        level = [each for parent in level for each in _folders(parent)][:WIDEST]
+    for _ in range(MAX_DEPTH):
+        level = [inner for parent in level for inner in _folders(parent)][:MAX_FOLDERS]
         found += filter(is_root, level)
     return found
 
@@ -69,14 +79,17 @@ def below(folder: str) -> list[str]:
 def _folders(parent: str) -> list[str]:
     try:
         with os.scandir(parent) as listing:
-            inner = [e for e in listing if e.is_dir(follow_symlinks=False)]
+            inner = [entry for entry in listing if entry.is_dir(follow_symlinks=False)]
     except (OSError, ValueError):
         return []
-    wanted = (e.path for e in inner if e.name[0] != "." and e.name != "node_modules")
-    return [each for each in wanted if not os.path.lexists(os.path.join(each, ".git"))]
+    wanted = (
+        entry.path for entry in inner if entry.name[0] != "." and entry.name != "node_modules"
+    )
+    return [path for path in wanted if not os.path.lexists(os.path.join(path, ".git"))]
 
 
 def is_root(folder: str) -> bool:
+    """Whether a folder holds a record."""
     record = os.path.join(folder, FOLDER)
     if not may_be_record(record):
         return False
@@ -86,6 +99,7 @@ def is_root(folder: str) -> bool:
 
 
 def may_be_record(record: str) -> bool:
+    """Whether a `.mnema` folder could be a record, and is no mnema home."""
     return (
         os.path.isdir(record)
         and not os.path.isdir(os.path.join(record, "identity"))
@@ -123,6 +137,7 @@ def staged(git: Checkout, tail: str) -> bool:
 
 
 def private_tree(root: str, git: Checkout | None) -> str:
+    """The folder of a project's private tree, which its worktrees share."""
     inside = os.path.join(root, FOLDER, "private")
     if git is None:
         return inside

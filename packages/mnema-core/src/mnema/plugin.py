@@ -1,8 +1,10 @@
-"""The public API for host adapters and policy plugins. See docs/plugins.md."""
+"""The public API for plugins: host adapters, rules, commands and tools. See docs/plugins.md."""
 
+from mnema.declarations import Check, Command, Relation, Switch, Tool, hookimpl
+from mnema.environment import environment
 from mnema.hosts.adapter_helpers import dig, hook_groups, nested_reply, newest_lines, server_entry
 from mnema.hosts.host import Call, Host, Payload, Setting, Site
-from mnema.plugins.cache import hookimpl
+from mnema.policy.change import Change
 from mnema.policy.context import Context
 from mnema.session.answers import Answer, Reply, Snippet
 from mnema.session.moments import (
@@ -30,6 +32,9 @@ __all__ = [
     "BeforeCommand",
     "BeforeWrite",
     "Call",
+    "Change",
+    "Check",
+    "Command",
     "Context",
     "Host",
     "MemoryWritten",
@@ -37,6 +42,7 @@ __all__ = [
     "Payload",
     "PromptSubmitted",
     "QuestionAnswered",
+    "Relation",
     "Reply",
     "Session",
     "SessionOpen",
@@ -46,8 +52,11 @@ __all__ = [
     "SubagentDispatched",
     "SubagentStart",
     "SubagentStop",
+    "Switch",
+    "Tool",
     "TurnEnd",
     "dig",
+    "environment",
     "hook_groups",
     "hookimpl",
     "nested_reply",

@@ -35,31 +35,31 @@ def line(text: str, limit: int = 0) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, such as "3 events"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def ago(at: float) -> str:
+    """How long ago a Unix time was, such as "5 min ago"."""
     age = max(0, time.time() - at)
-    size, unit = next((each for each in UNITS if age >= each[0]), UNITS[-1])
+    size, unit = next((unit for unit in UNITS if age >= unit[0]), UNITS[-1])
     return f"{age // size:.0f} {unit} ago"
 
 
-def plain(value: object) -> object:
-    """A result as JSON data: named tuples become objects, unless `_json` says how."""
-    if hasattr(value, "_json"):
-        value = value._json()
-    elif isinstance(value, tuple) and hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
-    return value
+def timestamp(ahead: float = 0) -> str:
+    """The time, or the time some seconds ahead, as events spell it."""
+    seconds, millis = divmod(int((time.time() + ahead) * 1000), 1000)
+    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{millis:03}Z"
+
+
+def fault(error: BaseException) -> str:
+    """An unexpected error on one line."""
+    return line(f"{type(error).__name__}: {error}", 300)
 
 
 def to_json(value: object, indent: int | None = None) -> str:
     """JSON that parses back to the exact text, with nothing hidden in its bytes."""
-    return visible(json.dumps(plain(value), ensure_ascii=False, indent=indent))
+    return visible(json.dumps(value, ensure_ascii=False, indent=indent))
 
 
 def _escape(char: str) -> str:

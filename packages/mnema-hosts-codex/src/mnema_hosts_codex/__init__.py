@@ -1,7 +1,6 @@
 """mnema's adapter for Codex CLI."""
 
 import json
-import os
 from collections.abc import Callable, Iterator
 
 from mnema.plugin import (
@@ -25,6 +24,7 @@ from mnema.plugin import (
     SubagentStop,
     TurnEnd,
     dig,
+    environment,
     hook_groups,
     hookimpl,
     nested_reply,
@@ -127,7 +127,9 @@ class Codex(Host):
 
 def _installed_twice(event: str, payload: Payload) -> bool:
     """Whether this is the project's copy of a hook, and the user's copy also runs to answer."""
-    from_project = os.environ.get(SCOPE_VARIABLE) == "project" and "session_id" in payload
+    from_project = (
+        environment().variables.get(SCOPE_VARIABLE) == "project" and "session_id" in payload
+    )
     return from_project and user_copy_runs(event, EVENTS.get(event, ""))
 
 

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 
-from mnema.plugin import Payload, dig
+from mnema.plugin import Payload, dig, environment
 
 HOOKS, CONFIG = ".codex/hooks.json", ".codex/config.toml"
 
@@ -21,8 +21,8 @@ def hook_trust(root: str, hooks: Payload, config: Payload) -> Iterator[tuple[str
 
 def user_copy_runs(event: str, matcher: str) -> bool:
     """Whether the user's own settings hold this hook, trusted. False whenever it is unsure."""
-    home = os.path.expanduser("~")
-    if os.environ.get("CODEX_HOME") not in (None, os.path.join(home, ".codex")):
+    home = environment().expand_home("~")
+    if environment().variables.get("CODEX_HOME") not in (None, os.path.join(home, ".codex")):
         return False
     try:
         with open(os.path.join(home, HOOKS), "rb") as file:

@@ -24,6 +24,7 @@ from mnema.plugin import (
     SubagentStop,
     TurnEnd,
     dig,
+    environment,
     hookimpl,
     nested_reply,
     patch_paths,
@@ -122,8 +123,10 @@ class Copilot(Host):
 
 def _installed_twice() -> bool:
     """Whether this is the project's copy of a hook, and the user's copy also runs to answer."""
-    from_project = ".github" in os.environ.get("COPILOT_HOOK_DIR", "").split(os.sep)[-2:]
-    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    from_project = (
+        ".github" in environment().variables.get("COPILOT_HOOK_DIR", "").split(os.sep)[-2:]
+    )
+    home = environment().variables.get("COPILOT_HOME") or environment().expand_home("~/.copilot")
     return from_project and os.path.exists(os.path.join(home, "hooks", "mnema.json"))
 
 

@@ -2,6 +2,8 @@
 
 import os
 
+from mnema.plugin import environment
+
 # The options that leave a session interactive: those that take a value, and those that do not.
 VALUED = ("-m", "--model", "--approval-mode", "-i", "--prompt-interactive", "-r", "--resume")
 FLAGS = ("-y", "--yolo", "-d", "--debug")
@@ -9,9 +11,9 @@ FLAGS = ("-y", "--yolo", "-d", "--debug")
 
 def is_attended() -> bool:
     """Whether the host runs interactively on a terminal. False whenever it is unsure."""
-    if os.environ.get("CI") or os.environ.get("GITHUB_ACTIONS"):
+    if environment().variables.get("CI") or environment().variables.get("GITHUB_ACTIONS"):
         return False
-    pid = os.getppid()
+    pid = environment().parent_pid
     try:
         for _ in range(4):
             with open(f"/proc/{pid}/cmdline", "rb") as file:

@@ -20,6 +20,7 @@ from mnema.plugin import (
     SubagentStart,
     TurnEnd,
     dig,
+    environment,
     hookimpl,
     nested_reply,
     patch_paths,
@@ -64,7 +65,7 @@ class VSCode(Host):
 
     def read(self, payload: Payload) -> Call | None:
         # Copilot CLI runs the hooks in the same folders, and has an adapter of its own.
-        if os.environ.get("COPILOT_CLI"):
+        if environment().variables.get("COPILOT_CLI"):
             return None
         id = payload.get("session_id") or payload.get("sessionId") or ""
         cwd, subagent = payload.get("cwd") or ".", payload.get("agent_id") or ""

@@ -1,6 +1,6 @@
 """The limits on reading one command."""
 
-from mnema.errors import LimitError
+from mnema_shell.errors import TooComplexError
 
 LIMITS = {
     "levels of nesting": 48,
@@ -16,9 +16,9 @@ LIMITS = {
 }
 
 
-def exceeded(what: str) -> LimitError:
+def exceeded(what: str) -> TooComplexError:
     """The error for a command that passes the limit named `what`."""
-    return LimitError(
+    return TooComplexError(
         f"the command takes more than {LIMITS[what]:,} {what} to read; split it into simpler ones"
     )
 
@@ -30,7 +30,7 @@ class Budget:
         self.left = dict(LIMITS)
 
     def spend(self, what: str, amount: int = 1) -> None:
-        """Count work against the limit named `what`. Raises `LimitError` once it is passed."""
+        """Count work against the limit named `what`. Raises `TooComplexError` once it is passed."""
         self.left[what] -= amount
         if self.left[what] < 0:
             raise exceeded(what)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from mnema.errors import MnemaError
 from mnema_shell.budget import Budget
+from mnema_shell.errors import PatternError, TooComplexError
 from mnema_shell.outline import Scanner
 from mnema_shell.reading import Run
 from mnema_shell.wrappers import basename
@@ -44,9 +44,9 @@ SAFE_PUNCTUATION = "-_./=:@%+,"
 
 
 def check(pattern: str) -> str:
-    """The pattern in its normal spelling. Raises `MnemaError` unless it is one simple command."""
+    """The pattern in its normal spelling. Raises `PatternError` unless it is one simple command."""
     if not (words := _words(pattern)):
-        raise MnemaError(
+        raise PatternError(
             f"{pattern!r} is not one simple command; give a program with its words and flags,"
             " such as 'git push --force', and no pipes, redirections or variables"
         )
@@ -82,7 +82,7 @@ def _words(pattern: str) -> tuple[str, ...]:
     try:
         # The extra word is swallowed by a quote left open or a comment.
         script = Scanner(pattern.strip() + " end", Budget()).script()
-    except MnemaError:
+    except TooComplexError:
         return ()
     found = list(script.words.values())
     if len(found) < 2 or found.pop().bare != "end" or script.outline.strip(b" w"):

@@ -27,14 +27,13 @@ LOOPS = ("for_statement", "while_statement")
 LONG_LOOP_VALUES, SAMPLED_TURNS = 1000, 100
 
 
-def read(command: str, cwd: str) -> Reading:
+def read(command: str, cwd: str, home: str) -> Reading:
     """What a command runs and plainly writes when started in `cwd`. Nothing is run.
 
-    Raises `LimitError` if it is too large or too deeply nested to read whole.
+    Raises `TooComplexError` if it is too large or too deeply nested to read whole.
     """
     cwd = os.path.abspath(cwd)
     walk = Walk(cwd)
-    home = os.environ.get("HOME") or os.path.expanduser("~")
     try:
         walk.source(command.replace("\0", ""), Scope(cwd, {"HOME": [home]}))
     except RecursionError:

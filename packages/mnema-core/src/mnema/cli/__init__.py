@@ -1,102 +1,78 @@
-"""`mnema`: the command line. Each command parses, calls one operation and prints."""
+"""`mnema`: the command line. Plugins register the commands, and only the one run is loaded."""
 
 import gc
 import io
 import os
 import sys
-from importlib import import_module
+from itertools import takewhile
 from typing import NoReturn
 
 import click
 
-from mnema import __version__, text
+from mnema import __version__, grammar, text
 from mnema.errors import MnemaError
+from mnema.sdk.cli import registry
 
-# Each section's commands, with the module that defines them. Only the one that runs is imported.
-SECTIONS = {
-    "Start": {"tour": "start", "init": "start", "status": "start", "completion": "start"},
-    "Hosts": {
-        "host": "hosts",
-        "doctor": "doctor",
-        "approve": "rules",
-        "instructions": "hosts",
-        "rules-file": "hosts",
-        "mcp": "serving",
-    },
-    "Record": {
-        "decision": "decisions",
-        "link": "links",
-        "unlink": "links",
-        "switch": "switches",
-        "export": "adr",
-    },
-    "Remember": {
-        "memory": "notes",
-        "observe": "notes",
-        "notes": "notes",
-        "retract": "notes",
-        "forget": "notes",
-        "review": "review",
-        "promote": "review",
-        "private-names": "notes",
-    },
-    "Learn": {
-        "correct": "learning",
-        "premortem": "learning",
-        "dream": "skills",
-        "skill": "skills",
-        "canary": "skills",
-        "suppress": "skills",
-        "ruminate": "learning",
-        "replay": "learning",
-        "stats": "learning",
-    },
-    "Work": {"task": "tasks", "run": "tasks", "resume": "tasks", "refs": "audit", "audit": "audit"},
-    "Read": {
-        "search": "finding",
-        "recall": "finding",
-        "show": "reading",
-        "timeline": "reading",
-        "why": "rules",
-        "rules": "rules",
-        "brief": "reading",
-    },
-    "Share": {"inherit": "sharing", "trailer": "sharing", "commits": "sharing"},
-    "Keys": {"key": "keys", "backup": "backup"},
-    "Check": {"verify": "checking", "tail": "checking", "ci": "ci", "site": "site"},
-}
-MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
+# Any other section of the help comes after these.
+SECTIONS = (
+    "Start",
+    "Hosts",
+    "Record",
+    "Remember",
+    "Learn",
+    "Work",
+    "Read",
+    "Share",
+    "Keys",
+    "Check",
+)
+# A plugin's command of this name is what `mnema` alone runs.
+BARE = ""
 
 
 class Commands(click.Group):
+    """The registered commands."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
+        return [name for names in self._sections(ctx).values() for name in names]
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in MODULES:
-            return None
-        defined = vars(import_module(f"mnema.cli.{MODULES[name]}")).values()
-        return next(
-            each for each in defined if isinstance(each, click.Command) and each.name == name
-        )
+        with ctx.scope(cleanup=False):
+            listed = name in self.list_commands(ctx)
+            return grammar.load_command(registry(), name) if listed else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in MODULES and not ctx.resilient_parsing:
+        if args[0] not in (names := self.list_commands(ctx)) and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            close = "".join(f" Did you mean {e!r}?" for e in get_close_matches(args[0], MODULES, 1))
-            ctx.fail(f"No such command {args[0]!r}.{close}")
+            hints = [f"Did you mean {name!r}?" for name in get_close_matches(args[0], names, 1)]
+            hints += [
+                f"The plugin {name} is broken: {why}" for name, why in registry().broken.items()
+            ]
+            ctx.fail(" ".join([f"No such command {args[0]!r}.", *hints]))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section, names in SECTIONS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
+        for section, names in self._sections(ctx).items():
             with formatter.section(section):
-                formatter.write_dl(
-                    [(f"{each.name:13}", each.get_short_help_str(64)) for each in commands]
-                )
+                formatter.write_dl([(f"{name:13}", self._summary(ctx, name)) for name in names])
+
+    def _summary(self, ctx: click.Context, name: str) -> str:
+        try:
+            command = self.get_command(ctx, name)
+        except Exception as error:
+            return f"(broken: {text.fault(error)})"
+        return command.get_short_help_str(64) if command else ""
+
+    def _sections(self, ctx: click.Context) -> dict[str, list[str]]:
+        sections: dict[str, list[str]] = {section: [] for section in SECTIONS}
+        with ctx.scope(cleanup=False):
+            for command in sorted(registry().commands.values(), key=lambda one: one.rank):
+                if command.name != BARE and " " not in command.name:
+                    sections.setdefault(command.section, []).append(command.name)
+        return {section: names for section, names in sections.items() if names}
 
 
 @click.group(
@@ -109,37 +85,32 @@ class Commands(click.Group):
 @click.pass_context
 def cli(ctx: click.Context) -> None:
     """The memory and decision record for coding agents."""
-    if not ctx.invoked_subcommand:
-        from mnema_features.setup.cli import welcome
-
-        welcome()
+    if not ctx.invoked_subcommand and BARE in registry().commands:
+        ctx.invoke(grammar.load_command(registry(), BARE))
+    elif not ctx.invoked_subcommand:
+        click.echo(ctx.get_help())
 
 
 def run(args: list[str]) -> int:
-    """0 when done, 1 when refused, 70 on a fault."""
+    """Run a command, and return its exit code: 0 when done, 1 when refused, 70 on a fault."""
     try:
         return cli.main(args, "mnema", standalone_mode=False, windows_expand_args=False) or 0
     except click.ClickException as error:
         error.show(shown := io.StringIO())
-        click.echo(text.visible(shown.getvalue()), nl=False, err=True)
+        return _fail(args, "usage", error.format_message(), shown.getvalue().rstrip("\n"))
     except click.Abort:
-        click.echo("mnema: stopped", err=True)
+        return _fail(args, "stopped", "stopped")
     except MnemaError as error:
-        click.echo(f"mnema: {text.visible(str(error))}", err=True)
+        return _fail(args, error.code, str(error))
     except Exception as error:
         if isinstance(error, OSError) and error.filename:
-            said = text.visible(f"{error.filename}: {error.strerror}")
-            click.echo(f"mnema: {said}; mend that and try again", err=True)
-            return 1
+            return _fail(
+                args, "file", f"{error.filename}: {error.strerror}; mend that and try again"
+            )
         if os.environ.get("MNEMA_DEBUG"):
             raise
-        said = text.visible(f"{type(error).__name__}: {error}")
-        click.echo(
-            f"mnema: a fault: {said}\nSet MNEMA_DEBUG=1 to see where, and please report it.",
-            err=True,
-        )
-        return 70
-    return 1
+        advice = "Set MNEMA_DEBUG=1 to see where, and please report it."
+        return _fail(args, "fault", f"a fault: {type(error).__name__}: {error}\n{advice}")
 
 
 def main() -> NoReturn:
@@ -152,3 +123,11 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
+
+
+def _fail(args: list[str], code: str, message: str, shown: str = "") -> int:
+    """Report an error on standard error and, under `--json`, as JSON on standard output too."""
+    click.echo(text.visible(shown or f"mnema: {message}"), err=True)
+    if "--json" in takewhile(lambda word: word != "--", args):
+        click.echo(text.to_json({"ok": False, "error": {"code": code, "message": message}}, 2))
+    return 70 if code == "fault" else 1

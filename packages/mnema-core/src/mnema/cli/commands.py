@@ -1,4 +1,4 @@
-"""`mnema mcp`."""
+"""The core's own commands, which open its other doors: `mnema mcp` and `mnema completion`."""
 
 import os
 
@@ -9,9 +9,9 @@ import click
 @click.option("--project", type=click.Path(exists=True, file_okay=False), help="Serve this folder.")
 def mcp(project: str | None) -> None:
     """Serve the record over MCP, on standard input and output."""
-    from mnema.server import serve
+    from mnema.server import build
 
-    serve(os.path.abspath(project or "."))
+    build(os.path.abspath(project or ".")).run()
 
 
 @click.command()

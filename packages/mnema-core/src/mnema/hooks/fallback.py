@@ -3,49 +3,49 @@
 import os
 
 from mnema import places, text
-from mnema.hooks.locate import locate, written
+from mnema.hooks.gate import MAX_EXPLAINED, rulings_on
+from mnema.hooks.locate import locate
 from mnema.hosts.host import Call, Host
-from mnema.policy.writes import Guard
+from mnema.policy.context import Context
+from mnema.policy.writes import Projects
+from mnema.registry import Registry
 from mnema.session.answers import Reply
 from mnema.session.moments import BeforeCommand, BeforeWrite
 
 
-def fallback(call: Call, fault: str) -> Reply:
-    """The reply when something failed: refuse what the last good index guards, and warn."""
-    guard, reasons = Guard(frozen=True), []
+def fallback(call: Call, registry: Registry, fault: str) -> Reply:
+    """Refuse what the last good index guards, and warn. No plugin's code is run."""
+    projects, reasons = Projects(registry, frozen=True), []
     try:
-        if not (project := locate(call, guard)):
+        if not (project := locate(call, projects)):
             return Reply()
-        cwd = call.session.cwd
-        rulings = [
-            e for path in written(call, BeforeWrite) for e in guard.judge(path, cwd, project)[:1]
-        ]
-        for moment in (each for each in call.moments if isinstance(each, BeforeCommand)):
-            from mnema import shell
-            from mnema.policy import commands
-
-            reading = shell.read(moment.command, os.path.join(cwd, moment.cwd))
-            rulings += commands.judge(guard, project, reading)
-        reasons = [each.explain() for each in rulings if each.verdict in ("refuse", "ask")]
+        context = Context(project, projects, session=call.session)
+        judged = [m for m in call.moments if isinstance(m, BeforeWrite | BeforeCommand)]
+        rulings = [ruling for moment in judged for ruling in rulings_on(moment, context, {})]
+        reasons = [ruling.explain() for ruling in rulings if ruling.verdict in ("refuse", "ask")]
     except Exception as error:
-        fault += f"; the last good index failed too: {describe(error)}"
-        targets = (os.path.join(call.session.cwd, each) for each in written(call, BeforeWrite))
-        folders = (folder for each in targets for folder in places.upward(os.path.normpath(each)))
-        if any(os.path.isdir(os.path.join(each, places.FOLDER, "tails")) for each in folders):
+        fault += f"; the last good index failed too: {text.fault(error)}"
+        if _writes_in_a_project(call):
             reasons = ["mnema refused the write, since it cannot tell which rules apply."]
+    finally:
+        projects.close()
     warning = f"{fault}. `mnema status` may say more."
-    return Reply("refuse" if reasons else None, "\n".join([*reasons[:5], warning]), "", warning)
+    reason = "\n".join([*reasons[:MAX_EXPLAINED], warning])
+    return Reply("refuse" if reasons else None, reason, warning=warning)
 
 
-def lone_host(name: str) -> Host:
+def load_host_directly(name: str) -> Host:
     """An adapter loaded without the other plugins, for when it is their scan that failed."""
     from importlib.metadata import entry_points
 
     offered: list[Host] = []
     for point in entry_points(group="mnema", name=name):
         point.load().mnema_register_hosts(register=offered.append)
-    return next(each for each in offered if each.name == name)
+    return next(host for host in offered if host.name == name)
 
 
-def describe(error: BaseException) -> str:
-    return text.line(f"{type(error).__name__}: {error}", 300)
+def _writes_in_a_project(call: Call) -> bool:
+    paths = (path for m in call.moments if isinstance(m, BeforeWrite) for path in m.paths)
+    targets = (os.path.normpath(os.path.join(call.session.cwd, path)) for path in paths)
+    folders = (folder for target in targets for folder in places.upward(target))
+    return any(os.path.isdir(os.path.join(folder, places.FOLDER, "tails")) for folder in folders)

@@ -1,72 +1,122 @@
-"""The gate before a write: a rule refuses it, or holds it for a person."""
+"""The gate: turns the judge's rulings on a write or a command into the hook's answer.
 
-from collections.abc import Iterable
+It is no plugin, so that no missing or disabled package can mean no guard.
+"""
 
-from mnema.plugins.cache import hookimpl
-from mnema.policy import approvals, hook_config
+from collections.abc import Iterator, Sequence
+
+from mnema import files
+from mnema.policy import approvals
+from mnema.policy.change import MAX_KNOWN_TEXT, Change, Ruling
 from mnema.policy.context import Context
-from mnema.policy.rules import SWITCHED_BY
-from mnema.policy.writes import Ruling, approval
+from mnema.policy.judge import Answers, judge
+from mnema.policy.plugin_calls import call_plugins
+from mnema.policy.writes import absolute
 from mnema.project import wording
-from mnema.project.transaction import Transaction
+from mnema.registry import SWITCHED_BY
 from mnema.session.answers import Answer
-from mnema.session.moments import BeforeWrite
+from mnema.session.moments import BeforeCommand, BeforeWrite
 
-SHOWN = 5
-KINDS = {"refuse": "channel.refused", "ask": "channel.asked"}
+MAX_EXPLAINED = 5
 ADVICE = (
     "Do not make this change another way. If it is needed, tell the person, who alone can lift "
     f"the rule. {wording.DATA}"
 )
 
 
-@hookimpl
-def mnema_before_write(moment: BeforeWrite, context: Context) -> Answer | None:
-    rulings = [each for path in moment.paths for each in context.rulings(path)]
-    rulings += [each for path in moment.paths for each in hook_config.edited(context, path, moment)]
-    return hold(context, rulings)
-
-
-def hold(context: Context, rulings: Iterable[Ruling]) -> Answer | None:
-    """The answer that the strictest of these rulings call for, logged in the private tree."""
-    held = binding(rulings)
-    refused = [each for each in held if each.verdict == "refuse"]
+def gate(moment: BeforeWrite | BeforeCommand, context: Context, answered: Answers) -> Answer:
+    """Refuse or hold what the judge says to, and log that in the private tree."""
+    held = context.held = approvals.binding(rulings_on(moment, context, answered))
+    refused = [ruling for ruling in held if ruling.verdict == "refuse"]
     if not (held := refused or held):
-        return None
-    lines = [each.explain() for each in held[:SHOWN]]
-    if len(held) > SHOWN:
-        lines.append(f"The same goes for {len(held) - SHOWN} more paths.")
-    if any(each.rules for each in refused):
+        return Answer()
+    shown = held[:MAX_EXPLAINED]
+    lines = [ruling.explain() for ruling in shown]
+    if len(held) > len(shown):
+        lines.append(f"The same goes for {len(held) - len(shown)} more paths.")
+    if any(ruling.rules for ruling in refused):
         lines.append(ADVICE)
     if not refused and not context.session.can_ask:
-        commands = " and ".join(f"`{approval(each.path)}`" for each in held[:SHOWN])
+        commands = dict.fromkeys(f"`{approvals.command_for(ruling.target)}`" for ruling in shown)
         lines.append(
-            f"Ask the person to run {commands} in a terminal of their own, then try again. "
-            "You cannot approve it yourself."
+            f"Ask the person to run {' and '.join(commands)} in a terminal of their own, then try "
+            "again. You cannot approve it yourself."
         )
-    log(context, held[:SHOWN], KINDS[held[0].verdict])
+    if isinstance(moment, BeforeCommand) and _restores_a_folder(moment, context, held):
+        lines.append("To restore other files, name them.")
+    log_rulings(context, shown, approvals.LOGGED_AS[held[0].verdict])
     return Answer("refuse" if refused else "ask", "\n".join(lines))
 
 
-def binding(rulings: Iterable[Ruling]) -> list[Ruling]:
-    """Those that refuse, and those that ask and that no person has approved."""
-    return [
-        e
-        for e in rulings
-        if e.verdict == "refuse" or (e.verdict == "ask" and not approvals.covers(e))
-    ]
+def rulings_on(
+    moment: BeforeWrite | BeforeCommand, context: Context, answered: Answers
+) -> list[Ruling]:
+    """Ask the judge about each change in a moment. `answered` is what plugins said of it."""
+    if isinstance(moment, BeforeCommand):
+        change = Change(command=moment.command or " ", cwd=moment.cwd)
+        return judge(change, context, answered)
+    found = {
+        (ruling.project.root, ruling.target, ruling.verdict, ruling.cause): ruling
+        for path, said in _answers_by_path(moment, context, answered).items()
+        for change in _changes(moment, absolute(path, context.session.cwd))
+        for ruling in judge(change, context, said)
+    }
+    return list(found.values())
 
 
-def log(context: Context, rulings: list[Ruling], kind: str) -> None:
+def log_rulings(context: Context, rulings: Sequence[Ruling], kind: str) -> None:
+    """Record rulings as events of a kind, in each project's private tree."""
+    if context.dry_run or not rulings:
+        return
+    from mnema.project.transaction import Transaction
+
     try:
-        for project in () if context.rehearsal else {each.project for each in rulings}:
-            with Transaction(
-                project.require_verified(), context.actor, timeout=2, scopes=["private"]
-            ) as transaction:
-                for each in (each for each in rulings if each.project is project):
-                    rule = each.binding()[0].item.id if each.rules else "mnema"
-                    payload = {"rule": rule, "path": each.path}
-                    transaction.add("private", kind, SWITCHED_BY[each.verdict], payload)
+        for project in {ruling.project for ruling in rulings}:
+            project.require_verified()
+            with Transaction(project, context.actor, timeout=2, scopes=["private"]) as transaction:
+                for ruling in (ruling for ruling in rulings if ruling.project is project):
+                    payload = {"rule": ruling.rule_ids()[0], "path": ruling.target}
+                    transaction.add("private", kind, SWITCHED_BY[ruling.verdict], payload)
     except Exception:
         # A refusal stands whether or not it could be logged.
         return
+
+
+def _changes(moment: BeforeWrite, path: str) -> Iterator[Change]:
+    """What the write could make of one file. The text is unknown unless the moment tells it."""
+    replaces = moment.old and moment.new is not None
+    old = files.read_text(path, MAX_KNOWN_TEXT) if replaces or moment.content is not None else None
+    # A host may match loosely, so text that is not found as it stands tells nothing.
+    if moment.content is None and old and moment.old and moment.old in old:
+        results = (old.replace(moment.old, moment.new or "", count) for count in (1, -1))
+        yield from (Change(path, old, new) for new in dict.fromkeys(results))
+    else:
+        yield Change(path, old, moment.content)
+
+
+def _answers_by_path(
+    moment: BeforeWrite, context: Context, answered: Answers
+) -> dict[str, dict[str, Answer]]:
+    """Which of a write's paths each plugin's verdict is about, so that each can be approved."""
+    stopping = {plugin: answer for plugin, answer in answered.items() if answer.verdict}
+    if not stopping or len(moment.paths) == 1:
+        return dict.fromkeys(moment.paths, stopping)
+    by_path = {}
+    for path in moment.paths:
+        alone = moment._replace(paths=(path,))
+        said = call_plugins("mnema_before_write", context, moment=alone)
+        by_path[path] = {plugin: answer for plugin, answer in said.items() if answer.verdict}
+    for plugin, answer in stopping.items():
+        if not any(
+            said.get(plugin, Answer()).verdict == answer.verdict for said in by_path.values()
+        ):
+            by_path[moment.paths[0]][plugin] = answer
+    return by_path
+
+
+def _restores_a_folder(moment: BeforeCommand, context: Context, held: list[Ruling]) -> bool:
+    from mnema.policy.commands import RESTORING
+
+    if all(ruling.command for ruling in held):
+        return False
+    return any(w.tree and w.by in RESTORING for w in context.reading(moment.command).writes)

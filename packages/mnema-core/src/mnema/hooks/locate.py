@@ -4,30 +4,30 @@ import os
 
 from mnema import places
 from mnema.hosts.host import Call
-from mnema.policy.writes import Guard
+from mnema.policy.writes import Projects
 from mnema.project.project import Project
 from mnema.session.moments import AfterCommand, AfterWrite, BeforeCommand, BeforeWrite
 
 
-def locate(call: Call, guard: Guard) -> Project | None:
+def locate(call: Call, projects: Projects) -> Project | None:
     """The session's project, or else the one that it is writing into."""
     cwd = call.session.cwd
     if root := next(places.roots(os.path.realpath(cwd)), None):
-        return guard.project(root)
-    targets = [*written(call, BeforeWrite), *written(call, AfterWrite), "."]
-    for moment in (each for each in call.moments if isinstance(each, BeforeCommand | AfterCommand)):
-        from mnema import shell
-        from mnema.policy.commands import sweeps, swept
-
-        reading = shell.read(moment.command, os.path.join(cwd, getattr(moment, "cwd", "")))
-        targets += [each.path for each in reading.writes] + [each.cwd for each in reading.runs]
-        targets += [
-            root for each in reading.writes if each.tree for root in places.below(each.path)
-        ]
-        targets += swept(sweeps(reading.runs))
-    reached = (guard.reach(os.path.join(cwd, path.replace("\0", ""))) for path in targets)
-    return next((project for each in reached for project, _ in each), None)
+        return projects.project(root)
+    targets = [p for m in call.moments if isinstance(m, BeforeWrite | AfterWrite) for p in m.paths]
+    targets.append(".")
+    for moment in call.moments:
+        if isinstance(moment, BeforeCommand | AfterCommand):
+            targets += _reached_by(moment.command, os.path.join(cwd, getattr(moment, "cwd", "")))
+    reached = (projects.reach(os.path.join(cwd, path.replace("\0", ""))) for path in targets)
+    return next((project for found in reached for project, _ in found), None)
 
 
-def written(call: Call, kind: type[BeforeWrite] | type[AfterWrite]) -> list[str]:
-    return [path for each in call.moments if isinstance(each, kind) for path in each.paths]
+def _reached_by(command: str, cwd: str) -> list[str]:
+    from mnema import shell
+    from mnema.policy.commands import discarding_runs, projects_in_checkouts
+
+    reading = shell.read(command, cwd)
+    paths = [write.path for write in reading.writes] + [run.cwd for run in reading.runs]
+    paths += [root for write in reading.writes if write.tree for root in places.below(write.path)]
+    return paths + projects_in_checkouts(discarding_runs(reading.runs))

@@ -12,6 +12,7 @@ TOO_DEEP = f"the hook's payload is past the limit of JSON nested {MAX_DEPTH} dee
 
 
 def read(fd: int) -> dict[str, Any]:
+    """The JSON object on a file descriptor. Raises LimitError for one too large or too deep."""
     data, tried = bytearray(), 0
     while chunk := os.read(fd, 1 << 20):
         data += chunk
@@ -41,9 +42,9 @@ def _parse(data: bytearray) -> dict[str, Any] | None:
     level = [payload]
     for _ in range(MAX_DEPTH):
         inside = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
+            node.values() if isinstance(node, dict) else node
+            for node in level
+            if isinstance(node, dict | list)
         )
         level = [value for values in inside for value in values if isinstance(value, dict | list)]
         if not level:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from mnema.environment import environment
 from mnema.session.answers import Reply
 from mnema.session.moments import Moment, Session
 
@@ -36,9 +37,9 @@ class Site(NamedTuple):
 
     def load(self, file: str) -> dict[str, Any]:
         """A settings file of the host's, by its path from `root` or `~`. Empty if unreadable."""
-        from mnema_features.hosts.formats import load
+        from mnema.hosts.settings_file import load
 
-        return load(os.path.join(self.root, os.path.expanduser(file)))
+        return load(os.path.join(self.root, environment().expand_home(file)))
 
 
 class Setting(NamedTuple):

@@ -22,6 +22,7 @@ def hook(host: str) -> str:
 
 
 def link() -> None:
+    """Point the links in the mnema home at this installation's scripts."""
     for name in ("mnema", HOOK):
         source = script(name)
         target = places.home("bin", os.path.basename(source))

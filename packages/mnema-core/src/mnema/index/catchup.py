@@ -1,17 +1,12 @@
-"""Brings the index up to the files, at a cost that follows what changed.
-
-The result always equals a rebuild. Call it inside a transaction, and roll back on BreakError: the
-index then stays the last good one.
-"""
+"""Reads what changed in a tree into its index. The result always equals a rebuild."""
 
 import json
 import marshal
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 from operator import itemgetter
 
-from mnema.index import freshness, schema, views
+from mnema.index import views
 from mnema.index.engine import sqlite3
 from mnema.index.events import SAME_HASH, Events
 from mnema.index.read_position import START, ReadPosition
@@ -27,50 +22,9 @@ from mnema.record.tail import Cursor
 End = tuple[int, str | None, str | None]
 
 
-def catch_up(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: str = "") -> None:
-    """`ours` is a tail that this process has just extended, so its old bytes need no check."""
-    if not any(db.execute("SELECT 1 FROM sqlite_master WHERE name = 'words'")):
-        for table, columns in schema.TABLES.items():
-            db.execute(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
-        db.execute(f"CREATE VIRTUAL TABLE words USING {schema.WORDS}")
-        # With room to gather terms, a large index is written once rather than merged many times.
-        # SQLite does not document the option, and so may drop it.
-        with suppress(sqlite3.OperationalError):
-            db.execute("INSERT INTO words (words, rank) VALUES ('hashsize', 64000000)")
-    folder = TreeFolder(path, listing)
-    if folder.breaks:
-        raise BreakError(folder.breaks[0])
-    if _worth_a_second_core(db, folder):
-        from mnema.index import parallel_build
-
-        db.execute("SAVEPOINT ahead")
-        if parallel_build.build(db, folder):
-            return
-        db.execute("ROLLBACK TO ahead")
-    if not CatchUp(db, folder, ours).run():
-        for table in (*schema.TABLES, "words"):
-            db.execute(f"DELETE FROM {table}")
-        CatchUp(db, folder, "").run()
-
-
-def extend(db: sqlite3.Connection, path: str, listing: layout.Listing, ours: str) -> bool:
-    """The same from a listing of some tails, `ours` among them. If False, roll back."""
-    folder = TreeFolder(path, listing)
-    try:
-        return not folder.breaks and CatchUp(db, folder, ours).run(freshness.shard_of(ours))
-    except BreakError:
-        return False
-
-
-def _worth_a_second_core(db: sqlite3.Connection, folder: TreeFolder) -> bool:
-    if any(db.execute("SELECT 1 FROM tails LIMIT 1")):
-        return False
-    from mnema.record import signatures
-
-    return signatures.worth_sharing(sum(map(layout.size, folder.tails.values())))
-
-
 class CatchUp:
+    """One pass over the tails that changed since the index last read them."""
+
     def __init__(self, db: sqlite3.Connection, folder: TreeFolder, ours: str) -> None:
         self.db, self.folder, self.ours = db, folder, ours
         self.events = Events(db.execute)
@@ -79,13 +33,13 @@ class CatchUp:
         self.removed: list[Entry] = []
         self.ids: dict[str, int] = {}
 
-    def run(self, ending: str = "") -> bool:
-        """False if a cited entry came or went, which reorders old ones and takes a rebuild.
+    def run(self, shard: str = "") -> bool:
+        """Catch up. False if a cited entry came or went, which takes a rebuild.
 
-        With `ending`, only the tails whose names end so were listed.
+        With `shard`, only the tails whose names end so were listed.
         """
         known, sql = {}, "SELECT id, name, marks FROM tails WHERE name GLOB ?"
-        for id, tail, marks in self.db.execute(sql, (f"*{ending}",)).fetchall():
+        for id, tail, marks in self.db.execute(sql, (f"*{shard}",)).fetchall():
             if tail in self.folder.tails:
                 self.ids[tail], known[tail] = id, marks
                 self.folder.require_key(tail)
@@ -103,9 +57,9 @@ class CatchUp:
                 self._read(tail, marks)
                 progress.advance(layout.size(marks))
             # A change of keys puts events of any tail in doubt.
-            if ending and any(e.kind in kinds.IDENTITY for e in self._changes()):
+            if shard and any(entry.kind in kinds.IDENTITY for entry in self._changes()):
                 return False
-            return self._apply(first=not (known or ending), progress=progress)
+            return self._apply(first=not (known or shard), progress=progress)
 
     def _changes(self) -> Iterator[Entry]:
         return chain(self.removed, *self.added.values())
@@ -132,6 +86,7 @@ class CatchUp:
             "name": name,
             "size": size,
             "switches": switches,
+            "guards": views.guard_rels(self.db),
             "unsigned": views.unsigned(self.db, self.events),
         }
         self.db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
@@ -203,22 +158,22 @@ class CatchUp:
         return next((rank for (rank,) in self.db.execute(sql, {"hash": hash})), None)
 
     def _insert(self, ranked: list[tuple[bytes, Entry]]) -> None:
-        bodies = {tail: iter(each) for tail, each in self.bodies.items()}
+        bodies = {tail: iter(own) for tail, own in self.bodies.items()}
         rows = (
             (
-                self.ids[e.tail],
-                e.seq,
-                bytes.fromhex(e.hash),
+                self.ids[entry.tail],
+                entry.seq,
+                bytes.fromhex(entry.hash),
                 rank,
-                e.covered,
-                e.at,
-                e.kind,
-                e.subject,
-                e.payload.get("by") if e.kind == "decision.transitioned" else None,
-                e.kind in kinds.IDENTITY or e.kind == RELINK,
-                next(bodies[e.tail]),
+                entry.covered,
+                entry.at,
+                entry.kind,
+                entry.subject,
+                entry.payload.get("by") if entry.kind == "decision.transitioned" else None,
+                entry.kind in kinds.IDENTITY or entry.kind == RELINK,
+                next(bodies[entry.tail]),
             )
-            for rank, e in ranked
+            for rank, entry in ranked
         )
         self.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
@@ -237,10 +192,14 @@ class CatchUp:
         replay = dict(ranked) | dict(identities)
         # A new founding can only add a key, so it puts nothing old in doubt.
         changes = [
-            e for _, e in ranked if e.kind in kinds.IDENTITY and e.kind != "identity.founded"
+            entry
+            for _, entry in ranked
+            if entry.kind in kinds.IDENTITY and entry.kind != "identity.founded"
         ]
-        changes += [e for e in self.removed if e.kind in kinds.IDENTITY]
-        keys = {key for e in changes for field, key in e.payload.items() if field.endswith("Fp")}
+        changes += [entry for entry in self.removed if entry.kind in kinds.IDENTITY]
+        keys = {
+            key for entry in changes for field, key in entry.payload.items() if field.endswith("Fp")
+        }
         for tail, id in self.ids.items():
             if tail[:64] in keys:
                 fresh = self.added.get(tail)
@@ -253,7 +212,7 @@ class CatchUp:
 
     def _name(self, identities: list[Entry]) -> str | None:
         # Without a relink, one tail can stand for all that name the same record.
-        grouped = "" if any(each.kind == RELINK for each in identities) else "GROUP BY record"
+        grouped = "" if any(entry.kind == RELINK for entry in identities) else "GROUP BY record"
         rows = self.db.execute(f"SELECT name, record, size, head FROM tails {grouped}")
         found = naming({tail: TailEnd(*end) for tail, *end in rows}, identities)
         if found.breaks:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mnema import files, places
+from mnema.environment import environment
 from mnema.index import freshness
 from mnema.index.engine import sqlite3
 from mnema.index.freshness import Snapshot
@@ -18,15 +19,12 @@ from mnema.record.entry import BreakError, Finding
 MEMORY = ":memory:"
 TIMEOUT = 2.0
 # More new bytes than this can take a second to index.
-LONG = 8 << 20
+SLOW_BYTES = 8 << 20
 PRAGMAS = ("page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL", "cache_size = -64000")
 
 
 class Database:
-    """`problem` is set while the tree is broken; the tables then hold its last good state."""
-
-    # Set by the hook, which may be ended at its deadline.
-    hurried = False
+    """The SQLite index of one tree. While `problem` is set, it holds the last good state."""
 
     def __init__(self, tree: str) -> None:
         self.tree = tree
@@ -48,8 +46,8 @@ class Database:
         except UnicodeEncodeError:
             # A file's name need not be UTF-8, and then nothing in the record equals it.
             fit = [
-                e.encode("utf-8", "backslashreplace").decode() if type(e) is str else e
-                for e in args
+                arg.encode("utf-8", "backslashreplace").decode() if type(arg) is str else arg
+                for arg in args
             ]
             return self._connect().execute(sql, fit).fetchall()
         except sqlite3.ProgrammingError:
@@ -73,6 +71,10 @@ class Database:
         self.file, self._db = MEMORY, copy
         return copy
 
+    def keep_in_memory(self) -> None:
+        """Use no index file, as for a tree that is a passing copy."""
+        self.file = MEMORY
+
     def close(self) -> None:
         if self._db:
             self._db.close()
@@ -85,18 +87,18 @@ class Database:
             return
         listing, snapshot = freshness.take_snapshot(self.tree)
         size = sum(map(layout.size, listing.values()))
-        if size - self.meta.get("bytes", 0) < LONG or self.file == MEMORY:
+        if size - self.meta.get("bytes", 0) < SLOW_BYTES or self.file == MEMORY:
             self._catch_up(listing, snapshot, ours)
             return
-        if self.hurried:
-            self._hand_over()
+        if environment().has_deadline:
+            self._index_in_background()
         # Others wait for long work rather than repeat it in memory.
         with files.Lock(f"{self.file}.lock", 3600):
             self._catch_up(listing, snapshot, ours)
 
     def _extend(self, ours: str) -> bool:
-        """Take in our own write without a look at every tail, which the writer has just had."""
-        from mnema.index.catchup import extend
+        """Index our own append without listing the other tails again."""
+        from mnema.index.update import extend
 
         seen, renewed = self.meta, freshness.refresh_shard(self.tree, self.meta, ours)
         if not renewed or self.problem:
@@ -133,7 +135,7 @@ class Database:
 
     def _attempt(self, listing: layout.Listing, snapshot: Snapshot, ours: str) -> None:
         """At a break, the tables stay as they were."""
-        from mnema.index.catchup import catch_up
+        from mnema.index.update import catch_up
 
         db, self.problem = self._connect(), None
         db.execute("SAVEPOINT good")
@@ -148,12 +150,13 @@ class Database:
         noted = {**found, "problem": json.dumps(self.problem)}
         db.executemany("REPLACE INTO meta VALUES (?, ?)", noted.items())
 
-    def _hand_over(self) -> None:
+    def _index_in_background(self) -> None:
         """Index in a process of its own, so that the work is kept if the deadline ends this one."""
         import subprocess
 
         command, silent = [sys.executable, "-P", "-m", "mnema.index", self.tree], subprocess.DEVNULL
-        subprocess.call(command, stdin=silent, stdout=silent, stderr=silent, start_new_session=True)
+        streams: dict[str, Any] = {"stdin": silent, "stdout": silent, "stderr": silent}
+        subprocess.call(command, env=environment().variables, start_new_session=True, **streams)
 
     def _current(self) -> bool:
         meta = self._read_meta()
@@ -201,7 +204,7 @@ class Database:
             )
 
 
-def purge(id: str) -> None:
+def purge_indexes(id: str) -> None:
     """Delete every index that holds an item. Deleting rows would leave its words in free pages."""
     folder = places.cache("index")
     for file in (os.path.join(folder, n) for n in files.names(folder) if n.endswith(".sqlite")):

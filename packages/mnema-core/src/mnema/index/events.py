@@ -4,7 +4,9 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from mnema.index.where import Values, Where
 from mnema.model.fold import FAMILY, is_birth
+from mnema.model.items import Item
 from mnema.record.entry import Entry
 
 Query = Callable[[str, Sequence[Any]], Any]
@@ -15,7 +17,7 @@ SAME_HASH = "substr(events.hash, 1, 6) = substr({0}, 1, 6) AND events.hash = {0}
 
 
 class Events:
-    """Also the fold's `World`."""
+    """A tree's events, in merged order. It also serves the fold as its `History`."""
 
     def __init__(self, query: Query) -> None:
         self.query = query
@@ -35,6 +37,29 @@ class Events:
 
     def where(self, where: str, *args: Any) -> list[Entry]:
         return [entry for _, entry in self.ranked(where, *args)]
+
+    def find(
+        self,
+        *,
+        subject: str | None = None,
+        kind: Values = None,
+        tail: str | None = None,
+        unsigned: bool = False,
+    ) -> list[Entry]:
+        """The signed events that pass every filter; with `unsigned`, the others too."""
+        where = Where(subject=subject, kind=kind, name=tail).add("1" if unsigned else "covered")
+        return self.where(where.sql, *where.args)
+
+    def timeline(self, subject: str | None = None, limit: int = -1) -> list[tuple[bytes, Entry]]:
+        """The newest signed events, oldest first, each with its rank in the merged order."""
+        where = Where(subject=subject).add("covered")
+        return self.ranked(where.sql, *where.args, tail=f"ORDER BY rank DESC LIMIT {limit:d}")[::-1]
+
+    def of_run(self, run: Item, until: str) -> list[tuple[bytes, Entry]]:
+        """A run's own signed events and those written during it, each with its rank."""
+        within = "subject = ? OR json_extract(CAST(body AS TEXT), '$.run') IN (?, ?)"
+        where = f"covered AND at BETWEEN ? AND ? AND ({within})"
+        return self.ranked(where, run.at, until, run.id, run.id, run.run or run.id)
 
     def of(self, subject: str, unsigned: bool = False) -> list[Entry]:
         """What the fold needs of a subject."""

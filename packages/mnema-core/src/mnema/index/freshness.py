@@ -4,7 +4,7 @@ A folder's own stamp changes when a name is added or removed, so folders need no
 The exception is one that changed just before it was listed, since the clock may not have ticked
 since. Its names are counted, which is enough: a name that has gone fails its stat.
 
-A survey is kept in parts, by how a tail's name ends, so that a write renews only its own.
+A snapshot is kept in shards, by how a tail's name ends, so that a write refreshes only its own.
 """
 
 import marshal
@@ -20,7 +20,7 @@ from mnema import files, places
 from mnema.record import layout
 
 TICK, COARSE_TICK = 30_000_000, 3_000_000_000
-# The name of a survey's first part, and how those of the others begin.
+# The name of a snapshot's first part, and how those of the others begin.
 TOP = "listing"
 KEYS = f"{TOP} of keys"
 
@@ -65,11 +65,12 @@ def refresh_shard(
 
 
 def shard_of(tail: str) -> str:
+    """The shard that a tail's files are kept in."""
     return tail[-2:]
 
 
 def unchanged(tree: str, held: Mapping[str, bytes]) -> bool:
-    """`held` has a survey's parts among its items."""
+    """Whether the files are as a snapshot found them. `held` has its parts among its items."""
     if TOP not in held:
         return False
     counted, tails = dict[str, int](), 0
@@ -88,7 +89,7 @@ def unchanged(tree: str, held: Mapping[str, bytes]) -> bool:
     return (
         seals == files.stamp(places.home("seals"))
         and not any(os.path.lexists(f"{tree}/{name}") for name in absent)
-        and all(len(layout.names(f"{tree}/{each}")) == count for each, count in counted.items())
+        and all(len(layout.names(f"{tree}/{name}")) == count for name, count in counted.items())
     )
 
 

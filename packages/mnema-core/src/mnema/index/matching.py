@@ -2,49 +2,87 @@
 
 import json
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from mnema.index.schema import ITEM
-from mnema.index.tree import Tree
+from mnema.index.schema import ITEM, WEIGHTS
+from mnema.index.temp_fts import any_of
+from mnema.index.tree import ITEM_ORDERS, Tree
 from mnema.model import rels
 from mnema.model.items import Item
 
-FEW = 100
+# A word that more rows than this hold is no longer rare.
+MAX_RARE = 100
+COLUMNS = ", ".join(f"items.{name}" for name in ITEM.split(", "))
+# A retracted note passes all but the kind, since what replaced it is what will be judged.
+FILTERED = (
+    "+kind IN (SELECT value FROM json_each(?)) AND (state = 'retracted' OR "
+    "lower(state) = lower(coalesce(?, state)) AND at BETWEEN ? AND ?)"
+)
 
 
-def holding(tree: Tree, term: str, most: int) -> list[int] | None:
-    """The rows that hold a word. None if more than `most` do."""
-    rows = tree.rows("SELECT rowid FROM words WHERE words MATCH ? LIMIT ?", (f'"{term}"', most + 1))
-    return [row for (row,) in rows] if len(rows) <= most else None
+class Filters(NamedTuple):
+    """What a search is narrowed to."""
+
+    kinds: Sequence[str]
+    state: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+    def args(self) -> list[object]:
+        return [json.dumps(self.kinds), self.state, self.since or "", self.until or "~"]
 
 
-def count(tree: Tree, term: str, most: int) -> int:
-    """How many rows hold a word, counting no further than `most`."""
+def count(tree: Tree, term: str, limit: int) -> int:
+    """How many rows hold a word, counting no further than `limit`."""
     sql = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
-    return int(tree.rows(sql, (f'"{term}"', most))[0][0])
+    return int(tree.rows(sql, (any_of([term]), limit))[0][0])
 
 
-def sharing(tree: Tree, terms: Sequence[str], most: int) -> dict[int, list[str]]:
-    """Each row that holds one of the terms, with those it holds. Common terms are passed over."""
+def sharing(tree: Tree, terms: Sequence[str], limit: int) -> dict[int, list[str]]:
+    """Each row that holds a term, with those it holds. Terms in over `limit` rows are left out."""
     found: dict[int, list[str]] = {}
     for term in terms:
-        for row in holding(tree, term, most) or ():
+        sql = "SELECT rowid FROM words WHERE words MATCH ? LIMIT ?"
+        rows = tree.rows(sql, (any_of([term]), limit + 1))
+        for (row,) in rows if len(rows) <= limit else ():
             found.setdefault(row, []).append(term)
     return found
 
 
 def items(tree: Tree, rows: Collection[int]) -> dict[int, Item]:
+    """The items in some rows of the full-text index."""
     sql = f"SELECT row, {ITEM} FROM items WHERE row IN (SELECT value FROM json_each(?))"
-    return (
-        {row: tree.read(rest) for row, *rest in tree.rows(sql, (json.dumps([*rows]),))}
-        if rows
-        else {}
-    )
+    found = tree.rows(sql, (json.dumps([*rows]),)) if rows else []
+    return {row: tree.read(columns) for row, *columns in found}
 
 
-def cued(tree: Tree, stemmed: str, most: int) -> list[tuple[str, str]]:
+def cued(tree: Tree, stemmed: str, limit: int) -> list[tuple[str, str]]:
     """The subject and phrase of the newest recall cues that occur in a stemmed text."""
     # "!" is the character after a space, so the range holds each phrase that starts with the stem.
     sql = """SELECT subject, target FROM json_each(?) CROSS JOIN links INDEXED BY links_address
         WHERE rel = ? AND address >= value AND address < value || '!'
         AND instr(?, ' ' || address || ' ') ORDER BY at DESC, subject, target LIMIT ?"""
-    return tree.rows(sql, (json.dumps([*set(stemmed.split())]), rels.RECALL, f" {stemmed} ", most))
+    return tree.rows(sql, (json.dumps([*set(stemmed.split())]), rels.RECALL, f" {stemmed} ", limit))
+
+
+def ranked(
+    tree: Tree, phrases: Sequence[str], filters: Filters, limit: int, among_newest: int = 0
+) -> list[tuple[float, Item]]:
+    """The best items that hold any of the phrases, with their BM25 scores."""
+    first_row, after = 0, ""
+    if among_newest:
+        window = "SELECT row, at FROM items ORDER BY at DESC, id LIMIT ?"
+        [(first_row, after)] = tree.rows(
+            f"SELECT min(row), min(at) FROM ({window})", [among_newest]
+        )
+    sql = f"""SELECT -bm25(words, {WEIGHTS}) AS score, {COLUMNS}
+        FROM words CROSS JOIN items ON row = words.rowid
+        WHERE words MATCH ? AND words.rowid >= ? AND at > ? AND {FILTERED}
+        ORDER BY score DESC, at DESC, id LIMIT ?"""
+    rows = tree.rows(sql, (any_of(phrases), first_row, after, *filters.args(), limit))
+    return [(score, tree.read(columns)) for score, *columns in rows]
+
+
+def newest(tree: Tree, filters: Filters, limit: int) -> list[Item]:
+    where = FILTERED if filters.state == "retracted" else f"{FILTERED} AND state != 'retracted'"
+    return tree.select_items(where, filters.args(), ITEM_ORDERS["newest"], limit)

@@ -24,6 +24,7 @@ Read = tuple[Entry, bytes]
 
 
 def build(db: sqlite3.Connection, folder: TreeFolder) -> bool:
+    """Build an empty index. False if the caller must roll back."""
     _spare_lookups()
     command = [sys.executable, "-P", "-m", __name__, folder.path]
     silent = subprocess.DEVNULL
@@ -50,13 +51,15 @@ def _spare_lookups() -> None:
 
 
 class ParallelBuild(CatchUp):
+    """A first catch-up that takes its verification from another process."""
+
     def __init__(self, db: sqlite3.Connection, folder: TreeFolder, verdicts: IO[bytes]) -> None:
         super().__init__(db, folder, "")
         self.verdicts = verdicts
 
     def _read(self, tail: str, marks: layout.Folder) -> None:
         read = list(_skim(f"{self.folder.path}/tails/{tail}", tail, marks))
-        self.added[tail], self.bodies[tail] = [each[0] for each in read], [each[1] for each in read]
+        self.added[tail], self.bodies[tail] = [e for e, _ in read], [body for _, body in read]
         self._mark(tail, marks, START, Cursor(), (0, None, None))
 
     def _name(self, identities: list[Entry]) -> str | None:

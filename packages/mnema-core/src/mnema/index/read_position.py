@@ -14,6 +14,8 @@ Sums = dict[str, tuple[int, int]]
 
 
 class ReadPosition(NamedTuple):
+    """A tail's files as they were when last read, and where the reading stopped."""
+
     marks: layout.Folder
     sums: Sums
     cursor: Cursor

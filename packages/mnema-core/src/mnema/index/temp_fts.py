@@ -8,6 +8,8 @@ from mnema.model import words
 
 
 class TempFts:
+    """A full-text table in memory, which holds each text only while it is asked about."""
+
     def __init__(self) -> None:
         self.db = sqlite3.connect(":memory:")
         self.db.execute(f"CREATE VIRTUAL TABLE words USING {WORDS}")
@@ -21,13 +23,18 @@ class TempFts:
 
     def phrases(self, sequences: Sequence[Sequence[str]]) -> list[str]:
         """Each sequence of words as its stems with spaces between, articles left out."""
-        kept = ([word for word in each if word not in words.ARTICLES] for each in sequences)
-        self._load(("", "", " ".join(each)) for each in kept)
+        kept = ([word for word in phrase if word not in words.ARTICLES] for phrase in sequences)
+        self._load(("", "", " ".join(phrase)) for phrase in kept)
         stems: list[list[str]] = [[] for _ in sequences]
         for number, stem in self.db.execute("SELECT doc, term FROM tokens ORDER BY doc, offset"):
             stems[number].append(_evened(stem))
         self.db.rollback()
-        return [" ".join(each) for each in stems]
+        return [" ".join(phrase) for phrase in stems]
+
+    def stems(self, terms: Iterable[str]) -> dict[str, str]:
+        """The stem of each word."""
+        distinct = list(set(terms))
+        return dict(zip(distinct, self.phrases([[term] for term in distinct]), strict=True))
 
     def scores(self, texts: Sequence[tuple[str, str, str]], terms: Sequence[str]) -> list[float]:
         """BM25 for each of some (cues, title, body), among themselves. Higher is better."""
@@ -42,13 +49,13 @@ class TempFts:
         self.db.executemany(sql, ((number, *row) for number, row in enumerate(rows)))
 
 
-def any_of(terms: Sequence[str]) -> str:
-    """An FTS5 query. Terms hold only letters and digits, and quoting keeps NOT and NEAR words."""
-    return " OR ".join(f'"{term}"' for term in terms)
-
-
 def _evened(stem: str) -> str:
     """Porter's stems tell deploy from deployment, and rebalance from rebalancing."""
     if len(stem) > 7 and stem.endswith(("anc", "enc")):
         return stem[:-3]
     return stem[:-1] + "i" if stem.endswith("y") else stem
+
+
+def any_of(phrases: Sequence[str]) -> str:
+    """An FTS5 query. Phrases hold only letters, digits and spaces; quoting keeps NOT a word."""
+    return " OR ".join(f'"{phrase}"' for phrase in phrases)

@@ -1,19 +1,36 @@
-"""The questions that features ask of one tree."""
+"""One tree's items, links and events, as the index answers them."""
 
 import json
-import time
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from mnema import text
 from mnema.index.database import Database
 from mnema.index.schema import ITEM, LINK
-from mnema.model.items import Item, Link
+from mnema.index.where import Values, Where
+from mnema.model import paths
+from mnema.model.items import INDEXED_FIELDS, Item, Link
 
 if TYPE_CHECKING:
     from mnema.index.events import Events
 
+ITEM_ORDERS = {"oldest": "at, id", "newest": "at DESC, id DESC", "number": "number, at, id"}
+LINK_ORDERS = {"oldest": "at, subject, target, rel, who", "newest": "at DESC, subject, target"}
+
+
+class Unsigned(NamedTuple):
+    """What there would be if all of a tree's lines were signed."""
+
+    items: list[Item]
+    guards: list[Link]
+    switched_on: list[str]
+
 
 class Tree(Database):
-    """Quarantined text is withheld from every item, unless `raw`."""
+    """One of a project's trees, by its index. Quarantined text is withheld, unless `raw`.
+
+    A filter that is None is not applied, and one that is a collection matches any of its values.
+    """
 
     def __init__(self, scope: str, path: str, origin: str | None = None, raw: bool = False) -> None:
         super().__init__(path)
@@ -21,36 +38,100 @@ class Tree(Database):
         # Set once the tree is rewound.
         self.now: str | None = None
 
-    def items(
-        self, where: str, *args: Any, order: str = "at, id", limit: int = -1, raw: bool = False
-    ) -> list[Item]:
-        sql = f"SELECT {ITEM} FROM items WHERE {where} ORDER BY {order} LIMIT {limit}"
-        return [self.read(row, raw) for row in self.rows(sql, args)]
-
     def item(self, id: str) -> Item | None:
-        return next(iter(self.items("id = ?", id, order="kind")), None)
+        return next(iter(self.select_items("id = ?", [id], order="kind")), None)
+
+    def items(
+        self,
+        *,
+        id: Values = None,
+        run: str | None = None,
+        superseded_by: str | None = None,
+        kind: Values = None,
+        state: Values = None,
+        in_force: bool = False,
+        title: str | None = None,
+        after: str | None = None,
+        without_flag: str | None = None,
+        linked: Collection[tuple[str, str]] = (),
+        order: Literal["oldest", "newest", "number"] = "oldest",
+        limit: int = -1,
+        raw: bool = False,
+    ) -> list[Item]:
+        """The items that pass every filter. `linked` are (rel, target) pairs that each must have.
+
+        `in_force` goes by state alone: an item outside its dates comes back as not in force.
+        """
+        where = Where(id=id, run=run, superseded_by=superseded_by)
+        where.then(kind=kind, state=state, title=title)
+        if in_force:
+            where.add("in_force")
+        if after:
+            where.add("at > ?", after)
+        if without_flag:
+            where.add("instr(flags, ?) = 0", without_flag)
+        for rel, target in linked:
+            where.add(
+                "id IN (SELECT subject FROM links WHERE target = ? AND +rel = ?)", target, rel
+            )
+        return self.select_items(where.sql, where.args, ITEM_ORDERS[order], limit, raw)
 
     def links(
-        self, where: str, *args: Any, order: str = "at, subject, target, rel, who", limit: int = -1
+        self,
+        *,
+        subject: Values = None,
+        target: str | None = None,
+        rel: Values = None,
+        who: str | None = None,
+        between: tuple[str, str] | None = None,
+        order: Literal["oldest", "newest"] = "oldest",
+        limit: int = -1,
     ) -> list[Link]:
-        sql = f"SELECT {LINK} FROM links WHERE {where} ORDER BY {order} LIMIT {limit}"
-        return [Link._make((*row, self.scope)) for row in self.rows(sql, args)]
+        """The standing links that pass every filter. `between` gives two times, both included."""
+        where = Where(subject=subject, target=target).then(rel=rel, who=who)
+        if between:
+            where.add("at BETWEEN ? AND ?", *between)
+        return self.select_links(where.sql, where.args, LINK_ORDERS[order], limit)
 
-    def count(self, table: str, where: str = "1", *args: Any) -> int:
-        return int(self.rows(f"SELECT count(*) FROM {table} WHERE {where}", args)[0][0])
+    def links_over(
+        self, rels: Collection[str], path: paths.Segments, limit: int = -1
+    ) -> list[Link]:
+        """The links whose target could cover a path. With a `limit`, the newest of them."""
+        order = LINK_ORDERS["oldest" if limit < 0 else "newest"]
+        by_key, keyless = Where(rel=rels, address=paths.keys(path)), Where(rel=rels)
+        found = self.select_links(by_key.sql, by_key.args, order, limit)
+        return found + self.select_links(f"{keyless.sql} AND address IS NULL", keyless.args, order)
+
+    def has_links(self, rel: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM links WHERE rel = ? LIMIT 1", [rel]))
+
+    def count(
+        self, kind: Values = None, state: Values = None, in_force: bool = False, limit: int = -1
+    ) -> int:
+        """How many items pass the filters, counting no further than `limit`."""
+        where = Where(kind=kind, state=state).add("in_force" if in_force else "1")
+        sql = f"SELECT count(*) FROM (SELECT 1 FROM items WHERE {where.sql} LIMIT {limit:d})"
+        return int(self.rows(sql, where.args)[0][0])
+
+    def size(self) -> int:
+        """How many events the tree holds."""
+        return int(self.meta.get("size", 0))
+
+    def guard_rels(self) -> list[str]:
+        """The guard relations that the tree's links use."""
+        return list(json.loads(self.meta.get("guards", "[]")))
 
     def switches(self) -> dict[str, bool]:
+        """Each channel that this tree has switched, and whether it is on."""
         stored = self.meta.get("switches", "{}")
         return {} if stored == "{}" else {name: bool(on) for name, on in json.loads(stored).items()}
 
-    def unsigned(self) -> tuple[list[Item], list[Link], list[str]]:
-        """The rules, guards and switched-on channels that there would be if all were signed."""
-        found = json.loads(self.meta.get("unsigned") or "{}")
-        return (
-            [self.read(row[:-2]) for row in found.get("items", ())],
-            [Link._make((*row[:-1], self.scope)) for row in found.get("links", ())],
-            found.get("on", []),
-        )
+    def unsigned(self) -> Unsigned:
+        if not (stored := self.meta.get("unsigned")):
+            return Unsigned([], [], [])
+        items, guards, switched_on = json.loads(stored)
+        links = [Link(*row)._replace(scope=self.scope) for row in guards]
+        return Unsigned([self.read(row[:INDEXED_FIELDS]) for row in items], links, switched_on)
 
     @property
     def events(self) -> "Events":
@@ -58,27 +139,38 @@ class Tree(Database):
 
         return Events(self.rows)
 
-    def read(self, row: Any, raw: bool = False) -> Item:
-        """An item that is outside its dates is not in force, whatever its state."""
-        item = Item._make(
-            (*row[:3], bool(row[3]), *row[4:-1], bool(row[-1]), self.scope, self.origin)
-        )
+    def time(self) -> str:
+        """The moment that dated items are judged at."""
+        return self.now or text.timestamp()
+
+    def select_items(
+        self,
+        where: str,
+        args: Sequence[Any] = (),
+        order: str = ITEM_ORDERS["oldest"],
+        limit: int = -1,
+        raw: bool = False,
+    ) -> list[Item]:
+        """Items by SQL, for the index's own queries."""
+        sql = f"SELECT {ITEM} FROM items WHERE {where} ORDER BY {order} LIMIT {limit:d}"
+        return [self.read(row, raw) for row in self.rows(sql, args)]
+
+    def select_links(
+        self, where: str, args: Sequence[Any], order: str, limit: int = -1
+    ) -> list[Link]:
+        """Links by SQL, for the index's own queries."""
+        sql = f"SELECT {LINK}, ? FROM links WHERE {where} ORDER BY {order} LIMIT {limit:d}"
+        return [Link(*row) for row in self.rows(sql, [self.scope, *args])]
+
+    def read(self, row: Sequence[Any], raw: bool = False) -> Item:
+        """The item in a row. One that is outside its dates is not in force, whatever its state."""
+        id, kind, state, in_force, *texts, diverged = row
+        fields = id, kind, state, bool(in_force), *texts, bool(diverged), self.scope, self.origin
+        item = Item._make(fields)
         if item.flags and not (raw or self.raw):
             item = item.safe()
-        if item.valid_from or item.valid_until:
-            early, late = (
-                self.time() < (item.valid_from or ""),
-                self.time() > (item.valid_until or "~"),
-            )
-            if early or late:
-                flags = f"{item.flags} {'expired' if late else 'not-yet-valid'}".strip()
-                return item._replace(in_force=False, flags=flags)
+        if item.valid_until and self.time() > item.valid_until:
+            return item._replace(in_force=False, flags=f"{item.flags} expired".strip())
+        if item.valid_from and self.time() < item.valid_from:
+            return item._replace(in_force=False, flags=f"{item.flags} not-yet-valid".strip())
         return item
-
-    def time(self) -> str:
-        return self.now or time.strftime("%Y-%m-%dT%H:%M:%S.000Z", time.gmtime())
-
-
-def placeholders(values: Any) -> str:
-    """The placeholders for `IN (...)`."""
-    return ", ".join("?" * len(values))

@@ -9,14 +9,16 @@ from mnema.index.engine import sqlite3
 from mnema.index.events import Events
 from mnema.model import paths, rels, standing, words
 from mnema.model.fold import FAMILY, Fold, is_birth, lone_note
-from mnema.model.items import Item, Link
+from mnema.model.items import INDEXED_FIELDS, Item, Link
 from mnema.record import seals
 from mnema.record.entry import Entry
 
+MAX_KEYED = 500
 VIEWS = {"items": "id", "links": "subject", "switches": "channel"}
 
 
 def everything(db: sqlite3.Connection, events: Events, entries: Iterable[Entry]) -> None:
+    """Fold every subject anew."""
     subjects: dict[str, list[Entry]] = {}
     for entry in entries:
         if entry.covered and entry.kind in FAMILY:
@@ -35,7 +37,7 @@ def changed(db: sqlite3.Connection, events: Events, entries: Sequence[Entry]) ->
         subjects.update(subject for (subject,) in rows)
     sealed = db.execute(f"SELECT id, body != '' FROM items WHERE {schema.SEALED}")
     subjects.update(id for id, opened in sealed if opened != os.path.exists(seals.key_file(id)))
-    keys = [(each,) for each in subjects]
+    keys = [(subject,) for subject in subjects]
     db.executemany("DELETE FROM words WHERE rowid IN (SELECT row FROM items WHERE id = ?)", keys)
     for view, column in VIEWS.items():
         db.executemany(f"DELETE FROM {view} WHERE {column} = ?", keys)
@@ -46,14 +48,20 @@ def unsigned(db: sqlite3.Connection, events: Events) -> str | None:
     """What the gate must know of unsigned lines: the rules, guards and switches they would add."""
     rows = db.execute("SELECT DISTINCT subject FROM events WHERE NOT covered").fetchall()
     folds = {subject: Fold(events.of(subject, unsigned=True), events) for (subject,) in rows}
-    found = {
-        "items": [item for fold in folds.values() for item in fold.items if item.in_force],
-        "links": [
-            link for fold in folds.values() for link in fold.links if link.rel in rels.GUARDS
-        ],
-        "on": [subject for subject, fold in folds.items() if fold.switch],
-    }
-    return json.dumps(found) if folds else None
+    items = [item for fold in folds.values() for item in fold.items if item.in_force]
+    guards = [link for fold in folds.values() for link in fold.links if rels.is_guard(link.rel)]
+    switched_on = [subject for subject, fold in folds.items() if fold.switch]
+    return json.dumps([items, guards, switched_on]) if folds else None
+
+
+def guard_rels(db: sqlite3.Connection) -> str:
+    """The guard relations that the links use, as JSON. Each costs one step in the index."""
+    found, sql = [], "SELECT min(rel) FROM links WHERE rel > ?"
+    for prefix in rels.GUARD_PREFIXES:
+        rel = prefix
+        while (rel := db.execute(sql, (rel,)).fetchone()[0]) and rel.startswith(prefix):
+            found.append(rel)
+    return json.dumps(found)
 
 
 def index(db: sqlite3.Connection, *tables: str) -> None:
@@ -66,7 +74,9 @@ def index(db: sqlite3.Connection, *tables: str) -> None:
 def _store(db: sqlite3.Connection, events: Events, subjects: Iterable[list[Entry]]) -> None:
     items, texts, switches = (list[tuple[object, ...]]() for _ in range(3))
     links: list[Link] = []
-    agents = {e.payload["agentFp"] for e in events.where("identity AND kind = 'agent.enrolled'")}
+    agents = {
+        entry.payload["agentFp"] for entry in events.where("identity AND kind = 'agent.enrolled'")
+    }
     row = db.execute("SELECT max(row) FROM items").fetchone()[0] or 0
     for entries in subjects:
         if (
@@ -75,7 +85,7 @@ def _store(db: sqlite3.Connection, events: Events, subjects: Iterable[list[Entry
             and not note.body.startswith(seals.PREFIX)
         ):
             note = standing.derived(note, entries, (), agents)
-            items.append((row := row + 1, *note[:-2], None))
+            items.append((row := row + 1, *note[:INDEXED_FIELDS], None))
             texts.append((row, "", "", words.indexed(note.body)))
             continue
         fold = Fold(entries, events)
@@ -87,15 +97,15 @@ def _store(db: sqlite3.Connection, events: Events, subjects: Iterable[list[Entry
                 [link.target for link in fold.links if link.rel in (rels.RECALL, rels.TAG)]
             )
             body = " ".join(filter(None, (item.body, item.alternatives, item.about)))
-            items.append((row := row + 1, *item[:-2], _number(item)))
-            texts.append(
-                (row, *map(words.indexed, (cues, item.title * (item.kind != "correction"), body)))
-            )
+            items.append((row := row + 1, *item[:INDEXED_FIELDS], _number(item)))
+            title = "" if item.kind == "correction" else item.title
+            texts.append((row, *map(words.indexed, (cues, title, body))))
         links += fold.links
         if fold.switch is not None:
             switches.append((entries[0].subject, fold.switch))
     addressed: list[tuple[object, ...]] = [
-        (*link[:-1], key) for link, key in zip(links, _keys(links), strict=True)
+        (link.subject, link.target, link.rel, link.who, link.which, link.at, key)
+        for link, key in zip(links, _keys(links), strict=True)
     ]
     tables = "items", "words (rowid, cues, title, body)", "links", "switches"
     for table, rows in zip(tables, (items, texts, addressed, switches), strict=True):
@@ -121,14 +131,12 @@ def _keys(links: list[Link]) -> list[str | None]:
 
         with TempFts() as fts:
             stems = dict(zip(cues, fts.phrases([*map(words.sequence, cues)]), strict=True))
-    return [
-        paths.key(e.target)
-        if e.rel in (*rels.TO_PATHS, rels.AT)
-        else stems[e.target]
-        if e.rel == rels.RECALL
-        else None
-        for e in links
-    ]
+    return [stems[link.target] if link.rel == rels.RECALL else _path_key(link) for link in links]
+
+
+def _path_key(link: Link) -> str | None:
+    # Any relation may be a path to some plugin, and the index must not depend on which are there.
+    return paths.key(link.target) if len(link.target) <= MAX_KEYED else None
 
 
 def _number(item: Item) -> int | None:

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from mnema.index.events import FOLDED
 from mnema.index.read_position import load_cursor
-from mnema.index.tree import Tree, placeholders
+from mnema.index.tree import Tree
+from mnema.index.where import Where
 from mnema.record import hashes, kinds
 from mnema.record.roster import Roster
 from mnema.record.tail import Cursor
@@ -19,6 +20,7 @@ def cursor(tree: Tree, tail: str, head: str) -> Cursor | None:
 
 
 def name(tree: Tree, new_tail: str) -> str:
+    """The record's name, or the one that a first tail would give it."""
     if tree.meta.get("name"):
         return str(tree.meta["name"])
     genesis = tree.rows("SELECT name FROM tails WHERE size ORDER BY began, name LIMIT 1")
@@ -26,6 +28,7 @@ def name(tree: Tree, new_tail: str) -> str:
 
 
 def roster(tree: Tree) -> Roster:
+    """Who may sign in the tree."""
     found = Roster(None)
     for entry in tree.events.identities():
         if entry.kind in kinds.IDENTITY:
@@ -38,15 +41,16 @@ def citations(tree: Tree, tail: str, subjects: Collection[str]) -> list[str]:
 
     Only signed heads are cited, since unsigned lines may yet be cut.
     """
+    about = Where(subject=subjects)
     rows = tree.rows(
         f"""SELECT signed_head FROM tails
         WHERE name != ? AND signed_head IS NOT NULL
         AND (NOT EXISTS (SELECT 1 FROM cites WHERE hash = signed_head)
             OR id IN (SELECT tail FROM events WHERE identity)
-            OR id IN (SELECT tail FROM events WHERE subject IN ({placeholders(subjects)}) AND {FOLDED}))
+            OR id IN (SELECT tail FROM events WHERE {about.sql} AND {FOLDED}))
         AND NOT EXISTS (
             SELECT 1 FROM cites WHERE hash = signed_head
             AND +tail = (SELECT id FROM tails WHERE name = ?))""",
-        (tail, *subjects, tail),
+        (tail, *about.args, tail),
     )
     return sorted(head.hex() for (head,) in rows)

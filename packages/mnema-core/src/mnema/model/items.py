@@ -2,28 +2,9 @@
 
 from typing import NamedTuple
 
-GOVERNS, ASKS, REFUSES = "governs", "asks-for-a-person", "refuses-a-write"
-
-# The verdict of each relation that makes its target a path address, strictest first.
-ADDRESSES = {REFUSES: "refuse", ASKS: "ask", GOVERNS: "governs"}
-# The same for relations whose target is a command.
-COMMANDS = {"refuses-a-command": "refuse", "asks-before-a-command": "ask"}
-CHANGES_WITH = "changes-with"
-
-BINDINGS = {**ADDRESSES, **COMMANDS, CHANGES_WITH: "governs"}
-TO_PATHS = (*ADDRESSES, CHANGES_WITH)
-GUARDS = (REFUSES, ASKS, *COMMANDS)
-# What an agent may not loosen.
-FIRM = (*GUARDS, CHANGES_WITH)
-
-# What brings an item back: words in a prompt, a path being written, a command about to run.
-RECALL, AT, BEFORE = CUES = "recall", "recall-at", "recall-before"
-TAG, TYPE, REPLACES, REVIEWED = "tag", "type", "replaces", "reviewed"
-VALID_FROM, VALID_UNTIL, IMPORTED = "valid-from", "valid-until", "imported-from"
-DERIVED, REVISES, DREAMT, PROMOTED = "derived-from", "revises", "dreamt-on", "promoted-from"
-EVALUATED, SUPPRESSED = "evaluated", "suppressed"
-CANARIES = ("canary-prompt", "canary-path", "canary-command")
 NOTES = ("memory", "observation", "correction")
+# The states in which a decision or a skill still waits to be put in force.
+PENDING = ("proposed", "reviewed")
 WITHHELD = "[quarantined until a person reviews it]"
 
 
@@ -58,7 +39,7 @@ class Item(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """A memory has no title but its first line."""
+        """The item in one line: its title, a note's first line, or a correction's fix."""
         if self.kind == "correction":
             return self.body.rpartition("\nFix: ")[2]
         first = self.body.partition("\n")[0].lstrip("# ")
@@ -69,14 +50,11 @@ class Item(NamedTuple):
         title = "" if self.kind == "correction" else self.title
         return "\n".join(filter(None, (title, self.body)))
 
-    def _json(self) -> dict[str, object]:
-        return {**self._asdict(), "flags": self.flags.split()}
-
     def safe(self) -> "Item":
         """The item without its text, if that is in quarantine. A guard binds all the same."""
         if "quarantined" not in self.flags:
             return self
-        title = WITHHELD * bool(self.title)
+        title = WITHHELD if self.title else ""
         return self._replace(title=title, body=WITHHELD, alternatives=None, about=None)
 
     @property
@@ -85,6 +63,10 @@ class Item(NamedTuple):
         if not self.adr:
             return short(self.id)
         return self.adr if self.scope in ("public", "") else f"{self.scope}:{self.adr}"
+
+
+# The index stores the fields before `scope`. The rest are those of the tree that is read.
+INDEXED_FIELDS = Item._fields.index("scope")
 
 
 class Link(NamedTuple):

@@ -1,0 +1,25 @@
+"""The relations that the core itself reads. Plugins register the others."""
+
+GOVERNS, ASKS, REFUSES = "governs", "asks-for-a-person", "refuses-a-write"
+REFUSES_COMMAND, ASKS_COMMAND = "refuses-a-command", "asks-before-a-command"
+APPROVES = "approves"
+
+# The index searches these two by their words.
+RECALL, TAG = "recall", "tag"
+REPLACES, REVISES, DERIVED = "replaces", "revises", "derived-from"
+# These decide an item's standing.
+VALID_FROM, VALID_UNTIL, IMPORTED = "valid-from", "valid-until", "imported-from"
+REVIEWED, EVALUATED, SUPPRESSED = "reviewed", "evaluated", "suppressed"
+
+# A guard is known by its name, so that it stays a person's to set when its plugin is missing.
+GUARD_PREFIXES = {"refuses-": "refuse", "requires-": "refuse", "asks-": "ask"}
+
+
+def guard_verdict(rel: str) -> str | None:
+    """What a guard of this relation says: "refuse" or "ask". None if it is no guard."""
+    first, dash, _ = rel.partition("-")
+    return GUARD_PREFIXES.get(first + dash)
+
+
+def is_guard(rel: str) -> bool:
+    return guard_verdict(rel) is not None

@@ -1,6 +1,10 @@
 """The hooks that a plugin may implement. An implementation takes only the arguments it needs.
 
-A moment's hook runs only inside a mnema project, and returns an `Answer` or None. If it raises,
+The `mnema_register_` hooks run when the installed plugins change, and what they offer is cached.
+They must not read the record. If one raises, or offers a name that is taken, the plugin is named
+and skipped.
+
+Any other hook runs only inside a mnema project, and returns an `Answer` or None. If it raises,
 the person is warned and the other plugins still run; a write is then refused where the last good
 index guards its path, and goes ahead elsewhere.
 """
@@ -9,7 +13,9 @@ from collections.abc import Callable
 
 from pluggy import HookspecMarker
 
+from mnema.declarations import Check, Command, Relation, Switch, Tool
 from mnema.hosts.host import Host
+from mnema.policy.change import Change
 from mnema.policy.context import Context
 from mnema.session import moments
 from mnema.session.answers import Answer
@@ -19,9 +25,40 @@ hookspec = HookspecMarker("mnema")
 
 @hookspec
 def mnema_register_hosts(register: Callable[[Host], None]) -> None:
-    """Offer the agent hosts that this plugin supports.
+    """Offer the agent hosts that this plugin supports."""
 
-    Must not read the record. If it raises, the plugin is named and skipped.
+
+@hookspec
+def mnema_register_commands(register: Callable[[Command], None]) -> None:
+    """Offer commands for the command line."""
+
+
+@hookspec
+def mnema_register_tools(register: Callable[[Tool], None]) -> None:
+    """Offer tools for the MCP server."""
+
+
+@hookspec
+def mnema_register_relations(register: Callable[[Relation], None]) -> None:
+    """Offer relations, and with them kinds of rule that the record can hold."""
+
+
+@hookspec
+def mnema_register_switches(register: Callable[[Switch], None]) -> None:
+    """Offer channels for `mnema switch`. Read one with `project.channel_enabled(name)`."""
+
+
+@hookspec
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    """Offer checks for `mnema doctor`, `mnema ci` and `mnema verify`."""
+
+
+@hookspec
+def mnema_judge(change: Change, context: Context) -> Answer | None:
+    """Rule on a write or a command, by a rule that is not in the record. Only the verdict counts.
+
+    It is asked by the hooks, for each file that a command writes, and by `why`, `approve`,
+    `rules test` and `ci`. So it must change nothing, and must go by `change` rather than the disk.
     """
 
 
@@ -37,7 +74,10 @@ def mnema_prompt_submitted(moment: moments.PromptSubmitted, context: Context) ->
 
 @hookspec
 def mnema_before_write(moment: moments.BeforeWrite, context: Context) -> Answer | None:
-    """A tool is about to write. A verdict refuses the write or asks the person."""
+    """A tool is about to write. A verdict refuses the write or asks the person.
+
+    Unless it is marked `advisory`, the judge also asks it wherever it asks `mnema_judge`.
+    """
 
 
 @hookspec
@@ -47,7 +87,10 @@ def mnema_after_write(moment: moments.AfterWrite, context: Context) -> Answer | 
 
 @hookspec
 def mnema_before_command(moment: moments.BeforeCommand, context: Context) -> Answer | None:
-    """A shell command is about to run. A verdict refuses it or asks the person."""
+    """A shell command is about to run. A verdict refuses it or asks the person.
+
+    Unless it is marked `advisory`, the judge also asks it wherever it asks `mnema_judge`.
+    """
 
 
 @hookspec

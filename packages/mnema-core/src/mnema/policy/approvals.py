@@ -1,45 +1,58 @@
 """A person's short-lived leave for an agent to pass a rule that asks.
 
-A grant is a link in the private tree. Its subject names the rule, so it never covers a rule that
-was added afterwards.
+An approval is a link in the private tree. Its subject names the rule, so it never covers a rule
+that was added afterwards.
 """
 
-import time
+from collections.abc import Iterable
 
-from mnema.model import paths
+from mnema import text
+from mnema.model import paths, rels
 from mnema.model.items import Link
-from mnema.policy.writes import Ruling
-from mnema.project.project import Project
+from mnema.policy.change import Ruling
 
-APPROVES = "approves"
 MINUTES = 15
+PREFIX = "approval:"
+# The kinds of event in which the gate logs what it stopped.
+LOGGED_AS = {"refuse": "channel.refused", "ask": "channel.asked"}
 
 
 def subject(rule: str, nonce: str) -> str:
-    return f"approval:{nonce}:{rule}"
+    """The subject of an approval's link."""
+    return f"{PREFIX}{nonce}:{rule}"
 
 
-def rule_of(grant: Link) -> str:
-    return grant.subject.split(":", 2)[-1]
+def rule_of(approval: Link) -> str:
+    return approval.subject.split(":", 2)[-1]
 
 
-def live(project: Project) -> list[Link]:
-    span = (time.gmtime(time.time() + offset) for offset in (-60 * MINUTES, 2))
-    since, until = (time.strftime("%Y-%m-%dT%H:%M:%S", each) for each in span)
-    where = "rel = ? AND at BETWEEN ? AND ? AND which IS NULL AND subject GLOB 'approval:*'"
-    return [
-        link
-        for tree in project.trees("private")
-        for link in tree.links(where, APPROVES, since, until)
-    ]
-
-
-def covers(ruling: Ruling) -> bool:
+def is_approved(ruling: Ruling) -> bool:
     """Whether a person has approved this path or command for every rule that asks about it."""
-    asked = paths.split(ruling.path)
+    since, until = text.timestamp(-60 * MINUTES), text.timestamp(2)
+    approved = {
+        rule_of(link)
+        for tree in ruling.project.trees("private")
+        for link in tree.links(rel=rels.APPROVES, between=(since, until))
+        if not link.which and link.subject.startswith(PREFIX) and _covers(link.target, ruling)
+    }
+    return approved.issuperset(ruling.rule_ids())
 
-    def fits(target: str) -> bool:
-        return target == ruling.path if ruling.command else paths.covers(paths.split(target), asked)
 
-    granted = {rule_of(each) for each in live(ruling.project) if fits(each.target)}
-    return all(rule.item.id in granted for rule in ruling.binding())
+def binding(rulings: Iterable[Ruling]) -> list[Ruling]:
+    """The rulings that refuse, and those that ask and that no person has approved."""
+    stopping = (ruling for ruling in rulings if ruling.verdict in LOGGED_AS)
+    return [ruling for ruling in stopping if ruling.verdict == "refuse" or not is_approved(ruling)]
+
+
+def command_for(target: str) -> str:
+    """The command with which a person approves what was held."""
+    import shlex
+
+    target = f"./{target}" if target.startswith("-") else target
+    return text.line(shlex.join(["mnema", "approve", target]))
+
+
+def _covers(approved: str, ruling: Ruling) -> bool:
+    if ruling.command:
+        return approved == ruling.target
+    return paths.covers(paths.split(approved), paths.split(ruling.target))

@@ -1,123 +1,151 @@
-"""Judges a shell command: by the paths it plainly writes, and by the rules about commands."""
+"""What a shell command amounts to: the paths that it plainly writes, and the programs it runs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
-from mnema import files, places, shell
-from mnema.model import paths, rels
-from mnema.policy import rules
-from mnema.policy.writes import OWN_FILES, Guard, Ruling, inside
+from mnema import files, places, shell, text
+from mnema.files import inside
+from mnema.model import paths
+from mnema.policy import hook_config, rules
+from mnema.policy.change import Ruling
+from mnema.policy.context import Context
+from mnema.policy.writes import OWN_FILES, Projects
 from mnema.project.project import Project
+
+# Judges a write to an absolute path. The flag says whether a symlink there is followed.
+JudgePath = Callable[[str, bool], list[Ruling]]
 
 # These change a symlink itself, not what it leads to.
 UNLINKING = ("rm", "unlink", "mv", "ln", "git rm", "git mv", "git restore", "git checkout")
 RESTORING = ("git restore", "git checkout")
-SWEEPING = {"clean", "stash", "--hard", "--merge", "--discard-changes"}
+DISCARDING = {"clean", "stash", "--hard", "--merge", "--discard-changes"}
 SWITCHING, FORCING = {"checkout", "switch"}, {"-f", "--force"}
 REMOVING = ("rm", "rmdir", "unlink", "find")
 CACHES = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store")
-MOST_MATCHES = 20
+MAX_FILES_PER_GLOB = 20
+MAX_FILES_FOR_PLUGINS = 2000
 
 
-def judge(guard: Guard, here: Project, reading: shell.Reading) -> list[Ruling]:
-    found = [
-        each
+def judge_writes(context: Context, reading: shell.Reading, judge: JudgePath) -> list[Ruling]:
+    """The rulings on each path that the command plainly writes."""
+    rulings = {
+        (ruling.project.root, ruling.target, ruling.cause): ruling
         for write in dict.fromkeys(reading.writes)
-        for each in _write(guard, here, write)
-        if not (write.by in REMOVING and _is_litter(each, write.path))
-    ]
-    by_root: dict[str, list[shell.Run]] = {}
-    for cwd in {run.cwd for run in reading.runs}:
-        roots = {here.root, *islice(places.roots(os.path.realpath(cwd)), 1)}
-        for root in roots:
-            by_root.setdefault(root, []).extend(run for run in reading.runs if run.cwd == cwd)
-    found += [each for root, runs in by_root.items() for each in _runs(guard.project(root), runs)]
-    if runs := sweeps(reading.runs):
+        for ruling in _judge_write(context, write, judge)
+        if not (write.by in REMOVING and _is_litter(ruling, write.path))
+    }
+    return list(rulings.values())
+
+
+def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
+    """A ruling for each command rule that the command matches."""
+    for root, runs in _runs_by_project(context, reading).items():
+        project = source = context.projects.project(root)
+        if project.problems("public", "private"):
+            # Reading must go on while the record is broken, but its command rules must not lapse.
+            source = Projects(project.registry, frozen=True).project(root)
+        known = rules.every(source, project.registry.guard_rels("command"), unsigned=True)
+        matched = [rule for rule in known if any(shell.matches(rule.address, run) for run in runs)]
+        for pattern in dict.fromkeys(rule.address for rule in matched):
+            own = [rule for rule in matched if rule.address == pattern]
+            yield Ruling(project, pattern, rules.verdict(own), own, command=True)
+
+
+def protect_mnema(context: Context, command: str, reading: shell.Reading) -> Iterator[Ruling]:
+    """Refusals of what would lose the record's events, remove its hooks, or be a person's act."""
+    for write in reading.writes:
+        if write.tree:
+            yield from hook_config.removed(context, write.path)
+    if runs := discarding_runs(reading.runs):
         from mnema.policy import git_discard
 
-        for root in {*by_root, *swept(runs)}:
-            found += git_discard.judge(guard.project(root), runs)
-    unique = {(each.project.root, each.path, each.command): each for each in found}
-    return sorted(unique.values(), key=lambda ruling: rules.VERDICTS.index(ruling.verdict))
+        for root in {*_runs_by_project(context, reading), *projects_in_checkouts(runs)}:
+            yield from git_discard.lost_events(context.projects.project(root), runs)
+        yield from git_discard.lost_hooks(context, runs)
+    if any(run.program == "mnema" for run in reading.runs) and not context.projects.frozen:
+        from mnema.policy import person_only
+
+        for said, cause in person_only.refused_runs(context, command, reading.runs):
+            yield refusal(context, said, cause)
 
 
-def sweeps(runs: list[shell.Run]) -> list[shell.Run]:
+def refusal(context: Context, command: str, cause: str) -> Ruling:
+    return Ruling(context.project, text.line(command, 120), "refuse", cause=cause, command=True)
+
+
+def discarding_runs(runs: list[shell.Run]) -> list[shell.Run]:
     """The runs of git, if one of them might take uncommitted files away."""
     own = [run for run in runs if run.program == "git"]
     said = {word for run in own for word in run.words}
-    return own if said & SWEEPING or (said & SWITCHING and said & FORCING) else []
+    return own if said & DISCARDING or (said & SWITCHING and said & FORCING) else []
 
 
-def swept(runs: list[shell.Run]) -> list[str]:
-    """The projects that lie under the top of the checkouts where these run."""
+def projects_in_checkouts(runs: list[shell.Run]) -> list[str]:
+    """The roots of the projects under the top of the checkouts where these run."""
     tops = {git.top for run in runs if (git := places.checkout(os.path.realpath(run.cwd)))}
     return [root for top in tops for root in places.below(top)]
 
 
-def _runs(project: Project, runs: list[shell.Run]) -> Iterator[Ruling]:
-    source = project
-    if project.problems("public", "private"):
-        # Reading must go on while the record is broken, but its command rules must not lapse.
-        source = Guard(frozen=True).project(project.root)
-    known = rules.every(source, rels.COMMANDS, unsigned=True)
-    matched = [rule for rule in known if any(shell.matches(rule.address, run) for run in runs)]
-    for pattern in dict.fromkeys(rule.address for rule in matched):
-        own = [rule for rule in matched if rule.address == pattern]
-        yield Ruling(project, pattern, rules.verdict(own), own, command=True)
+def _runs_by_project(context: Context, reading: shell.Reading) -> dict[str, list[shell.Run]]:
+    by_root: dict[str, list[shell.Run]] = {}
+    for cwd in {run.cwd for run in reading.runs}:
+        for root in {context.root, *islice(places.roots(os.path.realpath(cwd)), 1)}:
+            by_root.setdefault(root, []).extend(run for run in reading.runs if run.cwd == cwd)
+    return by_root
 
 
-def _write(guard: Guard, here: Project, write: shell.Write) -> Iterator[Ruling]:
-    follow = write.by not in UNLINKING
-    for ruling in guard.judge(write.path, "", here, follow):
-        mending = write.by in RESTORING and ruling.path.split("/")[0] == places.FOLDER
+def _judge_write(context: Context, write: shell.Write, judge: JudgePath) -> Iterator[Ruling]:
+    for ruling in judge(write.path, write.by not in UNLINKING):
+        mending = write.by in RESTORING and ruling.target.split("/")[0] == places.FOLDER
         if not (mending and _fails_to_verify(ruling.project)):
             yield ruling
-    if write.tree:
-        real = os.path.realpath(write.path)
-        reached = [project for project, _ in guard.reach(real)]
-        reached += map(guard.project, places.below(real))
-        for project in dict.fromkeys([*reached, here]):
-            private = inside(places.home(), real) or (
-                project.git and inside(project.paths["private"], real)
-            )
-            if private and write.by not in RESTORING:
-                yield Ruling(project, real, "refuse", [], OWN_FILES)
-            yield from _beneath(guard, project, real)
+    if not write.tree:
+        return
+    folder = os.path.realpath(write.path)
+    reached = [project for project, _ in context.projects.reach(folder)]
+    reached += map(context.projects.project, places.below(folder))
+    for project in dict.fromkeys([*reached, context.project]):
+        private = project.git and inside(project.paths["private"], folder)
+        if (private or inside(places.home(), folder)) and write.by not in RESTORING:
+            yield Ruling(project, folder, "refuse", cause=OWN_FILES)
+        for path in _guarded_beneath(project, folder):
+            yield from judge(os.path.join(project.root, path), True)
 
 
 def _is_litter(ruling: Ruling, path: str) -> bool:
     """A tool's cache that no rule names, or a folder that mnema has left empty."""
     if ruling.cause:
         return ruling.cause == OWN_FILES and os.path.isdir(path) and not files.names(path)
-    return _is_cache(ruling.path) and not any(_is_cache(rule.address) for rule in ruling.rules)
+    return _is_cache(ruling.target) and not any(_is_cache(rule.address) for rule in ruling.rules)
 
 
 def _is_cache(path: str) -> bool:
     return path.endswith(".pyc") or any(part in CACHES for part in path.split("/"))
 
 
-def _beneath(guard: Guard, project: Project, real: str) -> Iterator[Ruling]:
-    """The guarded paths that go with a folder."""
+def _guarded_beneath(project: Project, real: str) -> Iterator[str]:
+    """The paths under a folder that a guard or a plugin may speak of."""
     folder = () if inside(project.root, real) else paths.segments(real, project.root)
     if folder is None or folder[:1] == (places.FOLDER,):
         return
     from mnema.policy import listing
 
-    fold_case = rules.ignores_case(project.root)
-    for rule in rules.every(project, (rels.REFUSES, rels.ASKS), unsigned=True):
-        if paths.may_hold(folder, paths.split(rule.address), fold_case):
+    fold_case, under = rules.ignores_case(project.root), paths.spell(folder)
+    for rule in rules.every(project, project.registry.guard_rels("path"), unsigned=True):
+        address = paths.split(rule.address)
+        if not paths.may_hold(folder, address, fold_case):
+            continue
+        if "*" in rule.address:
+            yield from islice(listing.matching(project, rule.address, under), MAX_FILES_PER_GLOB)
+        elif len(address) >= len(folder):
             # An address above the folder was judged with the folder itself.
-            held = [rule.address] * (len(paths.split(rule.address)) >= len(folder))
-            if "*" in rule.address:
-                held = [
-                    *islice(
-                        listing.matching(project, rule.address, paths.spell(folder)), MOST_MATCHES
-                    )
-                ]
-            yield from (each for path in held for each in guard.judge(path, project.root))
+            yield rule.address
+    if rules.any_path_may_be_guarded(project):
+        held = (p for p in listing.matching(project, "**", under) if places.FOLDER not in p)
+        yield from islice(held, MAX_FILES_FOR_PLUGINS)
     if not folder:
-        yield from guard.judge(places.FOLDER, project.root)
+        yield places.FOLDER
 
 
 def _fails_to_verify(project: Project) -> bool:

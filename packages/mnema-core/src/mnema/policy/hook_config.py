@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from mnema import files
+from mnema.environment import environment
 from mnema.errors import MnemaError
+from mnema.policy.change import Change, Ruling
 from mnema.policy.context import Context
-from mnema.policy.writes import Ruling, inside
-from mnema.session.moments import BeforeWrite
 
 MARK = "mnema-hook "
 CAUSE = (
@@ -17,47 +17,33 @@ CAUSE = (
 )
 
 
-def edited(context: Context, path: str, write: BeforeWrite | None = None) -> list[Ruling]:
-    """Without the text that `write` would leave, any change to a file with our hooks is refused."""
-    whole = os.path.join(context.session.cwd, os.path.expanduser(path)).replace("\0", "")
-    spellings = {
-        each(whole).replace(os.sep, "/").lower() for each in (os.path.normpath, os.path.realpath)
-    }
-    for file, switches in context.plan["wiring"].items():
-        if any(each.endswith(f"/{file.lower()}") for each in spellings):
-            old = _text(whole)
-            results = _results(old, write) if write else []
-            off = any(new.count(word) > old.count(word) for new in results for word in switches)
-            kept = results and all(_entries(new) == _entries(old) for new in results)
-            if off or (MARK in old and not kept):
-                return [
-                    Ruling(context.project, context.relative(whole) or whole, "refuse", [], CAUSE)
-                ]
+def edited(context: Context, change: Change) -> list[Ruling]:
+    """Refuse a write that would change mnema's hook entries, or might where its text is unknown."""
+    spellings = {os.path.normpath(change.path), os.path.realpath(change.path)}
+    spellings = {path.replace(os.sep, "/").lower() for path in spellings}
+    for file, off_switches in context.project.registry.hook_files.items():
+        if any(path.endswith(f"/{file.lower()}") for path in spellings):
+            old, new = files.read_text(change.path) or "", change.new
+            switched_off = new and any(new.count(word) > old.count(word) for word in off_switches)
+            if switched_off or (MARK in old and (new is None or _entries(new) != _entries(old))):
+                target = context.relative(change.path) or change.path
+                return [Ruling(context.project, target, "refuse", cause=CAUSE)]
     return []
 
 
 def removed(context: Context, folder: str) -> list[Ruling]:
-    tops = context.root, os.path.realpath(os.path.expanduser("~"))
-    held = [os.path.join(top, file) for top in tops for file in context.plan["wiring"]]
-    real = os.path.realpath(folder)
-    return [each for path in held if inside(path, real) for each in edited(context, path)]
-
-
-def _results(old: str, write: BeforeWrite) -> list[str]:
-    """The texts that the file could hold afterwards."""
-    if write.content is not None:
-        return [write.content]
-    # A host may match loosely, so text that is not found as it stands tells nothing.
-    if write.old and write.new is not None and write.old in old:
-        return [old.replace(write.old, write.new, count) for count in (1, -1)]
-    return []
+    """Refuse the removal of a folder that holds mnema's hook entries."""
+    tops = context.root, os.path.realpath(environment().expand_home("~"))
+    held = [os.path.join(top, file) for top in tops for file in context.project.registry.hook_files]
+    taken = [path for path in held if files.inside(path, os.path.realpath(folder))]
+    return [ruling for path in taken for ruling in edited(context, Change(path))]
 
 
 def _entries(text: str) -> object:
-    from mnema_features.hosts.formats import jsonc
+    from mnema.hosts.settings_file import parse_json
 
     try:
-        return list(_ours(jsonc.load(text), ()))
+        return list(_ours(parse_json(text), ()))
     except MnemaError:
         return text
 
@@ -65,13 +51,9 @@ def _entries(text: str) -> object:
 def _ours(value: Any, place: tuple[object, ...]) -> Iterator[object]:
     """Each entry that runs mnema, with the keys and the matcher that it stands under."""
     if isinstance(value, list):
-        yield from (found for each in value for found in _ours(each, place))
+        yield from (found for inner in value for found in _ours(inner, place))
     elif isinstance(value, dict) and MARK in str(value.get("command")):
         yield place, value
     elif isinstance(value, dict):
         for key in sorted(value):
             yield from _ours(value[key], (*place, value.get("matcher"), key))
-
-
-def _text(path: str) -> str:
-    return ((os.path.isfile(path) and files.read(path)) or b"").decode("utf-8", "replace")

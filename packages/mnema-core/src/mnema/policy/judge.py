@@ -1,40 +1,132 @@
-"""Everything that can be said of a command before it runs."""
+"""The one judge. Every door that wants a verdict on a change asks here.
 
-from mnema import shell, text
+A verdict comes from the record's rules, from mnema's guard on its own files and hooks, or from a
+plugin. Judging writes nothing.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from mnema import text
 from mnema.errors import LimitError
-from mnema.policy import commands, hook_config
+from mnema.policy import hook_config, rules
+from mnema.policy.change import Change, Ruling, strictest_first
 from mnema.policy.context import Context
-from mnema.policy.writes import Ruling
+from mnema.policy.plugin_calls import call_plugins, note_fault
+from mnema.policy.writes import Revision, absolute
+from mnema.project.project import Project
+from mnema.registry import load
+from mnema.session.answers import NO_REASON, Answer
+from mnema.session.moments import BeforeCommand, BeforeWrite
 
-UNWIRING = (
-    "it would take away {}, which runs mnema's hooks and is not committed; name the paths that "
-    "the command is for"
-)
+Answers = Mapping[str, Answer]
 
 
-def judge(context: Context, command: str, cwd: str) -> tuple[shell.Reading, list[Ruling]]:
-    def refusal(said: str, cause: str) -> Ruling:
-        return Ruling(context.project, text.line(said, 120), "refuse", [], cause, command=True)
+def judge(change: Change, context: Context, answered: Answers | None = None) -> list[Ruling]:
+    """The rulings on a change, strictest first. A plugin's fault is left in `context.faults`.
 
+    `answered` is what `mnema_before_write` or `mnema_before_command` has already said of this very
+    change, in a hook. Anywhere else the judge asks them itself.
+    """
+    change = change._replace(cwd=os.path.join(context.session.cwd, change.cwd))
+    if change.command:
+        return strictest_first(_judge_command(change, context, answered))
+    change = change._replace(path=absolute(change.path, change.cwd))
+    return strictest_first(_judge_write(change, context, answered=answered))
+
+
+def _judge_write(
+    change: Change, context: Context, follow: bool = True, answered: Answers | None = None
+) -> list[Ruling]:
+    rulings = []
+    by_address = context.projects.rulings(change.path, context.project, follow)
+    for ruling in by_address:
+        if ruling.cause:
+            rulings.append(ruling)
+            continue
+        seen = Change(ruling.target, change.old, change.new, cwd=ruling.project.root)
+        rulings.append(_narrowed(_with_text_rules(ruling, context), seen, context))
+        said = _ask("mnema_judge", _within(ruling.project, context), change=seen)
+        rulings += _from_plugins(said, ruling)
+    if not isinstance(context.projects, Revision):
+        rulings += hook_config.edited(context, change)
+    if answered is None:
+        moment = BeforeWrite((change.path,), content=change.new)
+        answered = _ask("mnema_before_write", context, moment=moment)
+    own = [ruling for ruling in by_address if ruling.project is context.project]
+    about = own[-1] if own else Ruling(context.project, os.path.normpath(change.path), "none")
+    return rulings + _from_plugins(answered, about)
+
+
+def _judge_command(change: Change, context: Context, answered: Answers | None) -> list[Ruling]:
+    from mnema.policy import commands
+
+    whole = Ruling(context.project, text.line(change.command), "none", command=True)
     try:
-        reading = context.reading(command, cwd)
+        reading = context.reading(change.command, change.cwd)
     except LimitError as error:
-        return shell.Reading([], []), [refusal(command, str(error))]
-    rulings = commands.judge(context.guard, context.project, reading)
-    for write in reading.writes:
-        rulings += hook_config.removed(context, write.path) if write.tree else []
-        rulings += hook_config.edited(context, write.path)
-    if (git := context.project.git) and (sweeps := commands.sweeps(reading.runs)):
-        from mnema.policy.git_discard import Sweep
+        return [commands.refusal(context, change.command, str(error))]
+    rulings = commands.judge_writes(context, reading, partial(_judge_path, context))
+    by_rule = [*commands.judge_runs(context, reading), _with_text_rules(whole, context)]
+    narrowed = (_narrowed(ruling, change, context) for ruling in by_rule)
+    rulings += [ruling for ruling in narrowed if ruling.rules]
+    rulings += commands.protect_mnema(context, change.command, reading)
+    if answered is None:
+        moment = BeforeCommand(change.command, change.cwd)
+        answered = _ask("mnema_before_command", context, moment=moment)
+    rulings += _from_plugins(_ask("mnema_judge", context, change=change), whole)
+    return rulings + _from_plugins(answered, whole)
 
-        for sweep in map(Sweep, sweeps):
-            taken = sweep.untracked() + sweep.tracked(git.top, "A")
-            held = [each.path for path in taken for each in hook_config.removed(context, path)]
-            rulings += [refusal(f"git {sweep.action}", UNWIRING.format(e)) for e in held[:1]]
-    if any(run.program == "mnema" for run in reading.runs):
-        from mnema.policy.person_only import loosened
 
-        rulings += [
-            refusal(said, cause) for said, cause in loosened(context, command, reading.runs)
-        ]
-    return reading, rulings
+def _judge_path(context: Context, path: str, follow: bool) -> list[Ruling]:
+    return _judge_write(Change(path), context, follow)
+
+
+def _with_text_rules(ruling: Ruling, context: Context) -> Ruling:
+    """The ruling with the guards that have no address, and so may apply to any change."""
+    names = [] if context.projects.frozen else ruling.project.registry.guard_rels("text")
+    return ruling._replace(rules=[*ruling.rules, *rules.every(ruling.project, names, True)])
+
+
+def _narrowed(ruling: Ruling, change: Change, context: Context) -> Ruling:
+    """The ruling by only those of its rules whose relation finds the change a match."""
+    kept = list(_matching(ruling, change, context))
+    kept.sort(key=lambda rule: rules.VERDICTS.index(rule.verdict))
+    return ruling._replace(rules=kept, verdict=rules.verdict(kept))
+
+
+def _matching(ruling: Ruling, change: Change, context: Context) -> Iterator[rules.Rule]:
+    for rule in ruling.rules:
+        relation = rule.registry.relation(rule.rel)
+        try:
+            whole_address = not relation.match or context.projects.frozen
+            if whole_address or load(relation.match)(rule.address, change):
+                yield rule
+        except (Exception, SystemExit) as error:
+            note_fault(context, f"relation {rule.rel}", error)
+            # Where there is no telling, a guard holds over all that its address covers.
+            if relation.target != "text":
+                yield rule
+
+
+def _ask(hook: str, context: Context, **given: object) -> Answers:
+    # After a fault or the deadline, it may be a plugin that is to blame.
+    return {} if context.projects.frozen else call_plugins(hook, context, False, **given)
+
+
+def _within(project: Project, context: Context) -> Context:
+    """The context for asking about a path in another project than the session's."""
+    if project is context.project:
+        return context
+    other = Context(project, context.projects, context.host, context.session)
+    other.dry_run, other.faults = context.dry_run, context.faults
+    return other
+
+
+def _from_plugins(answers: Answers, about: Ruling) -> list[Ruling]:
+    return [
+        about._replace(verdict=said.verdict, rules=(), cause=said.reason or NO_REASON, plugin=name)
+        for name, said in answers.items()
+        if said.verdict
+    ]

@@ -9,10 +9,11 @@ from mnema.project.project import Project
 
 
 def matching(project: Project, address: str, under: str = ".") -> Iterator[str]:
-    """A literal address itself, if it exists. For a glob, the files that git does not ignore."""
+    """What an address covers on disk: itself if literal, else files that git does not ignore."""
     glob, folder = paths.split(address), paths.split(under)
     if "*" not in address:
-        yield from [address] * os.path.lexists(os.path.join(project.root, address))
+        if os.path.lexists(os.path.join(project.root, address)):
+            yield address
         return
     start = paths.spell(max(paths.stem(glob), folder, key=len))
     fold_case = ignores_case(project.root)

@@ -1,19 +1,20 @@
-"""Which rules cover a path, and what they add up to."""
+"""Which of the record's rules cover a path, and what they add up to."""
 
 import os
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from mnema import places
-from mnema.index.tree import Tree, placeholders
+from mnema.index.tree import Tree
 from mnema.model import paths, rels
-from mnema.model.channels import ASKING, REFUSING
 from mnema.model.items import Item, Link
-from mnema.project import wording
 from mnema.project.project import Project
+from mnema.registry import PRIVATE_RULES, SWITCHED_BY, Registry
 
 VERDICTS = ("refuse", "ask", "governs", "none")
-SWITCHED_BY = {"refuse": REFUSING, "ask": ASKING}
+NOT_ENFORCED = (
+    "rules of the relation {!r} are not enforced here, since no installed plugin knows it"
+)
 
 
 class Rule(NamedTuple):
@@ -24,13 +25,14 @@ class Rule(NamedTuple):
     address: str
     verdict: str
     scope: str
-    signed: bool = True
+    signed: bool
+    registry: Registry
 
     @property
     def effect(self) -> str:
-        return wording.effect(
-            self.rel if self.verdict == rels.BINDINGS[self.rel] else rels.GOVERNS, self.address
-        )
+        """What the rule does, in words."""
+        switched_off = self.verdict != self.registry.relation(self.rel).verdict
+        return self.registry.effect(rels.GOVERNS if switched_off else self.rel, self.address)
 
 
 def covering(project: Project, path: str, unsigned: bool = False) -> list[Rule]:
@@ -39,33 +41,56 @@ def covering(project: Project, path: str, unsigned: bool = False) -> list[Rule]:
     With `unsigned`, also the guards that unsigned lines would add.
     """
     target, fold_case = paths.split(paths.nfc(path)), ignores_case(project.root)
-    keys, rels = paths.keys(target), f"rel IN ({placeholders(rels.ADDRESSES)})"
-    links = []
-    for tree in sources(project, unsigned):
-        links += tree.links(f"{rels} AND address IN ({placeholders(keys)})", *rels.ADDRESSES, *keys)
-        links += tree.links(f"{rels} AND address IS NULL", *rels.ADDRESSES)
+    names = project.registry.address_rels()
+    links = [link for tree in sources(project, unsigned) for link in tree.links_over(names, target)]
 
     def covers(link: Link) -> bool:
-        address = paths.segments(link.target, project.root) if link.rel in rels.ADDRESSES else None
+        address = paths.segments(link.target, project.root)
         if address is None or (target[:1] == (".git",) and address and "*" in address[0]):
             return False  # git's own lock files are not what `**/*.lock` means.
         return paths.covers(address, target, fold_case)
 
-    extra = unsigned_guards(project) if unsigned else []
+    extra = _unsigned_links(project, names) if unsigned else []
     return in_force(project, filter(covers, links), filter(covers, extra), unsigned)
 
 
 def every(
-    project: Project, rels: Collection[str] = rels.ADDRESSES, unsigned: bool = False
+    project: Project, names: Collection[str] | None = None, unsigned: bool = False
 ) -> list[Rule]:
-    extra = [link for link in unsigned_guards(project) if link.rel in rels] if unsigned else []
-    return in_force(project, linked(project, rels, unsigned), extra, unsigned)
+    """The rules of some relations; by default, of those that put a rule over a path."""
+    names = project.registry.address_rels() if names is None else names
+    if not names:
+        return []
+    extra = _unsigned_links(project, names) if unsigned else []
+    return in_force(project, linked(project, names, unsigned), extra, unsigned)
 
 
-def linked(project: Project, rels: Collection[str], unsigned: bool = False) -> list[Link]:
+def protected(project: Project) -> list[Rule]:
+    """The protected rules that are no guards, with the addresses of the items that make them."""
+    relations = project.registry.relations.values()
+    found = every(project, [relation.name for relation in relations if relation.protected])
+    names = project.registry.address_rels()
+    ids = dict.fromkeys(rule.item.id for rule in found)
+    links = [link for id in ids for link in project.links(id) if link.rel in names]
+    return found + in_force(project, links)
+
+
+def unknown_guards(project: Project) -> list[str]:
+    """The guard relations that are in force here, and that no installed plugin declares."""
+    trees = project.trees("public", "private") + project.inherited()
+    unknown = {rel for tree in trees for rel in tree.guard_rels()} - {*project.registry.relations}
+    return sorted({rule.rel for rule in every(project, unknown)})
+
+
+def any_path_may_be_guarded(project: Project) -> bool:
+    """Whether a plugin, or a guard with no address, could stop a write that no address covers."""
+    registry = project.registry
+    return registry.plugins_judge_writes() or bool(every(project, registry.guard_rels("text")))
+
+
+def linked(project: Project, names: Collection[str], unsigned: bool = False) -> list[Link]:
     """The links of these relations, whether or not their rules are in force."""
-    where = f"rel IN ({placeholders(rels)})"
-    return [link for tree in sources(project, unsigned) for link in tree.links(where, *rels)]
+    return [link for tree in sources(project, unsigned) for link in tree.links(rel=names)]
 
 
 def in_force(
@@ -80,61 +105,64 @@ def in_force(
     `known` are items that need not be looked up again.
     """
     read = {(item.id, item.scope): item for item in known if item.kind == "decision"}
-    unsigned_items = (
-        {i.id: i for tree in project.trees() for i in tree.unsigned()[0]} if unsigned else {}
-    )
-    on: dict[str, bool] = {}
+    trees = project.trees() if unsigned else []
+    unsigned_items = {item.id: item for tree in trees for item in tree.unsigned().items}
+    verdicts: dict[str, str] = {}
     found: dict[tuple[str, str, str], Rule] = {}
     for link, signed in [(link, True) for link in links] + [(link, False) for link in extra]:
         item = read.get((link.subject, link.scope)) or project.item(link.subject, link.scope)
         if not (item and item.in_force):
-            item, signed = (
-                unsigned_items.get(link.subject) if link.rel in rels.GUARDS else None,
-                False,
-            )
+            item = unsigned_items.get(link.subject) if rels.is_guard(link.rel) else None
+            signed = False
         if item and (address := _address(project, link)):
-            verdict = rels.BINDINGS[link.rel]
-            if verdict in SWITCHED_BY and verdict not in on:
-                on[verdict] = is_on(project, SWITCHED_BY[verdict], unsigned)
-            verdict = verdict if on.get(verdict, True) else "governs"
-            rule = Rule(item.safe(), link.rel, address, verdict, link.scope, signed)
+            if link.rel not in verdicts:
+                verdicts[link.rel] = _verdict_of(project, link.rel, unsigned)
+            said = verdicts[link.rel]
+            rule = Rule(item.safe(), link.rel, address, said, link.scope, signed, project.registry)
             found.setdefault((item.id, link.rel, address), rule)
     return sorted(found.values(), key=_precedence)
 
 
-def verdict(rules: list[Rule]) -> str:
+def verdict(rules: Iterable[Rule]) -> str:
+    """The strictest of the rules' verdicts."""
     return min((rule.verdict for rule in rules), key=VERDICTS.index, default="none")
 
 
 def sources(project: Project, unsigned: bool = False) -> list[Tree]:
     """The trees whose addresses count here."""
     trees = project.trees("public", "private")
-    if any(tree.scope == "private" for tree in trees) and not is_on(
-        project, "private-rules", unsigned
-    ):
+    if "private" in project.scopes() and not _enabled(project, PRIVATE_RULES, unsigned):
         trees = project.trees("public")
     return trees + project.inherited()
 
 
-def unsigned_guards(project: Project) -> list[Link]:
-    return [link for tree in sources(project, True) for link in tree.unsigned()[1]]
+def ignores_case(root: str) -> bool:
+    """Whether the file system takes two spellings of a name for the same file."""
+    record = os.path.join(root, places.FOLDER)
+    upper = os.path.join(root, places.FOLDER.upper())
+    return os.path.exists(upper) and os.path.samefile(record, upper)
 
 
-def is_on(project: Project, channel: str, unsigned: bool) -> bool:
+def _verdict_of(project: Project, rel: str, unsigned: bool) -> str:
+    said = project.registry.relation(rel).verdict
+    switched_off = said in SWITCHED_BY and not _enabled(project, SWITCHED_BY[said], unsigned)
+    return "governs" if switched_off else said
+
+
+def _unsigned_links(project: Project, names: Collection[str]) -> list[Link]:
+    links = (link for tree in sources(project, True) for link in tree.unsigned().guards)
+    return [link for link in links if link.rel in names]
+
+
+def _enabled(project: Project, channel: str, unsigned: bool) -> bool:
     if project.channel_enabled(channel):
         return True
     off = [tree for tree in project.trees() if tree.switches().get(channel) is False]
-    return unsigned and all(channel in tree.unsigned()[2] for tree in off)
-
-
-def ignores_case(root: str) -> bool:
-    record = os.path.join(root, places.FOLDER)
-    shouted = os.path.join(root, places.FOLDER.upper())
-    return os.path.exists(shouted) and os.path.samefile(record, shouted)
+    return unsigned and all(channel in tree.unsigned().switched_on for tree in off)
 
 
 def _address(project: Project, link: Link) -> str | None:
-    if link.rel in rels.COMMANDS:
+    if project.registry.relation(link.rel).target != "path":
         return link.target
     parts = paths.segments(link.target, project.root)
     return None if parts is None else paths.spell(parts)

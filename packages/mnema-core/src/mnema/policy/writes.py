@@ -1,78 +1,45 @@
-"""Judges a write: finds the projects that a path lies in, and what each says of it."""
+"""What the record says of a write: finds the projects that a path lies in, and their rules."""
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
-from mnema import places, text
+from mnema import places
+from mnema.environment import environment
+from mnema.files import inside
 from mnema.model import paths
 from mnema.policy import rules
-from mnema.policy.rules import Rule
-from mnema.project import wording
+from mnema.policy.change import Ruling, strictest_first
 from mnema.project.project import Project
+from mnema.registry import Registry
 
-SHOWN = 4
 OWN_FILES = "mnema's own files change only through its commands and tools"
+NOT_INDEXED = "the record is not indexed yet, so its rules are unknown; try again in a moment"
 
 
-class Ruling(NamedTuple):
-    """`cause` is set where the verdict comes from mnema itself rather than from `rules`.
+class Projects:
+    """The projects that one judgement has opened. Close it when done.
 
-    With `command`, `path` is the command that was judged.
+    With `frozen`, they answer from their last good indexes and never read the record's files.
     """
 
-    project: Project
-    path: str
-    verdict: str
-    rules: list[Rule]
-    cause: str = ""
-    command: bool = False
+    def __init__(self, registry: Registry, *shared: Project, frozen: bool = False) -> None:
+        self.registry, self.frozen = registry, frozen
+        self._open = {project.root: project for project in shared if project.exists}
+        self._not_indexed: set[str] = set()
+        self._rulings: dict[tuple[str, bool], list[Ruling]] = {}
 
-    def binding(self) -> list[Rule]:
-        return [rule for rule in self.rules if rule.verdict == self.verdict]
-
-    def explain(self) -> str:
-        path = text.line(self.path, 300)
-        what = f"the command `{path}`" if self.command else f"the write to {path}"
-        if self.cause:
-            return f"mnema refused {what}: {text.line(self.cause)}."
-        lead = {
-            "refuse": f"mnema refused {what}.",
-            "ask": f"mnema holds {what} until a person agrees.",
-        }
-        lines = [lead[self.verdict]]
-        for rule in self.binding()[:SHOWN]:
-            unsigned = "" if rule.signed else " (by unsigned lines in the record)"
-            why = wording.reasons(rule.item, 600)
-            lines.append(f"{wording.cite(rule.item)} {rule.effect}{unsigned}. {why}")
-        if len(self.binding()) > SHOWN:
-            lines.append(f"{len(self.binding()) - SHOWN} more rules say the same.")
-        return "\n".join(lines)
-
-
-class Guard:
-    """With `frozen`, judges by the last good indexes and never reads the record's files."""
-
-    def __init__(self, frozen: bool = False) -> None:
-        self.frozen = frozen
-        self.projects: dict[str, Project] = {}
-        self._unknown: set[str] = set()
-
-    @classmethod
-    def over(cls, project: Project) -> "Guard":
-        """A guard that shares a project which is already open."""
-        guard = cls()
-        if project.exists:
-            guard.projects[project.root] = project
-        return guard
+    def close(self) -> None:
+        for project in self._open.values():
+            project.close()
 
     def project(self, root: str) -> Project:
         root = os.path.realpath(root)
-        if root not in self.projects:
-            self.projects[root] = Project(root)
-            if self.frozen and not self.projects[root].freeze():
-                self._unknown.add(root)
-        return self.projects[root]
+        if root not in self._open:
+            self._open[root] = Project(root, self.registry)
+            if self.frozen and not self._open[root].freeze():
+                self._not_indexed.add(root)
+        return self._open[root]
 
     def reach(self, path: str, follow: bool = True) -> Iterator[tuple[Project, str]]:
         """Each project that an absolute path lies in, as spelt or through symlinks, and the path
@@ -91,31 +58,29 @@ class Guard:
             if not found or _in_bare_worktree(target):
                 yield from self._borrowed(target)
 
-    def judge(
-        self, path: str, cwd: str, here: Project | None = None, follow: bool = True
-    ) -> list[Ruling]:
-        """The rulings on a write, strictest first. `here` is the session's own project.
+    def rulings(self, path: str, here: Project, follow: bool = True) -> list[Ruling]:
+        """Each project's ruling on a write to an absolute path, by address alone, strictest first.
 
-        Without `follow`, a symlink at the path is itself what changes.
+        `here` is the session's project. Without `follow`, a symlink is itself what changes.
         """
-        path = os.path.join(cwd, os.path.expanduser(path)).replace("\0", "")
-        found: dict[tuple[str, str], Ruling] = {}
-        for project, target in self.reach(path, follow):
-            shown = paths.spell(paths.segments(target, project.root) or ())
-            if (project.root, shown) not in found:
-                found[project.root, shown] = self._rule(project, target, shown)
-        if here and not found and _own_file(here, path):
-            found["", ""] = Ruling(here, path, "refuse", [], OWN_FILES)
-        return sorted(found.values(), key=lambda ruling: rules.VERDICTS.index(ruling.verdict))
+        if (path, follow) not in self._rulings:
+            found: dict[tuple[str, str], Ruling] = {}
+            for project, target in self.reach(path, follow):
+                shown = paths.spell(paths.segments(target, project.root) or ())
+                if (project.root, shown) not in found:
+                    found[project.root, shown] = self._ruling(project, target, shown)
+            if here.exists and not found and _is_own_file(here, path):
+                return [Ruling(here, path, "refuse", cause=OWN_FILES)]
+            self._rulings[path, follow] = strictest_first(list(found.values()))
+        return self._rulings[path, follow]
 
-    def _rule(self, project: Project, target: str, shown: str) -> Ruling:
-        if places.FOLDER in shown.casefold().split("/") or _own_file(project, target):
-            return Ruling(project, shown, "refuse", [], OWN_FILES)
-        if project.root in self._unknown:
-            cause = "the record is not indexed yet, so its rules are unknown; try again in a moment"
-            return Ruling(project, shown, "refuse", [], cause)
+    def _ruling(self, project: Project, target: str, shown: str) -> Ruling:
+        if places.FOLDER in shown.casefold().split("/") or _is_own_file(project, target):
+            return Ruling(project, shown, "refuse", cause=OWN_FILES)
+        if project.root in self._not_indexed:
+            return Ruling(project, shown, "refuse", cause=NOT_INDEXED)
         if problems := project.problems("public", "private"):
-            return Ruling(project, shown, "refuse", [], problems[0])
+            return Ruling(project, shown, "refuse", cause=problems[0])
         covering = rules.covering(project, shown, unsigned=True)
         return Ruling(project, shown, rules.verdict(covering), covering)
 
@@ -127,18 +92,40 @@ class Guard:
             twin = os.path.normpath(os.path.join(main, os.path.relpath(target, git.top)))
             root = next(places.roots(twin), None)
             if root and inside(root, main):
-                yield (
-                    self.project(root),
-                    os.path.join(os.path.realpath(root), os.path.relpath(twin, root)),
-                )
+                project = self.project(root)
+                yield project, os.path.join(project.root, os.path.relpath(twin, root))
 
 
-def approval(target: str) -> str:
-    """The command with which a person approves what was held."""
-    import shlex
+class Revision(Projects):
+    """One project as a commit holds it. Paths are taken as git spells them, with no look at disk.
 
-    target = f"./{target}" if target.startswith("-") else target
-    return text.line(shlex.join(["mnema", "approve", target]))
+    Only rules count here: a commit is a person's, and may change mnema's own files.
+    """
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project.registry, project)
+        self._project, self._fold_case = project, rules.ignores_case(project.root)
+
+    @cached_property
+    def _rules(self) -> list[tuple[rules.Rule, paths.Segments]]:
+        found = rules.every(self._project, self.registry.guard_rels("path"), unsigned=True)
+        return [(rule, paths.split(rule.address)) for rule in found]
+
+    def rulings(self, path: str, here: Project, follow: bool = True) -> list[Ruling]:
+        parts = paths.segments(path, here.root) or ()
+        covering = [
+            rule
+            for rule, address in self._rules
+            # A symlink or submodule above an address stands for everything under it.
+            if paths.covers(address, parts, self._fold_case)
+            or paths.stem(address)[: len(parts)] == parts
+        ]
+        return [Ruling(here, paths.spell(parts), rules.verdict(covering), covering)]
+
+
+def absolute(path: str, cwd: str) -> str:
+    """A path as a tool would take it: from `cwd`, with `~` expanded."""
+    return os.path.join(cwd, environment().expand_home(path.replace("\0", "")))
 
 
 def _in_bare_worktree(target: str) -> bool:
@@ -148,13 +135,9 @@ def _in_bare_worktree(target: str) -> bool:
     return not inside(next(places.roots(target), ""), git.top)
 
 
-def _own_file(project: Project, path: str) -> bool:
+def _is_own_file(project: Project, path: str) -> bool:
     folders = [places.home(), places.cache()]
     if project.git:
         folders.append(os.path.join(project.git.common, "mnema"))
     real = os.path.realpath(path)
-    return any(inside(real, os.path.realpath(each)) or inside(path, each) for each in folders)
-
-
-def inside(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+    return any(inside(real, os.path.realpath(own)) or inside(path, own) for own in folders)

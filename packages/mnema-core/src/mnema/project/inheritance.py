@@ -10,7 +10,7 @@ FETCH = "run `mnema inherit fetch`"
 
 
 class Inheritance(NamedTuple):
-    """Either `tree` is there and governs, or `trouble` says why nothing does."""
+    """An inherited record. Either `tree` is there and governs, or `error` says why not."""
 
     origin: str
     commit: str
@@ -19,6 +19,7 @@ class Inheritance(NamedTuple):
 
 
 def read(pin: bytes, raw: bool = False) -> Inheritance:
+    """The record that the bytes of an `inherit.json` pin."""
     try:
         given = json.loads(pin)
         origin, commit = given["origin"], given["commit"]
@@ -41,4 +42,5 @@ def read(pin: bytes, raw: bool = False) -> Inheritance:
 
 
 def folder(commit: str) -> str:
+    """Where the record at a commit is kept once fetched."""
     return places.home("inherited", commit)

@@ -3,30 +3,34 @@
 import os
 from collections.abc import Collection
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self, get_args
 
 from mnema import files, places
 from mnema.errors import BrokenRecordError, MnemaError, NoProjectError
 from mnema.index.tree import Tree
-from mnema.model.channels import OFF_BY_DEFAULT
 from mnema.model.items import Item, Link
+from mnema.registry import Registry
 
 if TYPE_CHECKING:
-    from mnema.project.actor import Actor
+    from mnema.project.inheritance import Inheritance
 
 INHERIT = "inherit.json"
-SCOPES = ("public", "private", "global")
+Scope = Literal["public", "private", "global"]
+SCOPES: tuple[str, ...] = get_args(Scope)
 
 
 class Project:
-    """Outside a project, `exists` is false and only the global tree is in reach.
+    """The public, private and global trees of one project, read together.
 
-    Each tree is compared with its files on first use, and again after `refresh`. Only a person's
-    own view is `raw`, and holds quarantined text.
+    Outside a project, `exists` is false and only the global tree is in reach. Each tree is compared
+    with its files on first use, and again after `refresh`. Only a person's own view is `raw`, and
+    holds quarantined text.
     """
 
-    def __init__(self, root: str, *, exists: bool = True, raw: bool = False) -> None:
-        self.root, self.exists, self.raw = root, exists, raw
+    def __init__(
+        self, root: str, registry: Registry, *, exists: bool = True, raw: bool = False
+    ) -> None:
+        self.root, self.registry, self.exists, self.raw = root, registry, exists, raw
         self.git = places.checkout(root) if exists else None
         self.paths = {"global": places.home("global")}
         if exists:
@@ -41,10 +45,11 @@ class Project:
         self._held: list[str] | None = None
 
     @classmethod
-    def find(cls, start: str, raw: bool = False) -> Self:
+    def find(cls, start: str, registry: Registry, raw: bool = False) -> Self:
+        """The project at or above a folder."""
         start = os.path.realpath(start)
         root = next(places.roots(start), None)
-        return cls(root or start, exists=root is not None, raw=raw)
+        return cls(root or start, registry, exists=root is not None, raw=raw)
 
     def __enter__(self) -> Self:
         return self
@@ -57,9 +62,10 @@ class Project:
             tree.close()
 
     def refresh(self, scopes: Collection[str] = SCOPES) -> None:
+        """Compare some trees with their files again, when next used."""
         self._fresh -= set(scopes)
         self._held = None
-        vars(self).pop("heritage", None)
+        vars(self).pop("inheritance", None)
 
     def warm(self) -> None:
         """Index the trees that have no index yet."""
@@ -86,12 +92,13 @@ class Project:
         return self
 
     def require(self) -> Self:
-        """Raises unless this is a project whose own trees are sound."""
+        """Raises unless this is a project whose own trees verify."""
         if not self.exists:
             raise NoProjectError(self.root)
         return self.require_verified()
 
     def require_verified(self) -> Self:
+        """Raises BrokenRecordError unless the public and private trees verify."""
         if problems := self.problems("public", "private"):
             raise BrokenRecordError(problems[0])
         return self
@@ -103,6 +110,7 @@ class Project:
         return self._held
 
     def expect(self, scope: str) -> None:
+        """Raises unless this project has a tree of that scope to write to."""
         if scope not in SCOPES:
             raise MnemaError(f"there is no scope {scope!r}; use public, private or global")
         if scope not in self.paths:
@@ -118,11 +126,11 @@ class Project:
         return self._open[scope]
 
     def trees(self, *scopes: str) -> list[Tree]:
-        """The sound trees, of the scopes given or of all. Nothing is served from a broken one."""
+        """The trees that verify, of the scopes given or of all. A broken one serves nothing."""
         return [tree for tree in self._present(scopes) if not tree.problem]
 
     @cached_property
-    def inheritance(self) -> "Heritage | None":
+    def inheritance(self) -> "Inheritance | None":
         """What `inherit.json` pins, if there is one."""
         path = os.path.join(self.paths["public"], INHERIT) if self.exists else ""
         if not os.path.isfile(path):
@@ -132,10 +140,11 @@ class Project:
         return read(files.read(path) or b"", self.raw)
 
     def inherited(self) -> list[Tree]:
-        """The inherited tree, if it governs. Only its decisions and their links count here."""
+        """The inherited tree, if it governs. Only its decisions and their links count."""
         return [self.inheritance.tree] if self.inheritance and self.inheritance.tree else []
 
     def problems(self, *scopes: str) -> list[str]:
+        """Why each broken tree, of the scopes given or of all, does not verify."""
         return [
             f"the {tree.scope} tree does not verify: {tree.tree}/{tree.problem}"
             for tree in self._present(scopes)
@@ -150,19 +159,15 @@ class Project:
         return None
 
     def links(self, subject: str) -> list[Link]:
+        """The links from an item, in every tree."""
         trees = self.trees() + self.inherited()
-        return [link for tree in trees for link in tree.links("subject = ?", subject)]
+        return [link for tree in trees for link in tree.links(subject=subject)]
 
     def channel_enabled(self, channel: str) -> bool:
-        """Across trees, off wins."""
+        """Whether a channel is enabled. It is off if any tree switches it off."""
         states = [s[channel] for tree in self.trees() if channel in (s := tree.switches())]
-        return all(states) if states else channel not in OFF_BY_DEFAULT
-
-    def act(self, actor: "Actor", timeout: float = 60, scopes: Collection[str] = SCOPES) -> "Act":
-        """Under the lock, only `scopes` are compared with their files again."""
-        from mnema.project.transaction import Transaction
-
-        return Transaction(self, actor, timeout, scopes)
+        declared = self.registry.switches.get(channel)
+        return all(states) if states else declared is None or declared.default
 
     def _opened(self, scope: str) -> Tree:
         if scope not in self._open:

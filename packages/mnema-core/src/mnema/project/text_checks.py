@@ -18,7 +18,7 @@ def screen(name: str, value: object) -> None:
 
 
 def screen_note(value: object) -> None:
-    """Notes are written unasked and may be promoted, so they are held to more."""
+    """Screen a note, more strictly than other text: it is written unasked and may be promoted."""
     from mnema.project import privacy
 
     screen("note", value)
@@ -31,16 +31,17 @@ def screen_note(value: object) -> None:
 
 
 def screen_public(payload: object) -> list[str]:
-    """Raises MnemaError for a private name. Returns warnings."""
+    """Screen text for the public tree: a private name raises MnemaError. Returns warnings."""
     from mnema.project import privacy
 
     _screen_names(payload)
-    mails = any(privacy.has_email(said) for _, said in _texts("", payload))
-    return ["The text holds an e-mail address, and the public record is shared for good."] * mails
+    if any(privacy.has_email(said) for _, said in _texts("", payload)):
+        return ["The text holds an e-mail address, and the public record is shared for good."]
+    return []
 
 
 def screen_remark(payload: object) -> None:
-    """An agent's words on another entry cannot be quarantined without silencing that entry."""
+    """Screen an agent's words on another entry, which quarantine could not hide alone."""
     from mnema.model import lint
 
     if tripped := next(
@@ -50,7 +51,7 @@ def screen_remark(payload: object) -> None:
 
 
 def content(name: str, value: str | None) -> str:
-    """Trimmed, in NFC and with LF, as it will be stored. Raises MnemaError if it says nothing."""
+    """A text as it will be stored: trimmed, in NFC, with LF. Raises MnemaError if it is empty."""
     screen(name, value)
     said = unicodedata.normalize("NFC", value or "").replace("\r\n", "\n").strip()
     if all(char.isspace() or text.hidden(char) for char in said):
@@ -59,6 +60,7 @@ def content(name: str, value: str | None) -> str:
 
 
 def optional(name: str, value: str | None) -> str | None:
+    """As `content`, but None for an empty text."""
     return content(name, value) if value and value.strip() else None
 
 
@@ -96,10 +98,10 @@ def _screen_names(value: object) -> None:
 
 def _texts(name: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
-        for key, each in value.items():
-            yield from _texts(key, each)
+        for key, inner in value.items():
+            yield from _texts(key, inner)
     elif isinstance(value, list | tuple):
-        for each in value:
-            yield from _texts(name, each)
+        for inner in value:
+            yield from _texts(name, inner)
     elif isinstance(value, str):
         yield name, value

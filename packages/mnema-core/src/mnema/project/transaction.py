@@ -2,14 +2,17 @@
 
 import os
 import time
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 
-from mnema import files, places
+from mnema import files, places, text
 from mnema.errors import BrokenRecordError, MnemaError
 from mnema.index import write_state
 from mnema.model import rels
+from mnema.model.items import PENDING, Item, Link
 from mnema.project.actor import Actor
+from mnema.project.project import SCOPES, Project
 from mnema.project.text_checks import content, screen, screen_public, screen_remark
 from mnema.record import hashes, keyring, kinds
 from mnema.record.append import TailWriter, publish
@@ -17,11 +20,6 @@ from mnema.record.entry import Entry
 from mnema.record.keys import Signer
 from mnema.record.roster import Roster
 from mnema.record.tail import Cursor, same_name
-
-if TYPE_CHECKING:
-    from mnema.project.project import Project
-
-Draft = tuple[str, str, dict[str, Any]]
 
 # Kinds whose text goes with an entry that is already there.
 REMARKS = {
@@ -31,18 +29,28 @@ REMARKS = {
 }
 
 
+class Draft(NamedTuple):
+    """An event that is yet to be signed."""
+
+    kind: str
+    subject: str
+    payload: dict[str, Any]
+
+
 class Transaction:
-    """Use in a `with` block: what is read there is current, and what is added is written at its
-    end, each tree's events under one checkpoint. If the block raises, nothing is written.
+    """One act on the record, all or nothing. Use it in a `with` block.
+
+    What is read there is current, and what is added is written at the end, each tree's events under
+    one checkpoint. Under the lock, only `scopes` are compared with their files again.
     """
 
     def __init__(
-        self, project: "Project", actor: Actor, timeout: float, scopes: Collection[str]
+        self, project: Project, actor: Actor, timeout: float = 60, scopes: Collection[str] = SCOPES
     ) -> None:
         self.project, self.actor, self.scopes = project, actor, scopes
         self.which = content("agent's name", actor.which) if actor.which is not None else None
         self.run = content("run", actor.run) if actor.run else None
-        self.drafts: dict[str, list[Draft]] = {}
+        self._drafts: dict[str, list[Draft]] = {}
         self._keys: dict[str, bytes] = {}
         self._authors: dict[str, str] = {}
         self._signers: dict[str, Signer] = {}
@@ -77,42 +85,61 @@ class Transaction:
         try:
             if not failure:
                 # Every tree's events are judged first, so that a refusal leaves none written.
-                for write in [self._prepare(*each) for each in self.drafts.items()]:
+                for write in [self._prepare(scope, own) for scope, own in self._drafts.items()]:
                     write()
         finally:
             self._lock.__exit__()
 
     def add(self, scope: str, kind: str, subject: str, payload: dict[str, Any]) -> None:
-        """Fields that are None are left out, but for a move's `from`."""
+        """Add an event. Fields that are None are left out, but for a move's `from`."""
         if scope == "inherited":
             raise MnemaError(
                 "an inherited entry is changed at its origin, then `mnema inherit update`"
             )
         if self.project.tree(scope).problem:
             raise BrokenRecordError(self.project.problems(scope)[0])
-        payload = {key: each for key, each in payload.items() if each is not None or key == "from"}
-        gated = payload.get("action") == "adopt" or (
-            kind == "knowledge.linked" and payload["rel"] == rels.SUPPRESSED
-        )
-        if gated and not any(
-            each[1] == subject and each[2].get("rel") == rels.EVALUATED
-            for each in self.drafts.get(scope, ())
-        ):
-            raise MnemaError(
-                "nothing is adopted or suppressed without a report of the evaluation gate"
-            )
+        payload = {key: said for key, said in payload.items() if said is not None or key == "from"}
+        draft = Draft(kind, subject, payload)
+        self._require_evaluation(scope, draft)
+        if kind in ("knowledge.linked", "link.retracted") and rels.is_guard(payload["rel"]):
+            self._require_person_for_guard(self.project.item(subject, scope), draft)
         screen("subject", subject)
         screen("payload", payload)
         if self.which and kind in REMARKS:
             screen_remark(payload)
         if scope == "public":
-            self.actor.warnings += [
-                e for e in screen_public(payload) if e not in self.actor.warnings
-            ]
-        self.drafts.setdefault(scope, []).append((kind, subject, payload))
+            self.actor.warnings += set(screen_public(payload)) - set(self.actor.warnings)
+        self._drafts.setdefault(scope, []).append(draft)
 
     def link(self, scope: str, subject: str, rel: str, target: str) -> None:
+        """Add a link, whether or not this identity already asserts it."""
         self.add(scope, "knowledge.linked", subject, {"target": target, "rel": rel})
+
+    def has_link(self, scope: str, subject: str, rel: str, target: str) -> bool:
+        """Whether this identity asserts a link, in the record or in this transaction."""
+        drafted = Draft("knowledge.linked", subject, {"target": target, "rel": rel})
+        tree, who = self.project.tree(scope), self.who(scope)
+        held = tree.links(subject=subject, target=target, rel=rel, who=who)
+        return bool(held) or drafted in self._drafts.get(scope, ())
+
+    def unlink(self, link: Link, reason: str) -> None:
+        """Retract a link. It has no effect unless the link is this identity's own."""
+        payload = {"target": link.target, "rel": link.rel, "reason": reason}
+        self.add(link.scope, "link.retracted", link.subject, payload)
+
+    def count(self, scope: str, kind: str) -> int:
+        """How many events of a kind have been added so far."""
+        return sum(draft.kind == kind for draft in self._drafts.get(scope, ()))
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """If the block raises, drop what it added and keep the rest."""
+        counts = {scope: len(drafts) for scope, drafts in self._drafts.items()}
+        try:
+            yield
+        except BaseException:
+            self._drafts = {scope: self._drafts[scope][:count] for scope, count in counts.items()}
+            raise
 
     def publish(self, scope: str, public: bytes) -> None:
         """Put the key that this act enrols in the tree, if the act is written."""
@@ -120,13 +147,14 @@ class Transaction:
 
     def join(self, scope: str) -> None:
         """Found this key's identity in a tree, unless it has one there."""
-        self.drafts.setdefault(scope, [])
+        self._drafts.setdefault(scope, [])
 
     def credit(self, subject: str, which: str) -> None:
         """Say that a text which a person's act copies was written by an agent."""
         self._authors[subject] = which
 
     def who(self, scope: str) -> str:
+        """The identity that this transaction writes as in a tree."""
         known = self._identity(scope, write_state.roster(self.project.tree(scope)))
         return known or hashes.anchor(self._signer(scope).fingerprint)
 
@@ -146,6 +174,23 @@ class Transaction:
         if owned := who == self.who(scope):
             self._signers[scope] = self._signer(scope)
         return owned
+
+    def _require_evaluation(self, scope: str, draft: Draft) -> None:
+        """Nothing learnt takes effect unless the same act carries the report that evaluated it."""
+        suppresses = draft.kind == "knowledge.linked" and draft.payload["rel"] == rels.SUPPRESSED
+        if suppresses or draft.payload.get("action") == "adopt":
+            own = (other for other in self._drafts.get(scope, ()) if other.subject == draft.subject)
+            if not any(other.payload.get("rel") == rels.EVALUATED for other in own):
+                raise MnemaError(
+                    "nothing is adopted or suppressed without a report of the evaluation gate"
+                )
+
+    def _require_person_for_guard(self, item: Item | None, draft: Draft) -> None:
+        """An agent may propose a guard. No plugin can let it set or lift one."""
+        if item and item.state not in PENDING:
+            verb = "link" if draft.kind == "knowledge.linked" else "unlink"
+            command = f"mnema {verb} {item.label} TARGET --rel {text.line(draft.payload['rel'])}"
+            self.actor.must_be_person("Setting or lifting a guard", command)
 
     def _signer(self, scope: str) -> Signer:
         return self._signers.get(scope, self.signer)
@@ -188,7 +233,7 @@ class Transaction:
             left = None
         cursor = left and write_state.cursor(tree, *left)
         tail = left[0] if left and cursor else writer.new_tail()
-        if after := write_state.citations(tree, tail, {subject for _, subject, _ in drafts}):
+        if after := write_state.citations(tree, tail, {draft.subject for draft in drafts}):
             events[0]["after"] = after
         append = writer.prepare(tail, cursor or Cursor(), write_state.name(tree, tail), events)
 
@@ -207,14 +252,14 @@ class Transaction:
         roster = write_state.roster(self.project.tree(scope))
         key, known = self._signer(scope).fingerprint, self._identity(scope, roster)
         who, events = known or hashes.anchor(key), []
-        envelope = {"v": 1, "at": now(), "who": who, "signerFp": key}
+        envelope = {"v": 1, "at": text.timestamp(), "who": who, "signerFp": key}
         if not known:
             founding = {"kind": "identity.founded", "subject": who, "payload": {"foundingFp": key}}
             events.append(envelope | founding)
         if self.which and same_name(self.which, who):
             raise MnemaError("an agent cannot carry the id of its person; give it another name")
         envelope |= {
-            name: each for name, each in (("which", self.which), ("run", self.run)) if each
+            name: said for name, said in (("which", self.which), ("run", self.run)) if said
         }
         for kind, subject, payload in drafts:
             events.append(envelope | {"kind": kind, "subject": subject, "payload": payload})
@@ -234,12 +279,8 @@ class Transaction:
 
 
 def writers_lock(timeout: float = 60) -> files.Lock:
+    """The lock that every writer in this mnema home takes."""
     return files.Lock(places.home("writers", "lock"), timeout)
-
-
-def now(ahead: float = 0) -> str:
-    seconds, millis = divmod(int((time.time() + ahead) * 1000), 1000)
-    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{millis:03}Z"
 
 
 def new_id() -> str:

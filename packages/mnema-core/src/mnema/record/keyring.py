@@ -1,18 +1,15 @@
 """The private keys in the mnema home: the person's own, and those of agents."""
 
 import os
-from collections.abc import Callable
 
 from mnema import files, places
+from mnema.environment import environment, variable
 from mnema.errors import MnemaError
 from mnema.record import keys
 from mnema.record.keys import Signer
 
 AGENT_KEY, PASSPHRASE = "MNEMA_AGENT_KEY", "MNEMA_KEY_PASSPHRASE"
 LOST = "restore it from a backup, or move it away to write under a new identity"
-
-# Set by the command line for a person at a terminal, so that no hook or server ever prompts.
-ask: Callable[[], str] | None = None
 
 
 class LockedKeyError(MnemaError):
@@ -54,7 +51,7 @@ def signer() -> Signer:
 
 def agent() -> Signer | None:
     """The key that MNEMA_AGENT_KEY gives: as an agent's name, as a path, or as the PEM itself."""
-    if not (given := os.environ.get(AGENT_KEY)):
+    if not (given := variable(AGENT_KEY)):
         return None
     if "-----BEGIN " in given:
         return parse(os.fsencode(given.strip()), AGENT_KEY)
@@ -87,7 +84,9 @@ def is_protected(data: bytes | None) -> bool:
 
 
 def passphrase(where: str) -> str:
-    if given := os.environ.get(PASSPHRASE) or (ask and ask()):
+    """The key's passphrase, from its variable or from the person."""
+    ask = environment().ask_passphrase
+    if given := variable(PASSPHRASE) or (ask and ask()):
         return given
     raise LockedKeyError(
         f"the key in {where} is locked, so nothing can be signed; set {PASSPHRASE}, or run the "

@@ -1,1 +1,79 @@
-""""""
+"""What a plugin reads and writes the record with. mnema's own features are built on it.
+
+It is provisional: unlike `mnema.plugin`, its names may change in a later release. Its submodules
+are public too. What a hook has not loaded anyway is imported on first use.
+"""
+
+from typing import TYPE_CHECKING
+
+from mnema import errors, files, places, text
+from mnema.errors import MnemaError
+from mnema.index.database import purge_indexes
+from mnema.index.tree import Tree
+from mnema.model import paths, rels
+from mnema.model.items import NOTES, PENDING, WITHHELD, Item, Link, short
+from mnema.plugins.cache import installed_plugins
+from mnema.policy import rules
+from mnema.policy.change import MAX_KNOWN_TEXT, Ruling
+from mnema.policy.context import DRY_RUN
+from mnema.policy.writes import Revision
+from mnema.project import wording
+from mnema.project.actor import Actor
+from mnema.project.project import INHERIT, SCOPES, Project, Scope
+from mnema.registry import SWITCHED_BY, Registry, load
+
+if TYPE_CHECKING:
+    from mnema import dates, decode, git, shell
+    from mnema.hooks import dispatch, gate
+    from mnema.hosts import jsonc_tree, launcher, settings_file
+    from mnema.index import matching, queries, temp_fts
+    from mnema.index.write_state import roster
+    from mnema.model import corrections, lint, moves, words
+    from mnema.model.fold import Fold
+    from mnema.policy import approvals, listing
+    from mnema.policy.judge import judge
+    from mnema.project import credentials, inheritance, privacy, text_checks
+    from mnema.project.text_checks import content, optional
+    from mnema.project.transaction import Transaction, new_id, writers_lock
+    from mnema.record import seals
+    from mnema.record.entry import Entry
+    from mnema.session import last_run, session_log
+
+_LAZY = {
+    "mnema": ("dates", "decode", "git", "shell"),
+    "mnema.hooks": ("dispatch", "gate"),
+    "mnema.hosts": ("jsonc_tree", "launcher", "settings_file"),
+    "mnema.index": ("matching", "queries", "temp_fts"),
+    "mnema.index.write_state": ("roster",),
+    "mnema.model": ("corrections", "lint", "moves", "words"),
+    "mnema.model.fold": ("Fold",),
+    "mnema.policy": ("approvals", "listing"),
+    "mnema.policy.judge": ("judge",),
+    "mnema.project": ("credentials", "inheritance", "privacy", "text_checks"),
+    "mnema.project.text_checks": ("content", "optional"),
+    "mnema.project.transaction": ("Transaction", "new_id", "writers_lock"),
+    "mnema.record": ("seals",),
+    "mnema.record.entry": ("Entry",),
+    "mnema.session": ("last_run", "session_log"),
+}
+
+# fmt: off
+__all__ = [
+    "DRY_RUN", "INHERIT", "MAX_KNOWN_TEXT", "NOTES", "PENDING", "SCOPES", "SWITCHED_BY", "WITHHELD",
+    "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project", "Registry", "Revision",
+    "Ruling", "Scope", "Transaction", "Tree", "approvals", "content", "corrections", "credentials",
+    "dates", "decode", "dispatch", "errors", "files", "gate", "git", "inheritance",
+    "installed_plugins", "jsonc_tree", "judge", "last_run", "launcher", "lint", "listing", "load",
+    "matching", "moves", "new_id", "optional", "paths", "places", "privacy", "purge_indexes",
+    "queries", "rels", "roster", "rules", "seals", "session_log", "settings_file", "shell", "short",
+    "temp_fts", "text", "text_checks", "wording", "words", "writers_lock",
+]
+# fmt: on
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(__import__(module, fromlist=[name]), name)
+        raise AttributeError(f"module 'mnema.sdk' has no attribute {name!r}")

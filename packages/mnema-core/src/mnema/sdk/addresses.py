@@ -3,6 +3,7 @@
 import os
 
 from mnema import text
+from mnema.environment import environment
 from mnema.errors import MnemaError
 from mnema.model import paths
 from mnema.project.project import Project
@@ -10,10 +11,10 @@ from mnema.project.text_checks import content
 
 
 def locate(project: Project, path: str, cwd: str) -> str:
-    """An absolute path. A relative one counts from `cwd`, unless it starts with a name that only
-    the project's root has.
+    """A typed path made absolute. A relative one counts from `cwd`, unless it starts with
+    a name that only the project's root has.
     """
-    cwd, path = os.path.realpath(cwd), os.path.expanduser(path)
+    cwd, path = os.path.realpath(cwd), environment().expand_home(path)
     first = path.replace(os.sep, "/").partition("/")[0]
     here, there = (os.path.lexists(os.path.join(base, first)) for base in (cwd, project.root))
     inside = paths.segments(cwd, project.root) is not None
@@ -25,8 +26,8 @@ def addresses(project: Project, path: str, cwd: str) -> list[str]:
     whole = locate(project.require(), content("path", path), cwd)
     if "\0" in whole:
         raise MnemaError("the path holds a NUL character; remove it")
-    spellings = (paths.segments(each, project.root) for each in (whole, os.path.realpath(whole)))
-    found = list(dict.fromkeys(paths.spell(each) for each in spellings if each is not None))
+    spellings = (paths.segments(one, project.root) for one in (whole, os.path.realpath(whole)))
+    found = list(dict.fromkeys(paths.spell(parts) for parts in spellings if parts is not None))
     if not found:
         raise MnemaError(
             f"{text.line(path)} is outside the project at {project.root}; give a path in it"

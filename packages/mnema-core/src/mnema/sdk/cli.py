@@ -1,21 +1,24 @@
-"""What the commands share: options, the project and actor, and printing."""
+"""What commands share: options, the project and the actor, and printing."""
 
 import os
+import shlex
 import sys
-from collections.abc import Callable, Iterable
-from functools import cache
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, wraps
+from typing import Any, TypeVar, cast
 
 import click
 
-from mnema import text
+from mnema import grammar, text
+from mnema.decode import decode
+from mnema.environment import applied, environment
 from mnema.errors import LimitError, MnemaError
-from mnema.plugins import cache
+from mnema.plugins.cache import installed_plugins
 from mnema.project.actor import Actor
 from mnema.project.project import SCOPES, Project
 from mnema.project.text_checks import MAX_TEXT
-from mnema.record import keyring
-from mnema.sdk.results import WriteResult
+from mnema.registry import Registry
+from mnema.sdk import results
 
 Command = TypeVar("Command", bound=Callable[..., object])
 Result = TypeVar("Result")
@@ -26,13 +29,13 @@ which = click.option("--which", metavar="AGENT", help="Act as this agent.")
 
 
 def writes(command: Command) -> Command:
+    """The options of every command that writes: `--which` and `--json`."""
     return which(as_json(command))
 
 
 def scope(default: str | None, help: str = "The tree to write to.") -> Callable[[Command], Command]:
-    return click.option(
-        "--scope", type=click.Choice(SCOPES), default=default, show_default=True, help=help
-    )
+    choice = click.Choice(SCOPES)
+    return click.option("--scope", type=choice, default=default, show_default=True, help=help)
 
 
 def dated(command: Command) -> Command:
@@ -42,65 +45,100 @@ def dated(command: Command) -> Command:
 
 
 def long_text(command: Command) -> Command:
+    """The options that `body` reads."""
     stdin = click.option("--stdin", is_flag=True, help="Read the text from standard input.")
     file = click.option("--body-file", metavar="FILE", help="Read the text from a file.")
     return stdin(file(command))
 
 
-def body(typed: str | None, stdin: bool, file: str | None) -> str | None:
-    if (typed is not None) + stdin + (file is not None) > 1:
-        raise MnemaError("give the text one way: as an argument, by --stdin or by --body-file")
-    if not stdin and file is None:
-        return typed
-    from mnema.decode import decode
+def person_only(
+    rule: str | Callable[[Project, Actor, Mapping[str, Any]], None],
+) -> Callable[[Command], Command]:
+    """Declare a command to be a person's alone, for the command line and the shell gate alike.
 
-    # UTF-16 with CRLF can take four bytes for one that is stored.
-    return decode(read(file or "-", 4 * MAX_TEXT, "64 KiB a text field"), file or "standard input")
+    `rule` says what it does, such as "Enrolling a key". Where only some uses are a person's, it is
+    a module's function of the project, the actor and the parameters given, which calls
+    `actor.must_be_person` for those. A hook may import that module, so keep it light.
+    """
+
+    def declare(command: Command) -> Command:
+        @wraps(command)
+        def checked(*args: Any, **params: Any) -> object:
+            acting = actor(params.get("which"))
+            if isinstance(rule, str):
+                acting.must_be_person(rule, _as_typed(click.get_current_context()))
+            elif acting.which:
+                rule(project(), acting, params)
+            return command(*args, **params)
+
+        named = grammar.ALWAYS if isinstance(rule, str) else f"{rule.__module__}:{rule.__name__}"
+        setattr(checked, grammar.PERSON_ONLY, named)
+        return cast("Command", checked)
+
+    return declare
 
 
-def document(file: str) -> str:
-    from mnema.decode import decode
-
-    return decode(read(file, 16 << 20, "16 MiB a file"), file)
-
-
-def read(file: str, limit: int, named: str) -> bytes:
-    name = "standard input" if file == "-" else file
-    try:
-        with click.open_file(file, "rb") as source:
-            data: bytes = source.read(limit + 1)
-    except OSError as error:
-        raise MnemaError(f"cannot read {name}: {error.strerror}") from None
-    if len(data) > limit:
-        raise LimitError(f"{name} is over the limit of {named}; shorten it")
-    return data
+def registry() -> Registry:
+    """The installed plugins, read once for each run of `mnema`."""
+    meta = click.get_current_context().meta
+    if "mnema.registry" not in meta:
+        meta["mnema.registry"] = installed_plugins()
+    return cast("Registry", meta["mnema.registry"])
 
 
 def project() -> Project:
+    """The project at or above the working folder, open until the command ends."""
     context = click.get_current_context()
-    agent = Actor(context.params.get("which") or cache.shell_agent()).which
-    return context.with_resource(Project.find(os.getcwd(), raw=not agent))
+    if "mnema.project" not in context.meta:
+        agent = Actor(context.params.get("which") or registry().shell_agent()).which
+        found = Project.find(os.getcwd(), registry(), raw=not agent)
+        context.meta["mnema.project"] = context.find_root().with_resource(found)
+    return cast("Project", context.meta["mnema.project"])
 
 
 def actor(which: str | None = None) -> Actor:
+    """Who runs the command: the agent named, the one whose shell this is, or else the person."""
     if which is not None and not which.strip():
         raise MnemaError("--which is empty; give the agent's name")
-    agent = which or cache.shell_agent()
-    made = Actor(agent, cache.run_of(agent))
-    if not agent and _can_prompt():
-        keyring.ask = cache(lambda: passphrase("key"))
-        click.get_current_context().call_on_close(lambda: setattr(keyring, "ask", None))
+    context, agent = click.get_current_context(), which or registry().shell_agent()
+    acting = Actor(agent, registry().run_of(agent))
+    if not agent and _can_prompt() and not environment().ask_passphrase:
+        ask = cache(lambda: passphrase("key"))
+        context.with_resource(applied(environment()._replace(ask_passphrase=ask)))
 
-    @click.get_current_context().call_on_close
+    @context.call_on_close
     def warn() -> None:
-        for warning in made.warnings:
+        for warning in acting.warnings:
             click.echo(f"Warning: {warning}", err=True)
 
-    return made
+    return acting
+
+
+def body(typed: str | None, stdin: bool, file: str | None) -> str | None:
+    """A text that was given as an argument, by `--stdin` or by `--body-file`."""
+    if [typed is not None, stdin, file is not None].count(True) > 1:
+        raise MnemaError("give the text one way: as an argument, by --stdin or by --body-file")
+    if not stdin and file is None:
+        return typed
+    # UTF-16 with CRLF can take four bytes for one that is stored.
+    return read_text(file or "-", 4 * MAX_TEXT, "64 KiB a text field")
+
+
+def read_text(file: str, limit: int = 16 << 20, limit_in_words: str = "16 MiB a file") -> str:
+    """The text of a file, or of standard input for "-"."""
+    name = "standard input" if file == "-" else file
+    try:
+        with click.open_file(file, "rb") as source:
+            data = source.read(limit + 1)
+    except OSError as error:
+        raise MnemaError(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > limit:
+        raise LimitError(f"{name} is over the limit of {limit_in_words}; shorten it")
+    return decode(data, name)
 
 
 def passphrase(of: str, *variables: str, new: bool = False) -> str:
-    """From the first variable that is set, or else from a prompt."""
+    """A passphrase from the first variable that is set, or else from a prompt."""
     if given := next(filter(None, map(os.environ.get, variables)), None):
         return given
     if not _can_prompt():
@@ -111,40 +149,35 @@ def passphrase(of: str, *variables: str, new: bool = False) -> str:
     return str(click.prompt(asked, hide_input=True, confirmation_prompt=new, err=True))
 
 
-def _can_prompt() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-
-
 def at_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def emit(result: Result, as_json: bool, render: Callable[[Result], Iterable[str]]) -> None:
-    """Print a result. Every line is escaped here, so no command can forget to."""
+    """Print a result, as JSON or as the lines that `render` gives."""
     if as_json:
-        click.echo(text.to_json(result, indent=2))
+        click.echo(results.to_json(result, indent=2))
     else:
         say(*render(result))
 
 
 def say(*lines: str) -> None:
+    """Print lines. Each is escaped here, so no command can forget to."""
     for line in lines:
-        click.echo(
-            click.style(text.visible(line), bold=True)
-            if isinstance(line, Heading)
-            else text.visible(line)
-        )
+        click.secho(text.visible(line), bold=isinstance(line, Heading) or None)
 
 
 class Heading(str):
     """A line that stands out at a terminal."""
 
 
-def written(result: WriteResult) -> list[str]:
+def written(result: results.WriteResult) -> list[str]:
+    """The lines that report a write."""
     return [result.summary, *(f"  {note}" for note in result.notes)]
 
 
 def table(rows: Iterable[Iterable[str]], indent: str = "") -> list[str]:
+    """Rows as lines with their columns aligned."""
     cells = [[text.line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
@@ -159,3 +192,19 @@ def end(ok: bool) -> None:
     """Exit 1 after a check that failed."""
     if not ok:
         raise click.exceptions.Exit(1)
+
+
+def _can_prompt() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _as_typed(context: click.Context) -> str:
+    """The running command with its arguments and required options, for a person to repeat."""
+    words = context.command_path.split()
+    for param in context.command.params:
+        if isinstance(value := context.params.get(param.name or ""), str):
+            if isinstance(param, click.Argument):
+                words.append(f"./{value}" if value.startswith("-") else value)
+            elif param.required:
+                words += [param.opts[0], value]
+    return text.line(shlex.join(words))

@@ -4,16 +4,17 @@ import re
 
 from mnema import text
 from mnema.errors import NoProjectError, NotFoundError
+from mnema.index import queries
 from mnema.model.items import Item, short
 from mnema.project.project import Project
 from mnema.project.text_checks import screen
 
 LABEL = re.compile(r"(?:(\w+):)?adr-?0*([0-9]{1,9})", re.IGNORECASE)
-SHORTEST = 4
+MIN_ID_PART = 4
 
 
 def find(project: Project, name: str, kind: str | None = None) -> Item:
-    """By id, by ADR label, or by the start or end of an id. Exactly one item must fit."""
+    """The one item that an id, an ADR label, or the start or end of an id names."""
     screen("id", name)
     found = [
         item
@@ -24,8 +25,8 @@ def find(project: Project, name: str, kind: str | None = None) -> Item:
         return found[0]
     if found:
         lines = [
-            f"\n  {short(each.id)}  {each.state}  {text.line(each.title or each.body, 70)}"
-            for each in found[:10]
+            f"\n  {short(item.id)}  {item.state}  {text.line(item.title or item.body, 70)}"
+            for item in found[:10]
         ]
         raise NotFoundError(
             f"{text.line(name)} names {len(found)} entries; give one of these ids:{''.join(lines)}"
@@ -43,6 +44,7 @@ def find(project: Project, name: str, kind: str | None = None) -> Item:
 
 
 def matches(project: Project, name: str) -> list[Item]:
+    """Every item that a name could mean."""
     if exact := project.item(name):
         return [exact]
     if label := LABEL.fullmatch(name):
@@ -50,13 +52,11 @@ def matches(project: Project, name: str) -> list[Item]:
         for tree in project.trees() + project.inherited():
             if label[1] not in (None, tree.scope):
                 continue
-            if found := tree.items("kind = 'decision' AND number = ?", int(label[2])):
+            if found := queries.decisions_numbered(tree, int(label[2])):
                 return found
         return []
-    if len(name) < SHORTEST or not re.fullmatch(r"[\w-]+", name):
+    if len(name) < MIN_ID_PART or not re.fullmatch(r"[\w-]+", name):
         return []
-    where = "rowid IN (SELECT rowid FROM items WHERE id GLOB ? OR id GLOB ?)"
-    patterns = f"{name.lower()}*", f"*{name.lower()}"
     trees = project.trees() + project.inherited()
-    found = [item for tree in trees for item in tree.items(where, *patterns, limit=50)]
+    found = [item for tree in trees for item in queries.with_id_part(tree, name.lower(), 50)]
     return [item for item in found if item.kind == "decision" or not item.origin]

@@ -6,6 +6,7 @@ from mnema import files, places
 
 
 def note(root: str, host: str, moment: str) -> None:
+    """Note that a moment has just fired."""
     try:
         files.write(os.path.join(_folder(root, host), moment), b"", sync=False, mode=0o600)
     except OSError:
@@ -13,6 +14,7 @@ def note(root: str, host: str, moment: str) -> None:
 
 
 def times(root: str, host: str) -> dict[str, float]:
+    """Each moment that has fired, and when it last did."""
     folder = _folder(root, host)
     return {name: os.path.getmtime(os.path.join(folder, name)) for name in files.names(folder)}
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from mnema import files, places
 
-KEPT = 100
+MAX_KEPT = 100
+# No path from the root starts with a slash, so that marks an item's id.
+ITEM_MARK = "/"
 
 
 class SessionLog(NamedTuple):
@@ -20,36 +22,31 @@ class SessionLog(NamedTuple):
     sent: list[str]
 
 
-def note(
-    root: str, host: str, session: str, paths: Iterable[str], sent: Iterable[str] = ()
-) -> None:
+def append(root: str, host: str, session: str, paths: Iterable[str], sent: Iterable[str]) -> None:
+    """Add changed paths and the ids of items sent to a session's log, starting it if need be."""
     file = os.path.join(_folder(root), files.checksum(f"{host} {session}"))
-    lines = [
-        *[f"{host} {session}"] * (not os.path.exists(file)),
-        *paths,
-        *(f"/{id}" for id in sent),
-    ]
+    lines = [] if os.path.exists(file) else [f"{host} {session}"]
+    lines += [*paths, *(ITEM_MARK + id for id in sent)]
     data = "".join(" ".join(line.splitlines()) + "\n" for line in lines).encode("utf-8", "replace")
     with suppress(OSError):
         files.write(file, data, append=True, sync=False, mode=0o600)
 
 
-def pages(root: str, most: int = KEPT) -> list[SessionLog]:
-    """The newest first. Older ones than are kept are deleted on the way."""
-    found = []
+def newest(root: str, limit: int = MAX_KEPT) -> list[SessionLog]:
+    """A project's logs, newest first. Older ones than are kept are deleted on the way."""
+    logs = []
     with suppress(OSError):
-        dated = sorted(
-            ((e.stat().st_mtime, e.path) for e in os.scandir(_folder(root))), reverse=True
-        )
-        for at, file in dated[:most]:
+        dated = [(entry.stat().st_mtime, entry.path) for entry in os.scandir(_folder(root))]
+        dated.sort(reverse=True)
+        for at, file in dated[:limit]:
             first, *lines = (files.read(file) or b"").decode("utf-8", "replace").split("\n")
-            # No path from the root starts with a slash, so that marks an id.
-            sent = [each[1:] for each in lines if each.startswith("/")]
-            paths = [each for each in lines if each and not each.startswith("/")]
-            found.append(SessionLog(*first.partition(" ")[::2], at, paths, sent))
-        for _, file in dated[KEPT:]:
+            host, _, session = first.partition(" ")
+            sent = [line.removeprefix(ITEM_MARK) for line in lines if line.startswith(ITEM_MARK)]
+            paths = [line for line in lines if line and not line.startswith(ITEM_MARK)]
+            logs.append(SessionLog(host, session, at, paths, sent))
+        for _, file in dated[MAX_KEPT:]:
             os.unlink(file)
-    return found
+    return logs
 
 
 def _folder(root: str) -> str:

@@ -1,59 +1,81 @@
-"""What a session has been sent. It is disposable: losing it only repeats some text."""
+"""What is remembered of a session between hooks. It is disposable: losing it only repeats text."""
 
 import os
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 
 from mnema import files, places
 
-KEPT_FOR = 14 * 86_400
+DAY = 86_400
+KEPT_FOR = 14 * DAY
 
 
-class Notebook:
-    """A set of keys in a file. With no name it lasts only as long as the process."""
+class SessionState:
+    """Named sets of keys, kept in one file. With no name it lasts only as long as the object.
+
+    `sent` holds the keys of the snippets that the model has, `warned` the warnings that the person
+    has seen, `owed` the opening that could not be heard yet, and `windows` the sizes that the host
+    has given for its context.
+    """
 
     def __init__(self, name: str) -> None:
-        self.path = places.home("sessions", files.slug(name)) if name else ""
-        try:
-            held = files.read(self.path) if name else None
-        except OSError:
-            held = None
-        self.keys = set((held or b"").decode("utf-8", "replace").split("\n"))
+        self._path = places.home("sessions", files.slug(name)) if name else ""
+        self.sets: dict[str, set[str]] = {}
+        with suppress(OSError):
+            stored = files.read(self._path) if name else None
+            for line in (stored or b"").decode("utf-8", "replace").split("\n"):
+                namespace, _, key = line.partition("\t")
+                self.sets.setdefault(namespace, set()).add(key)
+        self.sent, self.warned = Keys(self, "sent"), Keys(self, "warned")
+        self.owed, self.windows = Keys(self, "owed"), Keys(self, "windows")
+
+    def add(self, namespace: str, keys: set[str]) -> None:
+        if new := keys - self.sets.setdefault(namespace, set()):
+            self.sets[namespace] |= new
+            self._write({namespace: new}, append=True)
+
+    def clear(self, *namespaces: str) -> None:
+        """Empty some of the sets, or all of them."""
+        if held := [name for name in namespaces or self.sets if name and self.sets.get(name)]:
+            self.sets = {name: keys for name, keys in self.sets.items() if name not in held}
+            self._write(self.sets, append=False)
+
+    def _write(self, sets: dict[str, set[str]], append: bool) -> None:
+        lines = "".join(f"{name}\t{key}\n" for name, keys in sets.items() for key in keys)
+        with suppress(OSError):
+            if self._path:
+                data = lines.encode("utf-8", "replace")
+                files.write(self._path, data, append=append, sync=False, mode=0o600)
+
+
+class Keys:
+    """One set of one-line strings in a session's state."""
+
+    def __init__(self, state: SessionState, namespace: str) -> None:
+        self._state, self._namespace = state, " ".join(namespace.split())
 
     def __contains__(self, key: str) -> bool:
-        return _flat(key) in self.keys
+        return key.replace("\n", " ") in self._state.sets.get(self._namespace, ())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._state.sets.get(self._namespace, ())))
 
     def add(self, *keys: str) -> None:
-        if new := [key for key in map(_flat, keys) if key not in self.keys]:
-            self.keys.update(new)
-            self._write(new, append=True)
+        self._state.add(self._namespace, {key.replace("\n", " ") for key in keys})
 
-    def keep(self, keys: set[str]) -> None:
-        if self.keys - keys - {""}:
-            self.keys &= keys
-            self._write(sorted(self.keys), append=False)
-
-    def _write(self, keys: list[str], append: bool) -> None:
-        data = "".join(f"{key}\n" for key in keys).encode("utf-8", "replace")
-        try:
-            if self.path:
-                files.write(self.path, data, append=append, sync=False, mode=0o600)
-        except OSError:
-            return
+    def clear(self) -> None:
+        self._state.clear(self._namespace)
 
 
-def sweep() -> None:
+def delete_old_sessions() -> None:
     """Delete the files of sessions long over, at most once a day."""
     folder, now = places.home("sessions"), time.time()
-    swept = os.path.join(folder, ".swept")
-    try:
-        if os.path.isdir(folder) and now - (files.stamp(swept) or (0, 0))[1] / 1e9 > 86_400:
-            files.write(swept, b"", sync=False)
+    marker = os.path.join(folder, ".swept")
+    with suppress(OSError):
+        swept = os.path.getmtime(marker) if os.path.exists(marker) else 0
+        if os.path.isdir(folder) and now - swept > DAY:
+            files.write(marker, b"", sync=False)
             for entry in list(os.scandir(folder)):
                 if now - entry.stat().st_mtime > KEPT_FOR:
                     os.unlink(entry.path)
-    except OSError:
-        return
-
-
-def _flat(key: str) -> str:
-    return key.replace("\n", " ")

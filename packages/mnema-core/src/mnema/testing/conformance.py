@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from mnema.hosts.host import Host
-from mnema.plugins import cache
+from mnema.plugins.cache import installed_plugins
 from mnema.session.moments import BeforeWrite
 
 TITLE = "Keep money as integer cents"
@@ -66,7 +66,7 @@ class Conformance:
     @pytest.fixture
     def host(self, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Host:
         monkeypatch.setenv("MNEMA_CACHE_DIR", str(tmp_path / "cache"))
-        return cache.host(self.name)
+        return installed_plugins().host(self.name)
 
     @pytest.fixture
     def shop(self, tmp_path: Path) -> Workshop:

@@ -3,8 +3,7 @@
 import re
 import textwrap
 
-from mnema.errors import LimitError
-from mnema.project.text_checks import MAX_TEXT
+from mnema.sdk import errors, text_checks
 from mnema_features.adr import front, outline, words
 from mnema_features.adr.document import Document, NotADecisionError
 
@@ -21,8 +20,8 @@ ORIGIN = "\n\nA rule from the instructions for agents"
 
 def read(markdown: str) -> list[Document]:
     """A document for each top-level bullet that states a rule."""
-    if len(markdown) > 2 * MAX_TEXT:
-        raise LimitError("it is over the limit of 128 KiB an instructions file; shorten it")
+    if len(markdown) > 2 * text_checks.MAX_TEXT:
+        raise errors.LimitError("it is over the limit of 128 KiB an instructions file; shorten it")
     _, body = front.split(markdown)
     tokens = outline.tokens(MNEMA_BLOCK.sub("", body))
     rules: list[Document] = []

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.sdk import cli
+from mnema.sdk import MnemaError, cli, text
 
 if TYPE_CHECKING:
     from mnema_features.adr.importing import Imported

@@ -5,13 +5,7 @@ import re
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from mnema import files
-from mnema.errors import MnemaError
-from mnema.model.items import WITHHELD, Item, short
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import MAX_TEXT
-from mnema.sdk import lookup
+from mnema.sdk import WITHHELD, Actor, Item, MnemaError, Project, files, lookup, short, text_checks
 from mnema_features.adr import front, madr, sources, words
 from mnema_features.adr.document import CLAIMS_DATE
 
@@ -29,7 +23,7 @@ class Exported(NamedTuple):
 def as_data(project: Project, scope: str = "public") -> dict[str, Any]:
     items = _decisions(project, scope)
     links: defaultdict[str, dict[tuple[str, str], None]] = defaultdict(dict)
-    for link in project.tree(scope).links("1"):
+    for link in project.tree(scope).links():
         links[link.subject][link.rel, link.target] = None
     listed = [
         {
@@ -52,7 +46,7 @@ def as_madr(project: Project, actor: Actor, out: str | None, scope: str, cwd: st
             raise MnemaError(f"git would share {FOLDER}; name a folder for these with --out")
     out = out or FOLDER
     items = _decisions(project, scope)
-    claimed = {e.subject: e.target for e in project.tree(scope).links("rel = ?", CLAIMS_DATE)}
+    claimed = {e.subject: e.target for e in project.tree(scope).links(rel=CLAIMS_DATE)}
     folder, names = os.path.realpath(os.path.join(cwd, out)), _names(items)
     paths = [os.path.join(folder, names[item.id]) for item in items]
     try:
@@ -76,7 +70,7 @@ def as_madr(project: Project, actor: Actor, out: str | None, scope: str, cwd: st
 def _decisions(project: Project, scope: str) -> list[Item]:
     if problems := (project if scope == "global" else project.require()).problems(scope):
         raise MnemaError(problems[0])
-    return project.tree(scope).items("kind = 'decision'", order="number, at, id")
+    return project.tree(scope).items(kind="decision", order="number")
 
 
 def _names(items: list[Item]) -> dict[str, str]:
@@ -99,7 +93,7 @@ def _exports(path: str, item: Item) -> bool:
     if os.path.islink(path) or not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
-        held = file.read(16 * MAX_TEXT).decode("utf-8", "replace").replace("\r\n", "\n")
+        held = file.read(16 * text_checks.MAX_TEXT).decode("utf-8", "replace").replace("\r\n", "\n")
     # A decision's text never changes, so below the front matter every export says the same.
     matter, body = front.split(held)
     fresh = front.split(madr.write(item, "", None))[1]

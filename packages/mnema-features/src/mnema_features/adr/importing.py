@@ -5,13 +5,19 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from mnema.errors import MnemaError
-from mnema.model import moves, rels
-from mnema.model.items import Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content, screen_public
-from mnema.project.transaction import Transaction, new_id
+from mnema.sdk import (
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    moves,
+    new_id,
+    queries,
+    rels,
+    text_checks,
+)
 from mnema_features.adr import bullets, matching, sources, succession
 from mnema_features.adr.document import CLAIMS_DATE, Document
 from mnema_features.adr.sources import Source
@@ -66,7 +72,7 @@ def run(
         )
         accept = content("note", accept)
         if scope == "public":
-            screen_public(accept)
+            text_checks.screen_public(accept)
     found = sources.read(project, paths, os.path.abspath(cwd))
     if dry_run and scope not in project.paths:
         succession.resolve(found, [])
@@ -86,17 +92,14 @@ def _draft(transaction: Transaction, scope: str, found: list[Source], accept: st
     copies = _copies(found)
     new = [(each, each.document) for each in found if each.document and each.action == "new"]
     for (source, document), number in zip(new, _numbers(transaction, scope, new), strict=True):
-        before = len(transaction.drafts.get(scope, ()))
         try:
-            source.item = _record(transaction, scope, source.name, document, f"ADR-{number}")
+            with transaction.savepoint():
+                source.item = _record(transaction, scope, source.name, document, f"ADR-{number}")
         except MnemaError as error:
-            del transaction.drafts.get(scope, [])[before:]
             source.fail(error)
         else:
             if bullets.rule(document.rationale):
                 source.notes += _dropped_rules(source, earlier)
-    if not transaction.drafts.get(scope):
-        transaction.drafts.pop(scope, None)
     for source in found:
         if (successor := source.related.get("by")) and successor in copies:
             source.related["by"] = copies[successor]
@@ -125,8 +128,8 @@ def _copies(found: list[Source]) -> dict[Source, Source]:
 
 def _numbers(transaction: Transaction, scope: str, new: list[tuple[Source, Document]]) -> list[int]:
     """Each document's own number where that is free and unique, and else the next."""
-    rows = transaction.project.tree(scope).rows("SELECT number FROM items WHERE kind = 'decision'")
-    taken = {row[0] or 0 for row in rows}
+    rows = queries.decision_numbers(transaction.project.tree(scope))
+    taken = set(rows)
     wanted = Counter(document.number for _, document in new)
     own = {number for number, times in wanted.items() if number and times == 1} - taken
     start = max(len(rows), *taken, *own, 0) + 1
@@ -164,7 +167,8 @@ def _apply(transaction: Transaction, source: Source, note: str) -> None:
     by = successor.item if successor else None
     if by and by.id != item.id and item.state in ("proposed", "accepted"):
         if item.state == "accepted" and any(
-            e.rel in rels.BINDINGS for e in transaction.project.links(item.id)
+            e.rel in transaction.project.registry.rule_rels()
+            for e in transaction.project.links(item.id)
         ):
             source.notes.append(
                 "It has addresses, so it stays in force. To hand them over: mnema decision "

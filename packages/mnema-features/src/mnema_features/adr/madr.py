@@ -4,9 +4,7 @@ import re
 
 import yaml
 
-from mnema import text
-from mnema.model import rels
-from mnema.model.items import Item
+from mnema.sdk import Item, rels, text
 from mnema_features.adr.document import Document
 
 ID = "mnema-id"

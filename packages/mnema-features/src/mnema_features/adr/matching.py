@@ -4,9 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from mnema.model import rels
-from mnema.model.items import Item
-from mnema.project.project import Project
+from mnema.sdk import Item, Project, rels
 from mnema_features.adr import bullets, reading
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
@@ -15,8 +13,8 @@ from mnema_features.adr.sources import Source
 def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Source]:
     """Give each source the decision it became. Returns imported decisions that none claimed."""
     tree = project.tree(scope)
-    free = {item.id: item for item in tree.items("kind = 'decision'", raw=True)}
-    names = {link.subject: link.target for link in tree.links("rel = ?", rels.IMPORTED)}
+    free = {item.id: item for item in tree.items(kind="decision", raw=True)}
+    names = {link.subject: link.target for link in tree.links(rel=rels.IMPORTED)}
 
     def pair(
         held: Callable[[Item], Hashable], read: Callable[[Source, Document], Hashable]

@@ -3,9 +3,7 @@
 import os
 import re
 
-from mnema import text
-from mnema.errors import LimitError
-from mnema.project.text_checks import MAX_TEXT
+from mnema.sdk import errors, text, text_checks
 from mnema_features.adr import claims, dates, fields, front, madr, outline, status, words
 from mnema_features.adr.document import Document, NotADecisionError
 from mnema_features.adr.outline import Line
@@ -29,8 +27,8 @@ def read(markdown: str, path: str) -> Document:
     metadata = list(fields.from_front(matter))
     if exported := madr.read(matter, body):
         return _with_metadata(exported._replace(number=_number(FILE_NUMBER.match(stem))), metadata)
-    if len(body) > 2 * MAX_TEXT:
-        raise LimitError("it is over the limit of 64 KiB a text field; shorten it")
+    if len(body) > 2 * text_checks.MAX_TEXT:
+        raise errors.LimitError("it is over the limit of 64 KiB a text field; shorten it")
     lines = outline.lines(body)
     heading = _title_heading(lines)
     metadata += fields.from_body([line for line in lines if line is not heading])

@@ -4,11 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mnema.decode import decode
-from mnema.errors import LimitError, MnemaError
-from mnema.model.items import Item
-from mnema.project.project import Project
-from mnema.project.text_checks import content, optional
+from mnema.sdk import Item, MnemaError, Project, content, decode, errors, optional
 from mnema_features.adr import bullets, reading
 from mnema_features.adr.document import Document, NotADecisionError
 
@@ -90,7 +86,7 @@ def _read_file(path: str, real: str, shown: str, name: str) -> list[Source]:
     try:
         if real.lower().endswith(OTHER_MARKUP):
             raise NotADecisionError("only Markdown is read")
-        markdown = decode(_read_bytes(real), "it", guess=True)
+        markdown = decode.decode(_read_bytes(real), "it", guess=True)
         has_rules = bullets.FILE_NAMES.fullmatch(os.path.basename(path))
         documents = bullets.read(markdown) if has_rules else [reading.read(markdown, real)]
     except NotADecisionError as why:
@@ -110,7 +106,7 @@ def _read_bytes(path: str) -> bytes:
     with open(path, "rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
-        raise LimitError("it is over the limit of 64 KiB a text field; shorten it")
+        raise errors.LimitError("it is over the limit of 64 KiB a text field; shorten it")
     return data
 
 

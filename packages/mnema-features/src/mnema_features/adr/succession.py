@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mnema import text
+from mnema.sdk import text
 from mnema_features.adr import words
 from mnema_features.adr.sources import Source
 

@@ -129,7 +129,7 @@ AMENDED = _any_of(
     "modificad[oa]|emendad[oa]|modificat[oa]|gewijzigd|zmienion[yaeo]|andrad|aendret|endret",
 )
 MAYBE = _any_of(
-    "not|never|if|may|might|will|would|to be|nicht|pas|non|no|nao|niet|nie|inte|ikke|ei",
+    "not|never|if|may|might|will|would|to be|nicht|pas|non|no|nao|niet|nie|inte|ikke|ei"
 )
 UNDONE = _any_of("reverted|reversed|revoked|rolled back|cancell?ed|no longer|withdrawn|abandoned")
 PREAMBLE = _any_of("note|warning|important|update|this|adr|decision|record|has|been|is|was|now")

@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema import text
-from mnema.index.tree import Tree
-from mnema.model.items import Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
+from mnema.sdk import Actor, Item, Project, Tree, queries, text
 from mnema_features.work import runs, work
 
 LONG_CHAIN = 3
@@ -51,18 +47,14 @@ def antipatterns(project: Project, actor: Actor) -> Antipatterns:
 
 
 def _reopened(tree: Tree) -> Found:
-    tried = (
-        "SELECT 1 FROM events WHERE subject = items.id AND events.kind = 'task.transitioned' "
-        "AND json_extract(CAST(events.body AS TEXT), '$.payload.action') = 'reopen'"
-    )
-    for item in tree.items(f"kind = 'task' AND EXISTS ({tried})"):
+    for item in queries.with_event(tree, "task", "task.transitioned", "reopen"):
         if times := sum(move.payload["action"] == "reopen" for move in work.applied(tree, item.id)):
             yield item, f"reopened {text.count(times, 'time')}"
 
 
 def _chains(tree: Tree) -> Found:
     replaced: dict[str, list[str]] = {}
-    for old, new in tree.rows("SELECT id, superseded_by FROM items WHERE superseded_by NOTNULL"):
+    for old, new in queries.successors(tree).items():
         replaced.setdefault(new, []).append(old)
     # Each decision has one successor, so a walk back from one that has none meets no loop.
     for head in replaced.keys() - {old for each in replaced.values() for old in each}:
@@ -74,15 +66,16 @@ def _chains(tree: Tree) -> Found:
 
 
 def _open_runs(tree: Tree) -> Found:
-    for item in tree.items("kind = 'run' AND state = 'open'"):
+    for item in tree.items(kind="run", state="open"):
         yield item, f"started {item.at[:10]}, and no end was seen"
 
 
 def _diverged(tree: Tree) -> Found:
-    for item in tree.items("diverged"):
+    for item in queries.diverged(tree):
         yield item, f"two machines moved it apart; it stands as {item.state}"
 
 
 def _self_accepted(tree: Tree) -> Found:
-    for item in tree.items("kind = 'decision' AND which = accepted_by_agent"):
-        yield item, f"written and accepted by agent {text.line(item.which or '', 40)}"
+    for item in tree.items(kind="decision"):
+        if item.which and item.which == item.accepted_by_agent:
+            yield item, f"written and accepted by agent {text.line(item.which or '', 40)}"

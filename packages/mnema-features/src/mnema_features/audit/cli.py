@@ -2,12 +2,12 @@
 
 import click
 
-from mnema import text
-from mnema.sdk import cli, people
+from mnema.sdk import cli, text
 from mnema_features.audit import refs as graph
 from mnema_features.audit.accountability import Accountability, accountability
 from mnema_features.audit.antipatterns import Antipatterns, antipatterns
 from mnema_features.audit.exposure import Exposure, exposure
+from mnema_features.keys import people
 
 
 @click.command()

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.project import credentials
-from mnema.project.project import Project
-from mnema.record.entry import Entry
+from mnema.sdk import Entry, Project, credentials
 from mnema_features.audit.timeline import MOST
 
 WITHHELD = "(withheld)"
@@ -35,7 +33,7 @@ def exposure(project: Project) -> Exposure:
     """Retracted and unsigned events are read too, since their text is still in the files."""
     scanned, found = 0, list[Exposed]()
     for tree in project.require().trees():
-        for entry in tree.events.where("1"):
+        for entry in tree.events.find(unsigned=True):
             scanned += 1
             for field, credential in dict.fromkeys(_held(entry)):
                 names = map(_safe, (entry.subject, entry.kind, field))

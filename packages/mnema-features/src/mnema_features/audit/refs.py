@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.errors import MnemaError
-from mnema.model.items import Item
-from mnema.project.project import Project
-from mnema.sdk import lookup
+from mnema.sdk import Item, MnemaError, Project, lookup
 
 DIRECTIONS = ("both", "out", "in")
 DEEPEST, MOST = 10, 200
@@ -68,23 +65,25 @@ def refs(project: Project, name: str, direction: str = "both", depth: int = 1) -
 def _edges(project: Project, item: Item, observed: list[Edge]) -> Iterator[Edge]:
     if item.superseded_by:
         yield Edge(item.superseded_by, "supersedes", item.id, item.scope)
-    for old in project.tree(item.scope).items("superseded_by = ?", item.id):
+    for old in project.tree(item.scope).items(superseded_by=item.id):
         yield Edge(item.id, "supersedes", old.id, item.scope)
     for tree in project.trees():
-        for link in tree.links("subject = ? OR target = ?", item.id, item.id):
+        for link in sorted(
+            {*tree.links(subject=item.id), *tree.links(target=item.id)},
+            key=lambda link: (link.at, link),
+        ):
             yield Edge(link.subject, link.rel, link.target, link.scope)
     yield from (edge for edge in observed if item.id in (edge.subject, edge.target))
 
 
 def _observations(project: Project) -> Iterator[Edge]:
-    active = "SELECT id FROM items WHERE items.kind = 'observation' AND state = 'active'"
-    where = f"subject IN ({active}) AND kind = 'observation.recorded' AND covered"
     for tree in project.trees():
+        active = {item.id for item in tree.items(kind="observation", state="active")}
         owners: dict[str, str] = {}
         about = {
             entry.subject: entry.payload["about"]
-            for entry in tree.events.where(where)
-            if owners.setdefault(entry.subject, entry.who) == entry.who
+            for entry in tree.events.find(kind="observation.recorded")
+            if entry.subject in active and owners.setdefault(entry.subject, entry.who) == entry.who
         }
         yield from (Edge(id, "about", target, tree.scope) for id, target in about.items())
 

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from mnema.project.project import Project
-from mnema.sdk import lookup
+from mnema.sdk import Project, lookup
 from mnema_features.history import history
 
 MOST = 100

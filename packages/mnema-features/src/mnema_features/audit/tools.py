@@ -2,23 +2,11 @@
 
 from typing import Literal
 
-from mnema.plugin import ToolContext
-from mnema.server.tools import Door
+from mnema.sdk.tools import ToolContext
 from mnema_features.audit import refs, timeline
 from mnema_features.audit.accountability import accountability
 from mnema_features.audit.antipatterns import antipatterns
 from mnema_features.audit.exposure import exposure
-
-
-def register(door: Door) -> None:
-    for tool in (
-        audit_timeline,
-        audit_refs,
-        audit_accountability,
-        audit_exposure,
-        audit_antipatterns,
-    ):
-        door.reads(tool)
 
 
 def audit_timeline(call: ToolContext, id: str) -> object:

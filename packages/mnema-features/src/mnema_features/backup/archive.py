@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mnema import files
-from mnema.errors import MnemaError
 from mnema.record import protected
+from mnema.sdk import MnemaError, files
 
 MAGIC, COST = b"mnema-backup 1\n", 1 << 17
 NAME = r"\w(?:[\w .-]*[\w-])?"

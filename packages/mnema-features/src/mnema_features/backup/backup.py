@@ -5,10 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from mnema.errors import BrokenRecordError, MnemaError
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.transaction import writers_lock
+from mnema.sdk import Actor, MnemaError, Project, errors, writers_lock
 from mnema_features.backup import archive, home, trees
 from mnema_features.backup.archive import Archive
 from mnema_features.backup.trees import Merged
@@ -37,11 +34,10 @@ class Restored(NamedTuple):
 
 
 def create(project: Project, actor: Actor, file: str, passphrase: Callable[[], str]) -> Saved:
-    actor.must_be_person("Making a backup", "mnema backup create FILE")
     if os.path.lexists(file):
         raise MnemaError(f"{file} exists, and a backup never overwrites; choose another name")
     if problems := project.problems(*SCOPES):
-        raise BrokenRecordError(problems[0])
+        raise errors.BrokenRecordError(problems[0])
     try:
         with writers_lock():
             held = home.secrets()
@@ -67,7 +63,6 @@ def restore(
     other_project: bool = False,
 ) -> Restored:
     """Adds what is missing, and reports what it cannot merge."""
-    actor.must_be_person("Restoring a backup", "mnema backup restore FILE")
     passphrase = cache(passphrase)
     try:
         saved = archive.read(file, passphrase)

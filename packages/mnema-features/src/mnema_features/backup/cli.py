@@ -5,8 +5,7 @@ from functools import partial
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 from mnema_features.backup import backup as backups
 
 passphrase = partial(cli.passphrase, "backup", "MNEMA_BACKUP_PASSPHRASE", "MNEMA_KEY_PASSPHRASE")
@@ -20,6 +19,7 @@ def backup() -> None:
 @backup.command()
 @click.argument("file")
 @cli.writes
+@cli.person_only("Making a backup")
 def create(file: str, which: str | None, as_json: bool) -> None:
     """Write a new file, encrypted under a passphrase."""
     saved = backups.create(cli.project(), cli.actor(which), file, partial(passphrase, new=True))
@@ -30,6 +30,7 @@ def create(file: str, which: str | None, as_json: bool) -> None:
 @click.argument("file")
 @click.option("--other-project", is_flag=True, help="Take another project's private tree.")
 @cli.writes
+@cli.person_only("Restoring a backup")
 def restore(file: str, other_project: bool, which: str | None, as_json: bool) -> None:
     """Merge a backup into this machine and project."""
     done = backups.restore(cli.project(), cli.actor(which), file, passphrase, other_project)

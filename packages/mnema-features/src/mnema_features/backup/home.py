@@ -4,13 +4,10 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from mnema import files, places
-from mnema.decode import decode
-from mnema.errors import MnemaError
-from mnema.project import privacy
 from mnema.record import keyring, seals
 from mnema.record.keys import Signer
 from mnema.record.verify import Verification
+from mnema.sdk import MnemaError, decode, files, places, privacy
 from mnema_features.backup.archive import Archive, gather
 
 NAMES = "private-names.txt"
@@ -76,10 +73,12 @@ def restore_seals(saved: Archive, withheld: set[str]) -> tuple[int, int]:
 
 def restore_names(saved: Archive) -> int:
     file, known = privacy.names_file(), {each.casefold() for each in privacy.names()}
-    lines = map(str.strip, decode(saved.files.get(NAMES, b""), NAMES, guess=True).splitlines())
+    lines = map(
+        str.strip, decode.decode(saved.files.get(NAMES, b""), NAMES, guess=True).splitlines()
+    )
     new = [each for each in lines if each and each[0] != "#" and each.casefold() not in known]
     if new:
-        held = decode(files.read(file) or b"", file, guess=True).splitlines()
+        held = decode.decode(files.read(file) or b"", file, guess=True).splitlines()
         files.replace(file, "".join(f"{each}\n" for each in held + new).encode(), mode=0o600)
     return len(new)
 

@@ -6,12 +6,11 @@ import tempfile
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from mnema import files, places
-from mnema.errors import MnemaError
 from mnema.record import layout
 from mnema.record.keys import Signer
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.verify import Verification
+from mnema.sdk import MnemaError, files, places
 from mnema_features.backup.archive import gather
 from mnema_features.integrity.relink import signed_again
 

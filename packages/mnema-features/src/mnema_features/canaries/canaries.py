@@ -2,20 +2,23 @@
 
 from typing import NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.model import rels
-from mnema.model.items import Item
-from mnema.policy import rules
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.project.transaction import Transaction
-from mnema.project.wording import named
-from mnema.sdk import lookup, visibility
+from mnema.sdk import (
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    lookup,
+    rules,
+    text,
+    visibility,
+    wording,
+)
 from mnema.sdk.addresses import addresses
-from mnema.sdk.people import person
 from mnema.sdk.results import WriteResult
+from mnema_features.canaries import watching
+from mnema_features.keys.people import person
 from mnema_features.recall.engine import MOST, Recall
 
 
@@ -55,7 +58,9 @@ def add(
         "It fails as things stand, so nothing can be adopted until a cue mends that."
     ] * failing
     return WriteResult.of(
-        item, f'The {kind} "{text.line(trigger, 80)}" must bring back {named(item)}', notes=notes
+        item,
+        f'The {kind} "{text.line(trigger, 80)}" must bring back {wording.named(item)}',
+        notes=notes,
     )
 
 
@@ -63,7 +68,9 @@ def draft(
     transaction: Transaction, item: Item, kind: str, trigger: str, cwd: str, scope: str
 ) -> str:
     if scope == "public" and item.scope != "public":
-        raise MnemaError(f"{named(item)} is {item.scope}, and a public canary would expose it")
+        raise MnemaError(
+            f"{wording.named(item)} is {item.scope}, and a public canary would expose it"
+        )
     if "sealed" in item.flags:
         raise MnemaError(f"{item.label} is sealed, and a canary would keep its cue in plain text")
     trigger = (
@@ -77,24 +84,23 @@ def draft(
 
 def remove(project: Project, actor: Actor, name: str, reason: str) -> WriteResult:
     """Retract your own canaries on an item."""
-    actor.must_be_person("Removing a canary", f"mnema canary remove {name} --reason WHY")
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, name)
-        held = [e for e, on in visibility.canaries(project) if item.id in (e.subject, on.id)]
+        held = [e for e, on in watching.canaries(project) if item.id in (e.subject, on.id)]
         if not (mine := [link for link in held if transaction.owns(link.scope, link.who)]):
             whose = f"; those it has belong to {person(held[0].who, project)}" if held else ""
-            raise MnemaError(f"{named(item)} has no canary of yours{whose}")
+            raise MnemaError(f"{wording.named(item)} has no canary of yours{whose}")
         for link in mine:
             payload = {"target": link.target, "rel": link.rel, "reason": content("reason", reason)}
             transaction.add(link.scope, "link.retracted", link.subject, payload)
     return WriteResult.of(
-        item, f"Removed {text.count(len(mine), 'canary link')} from {named(item)}"
+        item, f"Removed {text.count(len(mine), 'canary link')} from {wording.named(item)}"
     )
 
 
 def listing(project: Project) -> Canaries:
     recall, found = Recall(project.require()), []
-    for link, item in visibility.canaries(project):
+    for link, item in watching.canaries(project):
         kind = link.rel.removeprefix("canary-")
         found.append(
             Canary(
@@ -123,13 +129,13 @@ def brought(recall: Recall, kind: str, trigger: str) -> set[str]:
     elif kind == "path":
         hits, ruling = recall.writing([trigger]), rules.covering(project, trigger)
     else:
-        from mnema import shell
+        from mnema.sdk import shell
 
         runs = shell.read(trigger, project.root).runs
         hits = recall.running(runs)
         ruling = [
             r
-            for r in rules.every(project, rels.COMMANDS)
+            for r in rules.every(project, project.registry.guard_rels("command"))
             if any(shell.matches(r.address, run) for run in runs)
         ]
     ruled = {rule.item.id for rule in ruling if recall.overrides.get(rule.item.id, True)}

@@ -35,6 +35,7 @@ def add(
 @click.argument("id")
 @click.option("--reason", required=True, help="Why.")
 @cli.writes
+@cli.person_only("Removing a canary")
 def remove(id: str, reason: str, which: str | None, as_json: bool) -> None:
     """Remove your canaries for an item."""
     cli.emit(canaries.remove(cli.project(), cli.actor(which), id, reason), as_json, cli.written)

@@ -1,8 +1,8 @@
 """Which items a canary stands on."""
 
-from mnema.model import rels
-from mnema.model.items import Item, Link
-from mnema.project.project import Project
+from mnema.sdk import Item, Link, Project, rels
+from mnema.sdk.visibility import current
+from mnema_features.canaries import CANARIES
 
 
 def watched(project: Project, item: Item) -> bool:
@@ -12,9 +12,7 @@ def watched(project: Project, item: Item) -> bool:
 
 def canaries(project: Project) -> list[tuple[Link, Item]]:
     """Each with the item that it stands on now, since it passes to a new version."""
-    links = [
-        e for tree in project.trees() for rel in rels.CANARIES for e in tree.links("rel = ?", rel)
-    ]
+    links = [e for tree in project.trees() for rel in CANARIES for e in tree.links(rel=rel)]
     items = (current(project, project.item(link.subject, link.scope)) for link in links)
     return [(link, _heir(project, item)) for link, item in zip(links, items, strict=True) if item]
 
@@ -23,11 +21,7 @@ def later(project: Project, skill: Item) -> list[Item]:
     """A skill's revisions and promoted copies, and theirs, nearest first."""
     found = [skill]
     for each in found:
-        links = (
-            e
-            for t in project.trees()
-            for e in t.links("target = ? AND +rel = ?", each.id, rels.REVISES)
-        )
+        links = (e for t in project.trees() for e in t.links(target=each.id, rel=rels.REVISES))
         newer = (project.item(link.subject, link.scope) for link in links)
         found += [one for one in newer if one and one.kind == "skill" and one not in found]
     return found[1:]

@@ -3,19 +3,21 @@
 import os
 from typing import NamedTuple
 
-from mnema import git, places
+from mnema.plugin import Change
+from mnema.sdk import MAX_KNOWN_TEXT, files, git, places
 
 SHALLOW = (
     "this clone is shallow, so it cannot tell what changed since {!r}; run "
     "`git fetch --unshallow` and fetch the base, or give actions/checkout `fetch-depth: 0`"
 )
 TAILS = f"/{places.FOLDER}/tails/"
+LOG_FOLDERS = (f"{places.FOLDER}/keys/", f"{places.FOLDER}/tails/")
 
 # Path to mode and object id.
 Entries = dict[str, tuple[str, str]]
 
 
-class Change(NamedTuple):
+class Diff(NamedTuple):
     """`tip` is the base and `fork` the merge base; both are None before the first commit.
 
     `entries` are the files proposed. With `on_disk`, the record is read from the checkout instead.
@@ -31,6 +33,19 @@ class Change(NamedTuple):
 
     def within(self, prefix: str) -> list[str]:
         return [path.removeprefix(prefix) for path in self.paths if path.startswith(prefix)]
+
+    def changes(self, prefix: str, with_text: bool) -> list[Change]:
+        """The changes within a project, as the judge takes them, less those to the log itself."""
+        paths = [path for path in self.within(prefix) if not path.startswith(LOG_FOLDERS)]
+        if not with_text:
+            return [Change(path) for path in paths]
+        whole = [prefix + path for path in paths]
+        old = _texts(self.top, entries(self.top, self.fork), whole)
+        if self.on_disk:
+            new = [files.read_text(os.path.join(self.top, path), MAX_KNOWN_TEXT) for path in whole]
+        else:
+            new = _texts(self.top, self.entries, whole)
+        return list(map(Change, paths, old, new))
 
     def projects(self) -> list[str]:
         """The prefixes of the projects around `cwd`, and of those below it that are touched.
@@ -50,7 +65,7 @@ class Change(NamedTuple):
         return f"{os.path.relpath(folder, self.top)}/".replace(os.sep, "/").removeprefix("./")
 
 
-def since(cwd: str, base: str, head: str | None) -> Change:
+def since(cwd: str, base: str, head: str | None) -> Diff:
     top = _top(cwd)
     try:
         tip, end = git.commit(top, base), git.commit(top, "HEAD" if head is None else head)
@@ -63,10 +78,10 @@ def since(cwd: str, base: str, head: str | None) -> Change:
     paths = _differing(entries(top, fork), proposed)
     if head is None:
         paths |= _unstaged(top).keys()
-    return Change(top, os.path.realpath(cwd), tip, fork, proposed, sorted(paths), head is None)
+    return Diff(top, os.path.realpath(cwd), tip, fork, proposed, sorted(paths), head is None)
 
 
-def staged(cwd: str) -> Change:
+def staged(cwd: str) -> Diff:
     top = _top(cwd)
     try:
         head = git.commit(top, "HEAD")
@@ -76,12 +91,27 @@ def staged(cwd: str) -> Change:
     unstaged = _unstaged(top)
     proposed = {path: entry for path, entry in _index(top).items() if unstaged.get(path) != "A"}
     paths = sorted(_differing(entries(top, head), proposed))
-    return Change(top, os.path.realpath(cwd), head, head, proposed, paths)
+    return Diff(top, os.path.realpath(cwd), head, head, proposed, paths)
 
 
 def entries(top: str, revision: str | None, *paths: str) -> Entries:
     rows = git.fields(top, "ls-tree", "-rz", revision, "--", *paths) if revision else []
     return _parse(rows, 2)
+
+
+def _texts(top: str, held: Entries, paths: list[str]) -> list[str | None]:
+    """Each regular file's text. None for one that is absent, too large, or anything else."""
+    ids = {
+        path: held[path][1] for path in paths if path in held and held[path][0].startswith("100")
+    }
+    asked = "".join(f"{id}\n" for id in ids.values()).encode()
+    sizes = git.run(top, "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin=asked)
+    rows = map(str.split, sizes.decode().splitlines())
+    blobs = git.blobs(
+        top, (id for id, size in rows if size.isdigit() and int(size) <= MAX_KNOWN_TEXT)
+    )
+    found = (blobs.get(ids.get(path, "")) for path in paths)
+    return [None if data is None else data.decode("utf-8", "replace") for data in found]
 
 
 def _index(top: str) -> Entries:

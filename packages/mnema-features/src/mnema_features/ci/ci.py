@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from mnema.errors import NoProjectError
+from mnema.sdk import errors
 from mnema_features.ci import changes, effects, guards, integrity, snapshots
-from mnema_features.ci.changes import Change
+from mnema_features.ci.changes import Diff
 from mnema_features.ci.report import Effect, Finding, Report
 from mnema_features.ci.snapshots import Snapshot
 
@@ -28,10 +28,10 @@ def staged(cwd: str, notes_need_approval: bool = False) -> Report:
     return _report(changes.staged(cwd), [], "warn", notes_need_approval)
 
 
-def _report(change: Change, names: list[str], lifted: str, notes: bool) -> Report:
+def _report(change: Diff, names: list[str], lifted: str, notes: bool) -> Report:
     projects = change.projects()
     if not projects:
-        raise NoProjectError(change.cwd)
+        raise errors.NoProjectError(change.cwd)
     findings: list[Finding] = []
     done: list[Effect] = []
     for prefix in projects:
@@ -44,7 +44,7 @@ def _report(change: Change, names: list[str], lifted: str, notes: bool) -> Repor
     return Report(ok, change.tip, change.fork, len(change.paths), names, findings, done)
 
 
-def _judge(stack: ExitStack, change: Change, prefix: str) -> tuple[list[Finding], list[Effect]]:
+def _judge(stack: ExitStack, change: Diff, prefix: str) -> tuple[list[Finding], list[Effect]]:
     keep = stack.enter_context
     at = {
         revision: keep(snapshots.at(change.top, prefix, revision))
@@ -75,5 +75,5 @@ def _judge(stack: ExitStack, change: Change, prefix: str) -> tuple[list[Finding]
     paths = change.within(prefix)
     found += integrity.broken_base(at.values())
     found += guards.inheritance(fork, head, paths)
-    found += guards.touched(bases, paths) + guards.unmet(bases, paths)
+    found += guards.judged(bases, change.changes(prefix, head.registry.reads_text()))
     return found + list(dict.fromkeys(warnings)), done

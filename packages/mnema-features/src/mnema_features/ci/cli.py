@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 from mnema_features.ci import ci as judging
 from mnema_features.ci import summary
 from mnema_features.ci.report import Report

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from mnema.index.tree import placeholders
-from mnema.model.channels import OFF_BY_DEFAULT
-from mnema.model.items import NOTES, Item
-from mnema.project import wording
+from mnema.plugin import Switch
+from mnema.sdk import NOTES, Item, wording
 from mnema_features.ci import guards
 from mnema_features.ci.report import Effect
 from mnema_features.ci.snapshots import Snapshot
@@ -32,15 +30,17 @@ def between(before: Snapshot, after: Snapshot) -> list[Effect]:
     ]
     old = before.tree("public").switches()
     for channel, on in after.tree("public").switches().items():
-        if on != old.get(channel, channel not in OFF_BY_DEFAULT):
+        if on != old.get(
+            channel, after.registry.switches.get(channel, Switch(channel, "")).default
+        ):
             found.append(Effect("switch", project, channel, channel, "", "on" if on else "off"))
     return sorted(found, key=lambda each: list(KINDS).index(each.kind))
 
 
 def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]:
-    where = f"kind IN ('decision', 'skill', {placeholders(NOTES)})"
-    known = {(item.kind, item.id): item for item in before.tree("public").items(where, *NOTES)}
-    for item in after.tree("public").items(where, *NOTES):
+    kinds = ("decision", "skill", *NOTES)
+    known = {(item.kind, item.id): item for item in before.tree("public").items(kind=kinds)}
+    for item in after.tree("public").items(kind=kinds):
         old = known.get((item.kind, item.id))
         if item.kind in NOTES:
             if not old or (old.title, old.body) != (item.title, item.body):
@@ -60,7 +60,7 @@ def _guards(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]
     for kind, these, those in (("guard-added", new, old), ("guard-removed", old, new)):
         for key, rule in these.items():
             if key not in those:
-                yield kind, rule.item, wording.effect(rule.rel, rule.address)
+                yield kind, rule.item, after.registry.effect(rule.rel, rule.address)
 
 
 def _title(item: Item) -> str:

@@ -1,59 +1,77 @@
 """What in a change needs a person's approval, by the rules of its base."""
 
-from collections.abc import Iterable
-
-from mnema import places, text
-from mnema.errors import MnemaError
-from mnema.model import paths, rels
-from mnema.model.items import Item
-from mnema.policy import rules
-from mnema.policy.rules import Rule
-from mnema.project import wording
-from mnema.project.project import INHERIT, Project
+from mnema.plugin import Change, Context
+from mnema.sdk import (
+    INHERIT,
+    Item,
+    MnemaError,
+    Project,
+    Revision,
+    checks,
+    judge,
+    places,
+    rules,
+    text,
+    wording,
+)
+from mnema.sdk.checks import run_checks
 from mnema_features.ci.report import Effect, Finding
 from mnema_features.ci.snapshots import Snapshot
-from mnema_features.companions import groups
 from mnema_features.inherit import inherit
-from mnema_features.integrity.verify import SIGNED
 
-APPENDED = tuple(f"{folder}/" for folder in SIGNED)
+STOPPING = ("refuse", "ask")
 
 
-def binding(project: Project) -> dict[tuple[str, str, str], Rule]:
+def binding(project: Project) -> dict[tuple[str, str, str], rules.Rule]:
     """The guards and companions in force, with the addresses that are a companion's other side."""
-    found = rules.every(project, rels.FIRM)
-    paired = {rule.item.id for rule in found if rule.rel == rels.CHANGES_WITH}
-    found += [rule for rule in rules.every(project, rels.ADDRESSES) if rule.item.id in paired]
+    found = rules.every(project, project.registry.guard_rels()) + rules.protected(project)
     return {(rule.item.id, rule.rel, rule.address): rule for rule in found}
 
 
-def touched(bases: Iterable[Snapshot], changed: list[str]) -> list[Finding]:
-    split = {p: paths.split(paths.nfc(p)) for p in changed if not p.startswith(APPENDED)}
-    found: dict[tuple[str, str], Finding] = {}
+def judged(bases: list[Snapshot], changes: list[Change]) -> list[Finding]:
+    """What the judge and the registered checks say of the changes, by each base's record."""
+    found: dict[tuple[str, ...], Finding] = {}
     for base in bases:
-        fold_case = rules.ignores_case(base.root)
-        for rule in rules.every(base, unsigned=True):
-            if rule.verdict not in rules.SWITCHED_BY:
-                continue
-            address = paths.split(rule.address)
-            stem = paths.stem(address)
-            for path, parts in split.items():
-                # A symlink or submodule above an address stands for everything under it.
-                if paths.covers(address, parts, fold_case) or stem[: len(parts)] == parts:
-                    said = f"{base.prefix}{path} changes, and {_name(rule.item)} {rule.effect}"
-                    finding = _finding("guarded", said, rule.item, base.prefix + path)
-                    found.setdefault((path, rule.item.id), finding)
-    return [found[key] for key in sorted(found)]
+        context = Context(base, Revision(base))
+        for ruling in (ruling for change in changes for ruling in judge(change, context)):
+            path = base.prefix + ruling.target
+            for rule in ruling.rules:
+                if rule.verdict in STOPPING:
+                    said = f"{path} changes, and {_name(rule.item)} {rule.effect}"
+                    found.setdefault(
+                        (path, rule.item.id), _finding("guarded", said, rule.item, path)
+                    )
+            if ruling.plugin:
+                said = f"{path} changes, and the plugin {ruling.plugin} says: {ruling.cause}"
+                found[path, ruling.plugin] = Finding(
+                    "guarded", said, path, rule_id=ruling.rule_ids()[0]
+                )
+        for fault in context.faults:
+            found[fault,] = Finding("plugin-failed", fault)
+        for rel in rules.unknown_guards(base):
+            found[rel,] = Finding(
+                "not-enforced", rules.NOT_ENFORCED.format(rel), approvable=False, level="warn"
+            )
+    findings = [found[key] for key in sorted(found)]
+    for base in bases:
+        findings += (
+            _of_check(base, said)
+            for said in run_checks("ci", base, changes=changes)
+            if said.level != "ok"
+        )
+    return list(dict.fromkeys(findings))
 
 
-def unmet(bases: Iterable[Snapshot], changed: list[str]) -> list[Finding]:
-    changed = [path for path in changed if not path.startswith(f"{places.FOLDER}/")]
-    found: dict[str, Finding] = {}
-    for base in bases:
-        for item, did, missing in groups.unmet(base, changed):
-            said = f"{_name(item)} says that {', '.join(missing)} must change with {', '.join(did)}"
-            found.setdefault(item.id, _finding("companion", said, item, base.prefix + missing[0]))
-    return list(found.values())
+def _of_check(base: Snapshot, said: checks.Finding) -> Finding:
+    return Finding(
+        code=said.code,
+        message=f"{said.message}; {said.fix}" if said.fix else said.message,
+        path=said.path and base.prefix + said.path,
+        rule=said.item.label if said.item else None,
+        rule_id=said.item.id if said.item else None,
+        approvable=said.level == "fail",
+        level=said.level,
+    )
 
 
 def loosened(before: Snapshot, after: Snapshot) -> list[Finding]:
@@ -62,11 +80,11 @@ def loosened(before: Snapshot, after: Snapshot) -> list[Finding]:
         if key not in now:
             item = after.item(rule.item.id)
             code = "unlinked" if item and item.in_force else "retired"
-        elif rule.verdict in rules.SWITCHED_BY and now[key].verdict != rule.verdict:
+        elif rule.verdict in STOPPING and now[key].verdict != rule.verdict:
             code = "switched-off"
         else:
             continue
-        effect = wording.effect(rule.rel, rule.address)
+        effect = before.registry.effect(rule.rel, rule.address)
         said = f"{_name(rule.item)}, which {effect}, is {code.replace('-', ' ')}"
         found.append(_finding(code, said, rule.item))
     return found

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from mnema.record import layout
 from mnema.record.entry import REPAIR
-from mnema_features.ci.changes import Change
+from mnema_features.ci.changes import Diff
 from mnema_features.ci.report import Finding
 from mnema_features.ci.snapshots import Snapshot
 from mnema_features.integrity.growth import losses
@@ -36,7 +36,7 @@ def broken_base(bases: Iterable[Snapshot]) -> list[Finding]:
     ][:1]
 
 
-def cuts(change: Change, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[Finding]:
+def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[Finding]:
     """`sound` is the fork's record, or its newest ancestor that verifies."""
     lost = dict(_lost(fork, head))
     for name in fork.contents:

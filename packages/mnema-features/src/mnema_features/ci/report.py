@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mnema import text
+from mnema.sdk import text
 
 
 class Finding(NamedTuple):

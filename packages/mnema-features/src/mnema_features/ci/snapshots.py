@@ -5,16 +5,12 @@ import tempfile
 from collections.abc import Mapping
 from functools import cached_property
 
-from mnema import files, git, places
-from mnema.errors import BrokenRecordError
-from mnema.index import database
-from mnema.index.tree import Tree
-from mnema.project.project import INHERIT, Project
 from mnema.record import layout
 from mnema.record.entry import Finding
 from mnema.record.verify import Verification
+from mnema.sdk import INHERIT, Project, Tree, errors, files, git, installed_plugins, places
 from mnema_features.ci import changes
-from mnema_features.ci.changes import Change, Entries
+from mnema_features.ci.changes import Diff, Entries
 
 MOST_STEPS_BACK = 50
 
@@ -28,12 +24,12 @@ class Snapshot(Project):
     def __init__(
         self, top: str, prefix: str, contents: Contents, revision: str | None = None
     ) -> None:
-        super().__init__(os.path.normpath(os.path.join(top, prefix)))
+        super().__init__(os.path.normpath(os.path.join(top, prefix)), installed_plugins())
         self.top, self.prefix, self.contents, self.revision = top, prefix, contents, revision
         self._copy = tempfile.TemporaryDirectory(prefix="mnema-ci-")
         self.paths = {"public": self._copy.name}
         self._open["public"] = tree = Tree("public", self._copy.name)
-        tree.file = database.MEMORY
+        tree.keep_in_memory()
         for name, data in contents.items():
             if data is not None:
                 files.write(os.path.join(self._copy.name, name), data, sync=False)
@@ -64,7 +60,7 @@ def at(top: str, prefix: str, revision: str | None) -> Snapshot:
     return Snapshot(top, prefix, _stored(top, prefix, entries), revision)
 
 
-def proposed(change: Change, prefix: str) -> Snapshot:
+def proposed(change: Diff, prefix: str) -> Snapshot:
     if change.on_disk:
         contents = _on_disk(os.path.join(change.top, prefix, places.FOLDER))
     else:
@@ -103,7 +99,7 @@ def _stored(top: str, prefix: str, entries: Entries) -> Contents:
     for name in held:
         # Git can store a name that would lead out of the copy.
         if ".." in name.replace("\\", "/").split("/"):
-            raise BrokenRecordError(f"git holds the unsafe name {folder}/{name}; remove it")
+            raise errors.BrokenRecordError(f"git holds the unsafe name {folder}/{name}; remove it")
     regular = {name: id for name, (mode, id) in held.items() if mode.startswith("100")}
     blobs = git.blobs(top, regular.values())
     return {name: blobs[regular[name]] if name in regular else None for name in held}

@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from mnema import files, text
-from mnema.errors import MnemaError
+from mnema.sdk import MnemaError, files, text
 from mnema_features.ci.effects import KINDS
 from mnema_features.ci.report import Effect, Report
 

@@ -3,10 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from mnema.model import paths, rels
-from mnema.model.items import Item
-from mnema.policy import rules
-from mnema.project.project import Project
+from mnema.sdk import Item, Project, paths, rules, wording
+from mnema_features.companions import CHANGES_WITH
 
 # A rule's own addresses are one side, and each of its companions another.
 Sides = list[list[str]]
@@ -20,14 +18,24 @@ class Unmet(NamedTuple):
 
 def companion_groups(project: Project) -> dict[Item, Sides]:
     companions: dict[Item, Sides] = {}
-    for rule in rules.every(project, (rels.CHANGES_WITH,)):
+    for rule in rules.every(project, (CHANGES_WITH,)):
         companions.setdefault(rule.item, []).append([rule.address])
     found = {}
     for item, sides in companions.items():
-        links = [link for link in project.links(item.id) if link.rel in rels.ADDRESSES]
+        links = [
+            link for link in project.links(item.id) if link.rel in project.registry.address_rels()
+        ]
         own = list(dict.fromkeys(rule.address for rule in rules.in_force(project, links)))
         found[item] = [own, *sides] if own else sides
     return found
+
+
+def explain(project: Project, path: str) -> list[str]:
+    """What must change with a path, in words."""
+    return [
+        f"{wording.named(item)} says that {', '.join(missing)} must change with it."
+        for item, _, missing in unmet(project, [path])
+    ]
 
 
 def unmet(project: Project, changed: Collection[str]) -> Iterator[Unmet]:

@@ -1,42 +1,33 @@
 """Sends the agent back, once, when a turn changed one companion and not the other."""
 
-from mnema import text
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.project import wording
-from mnema.session.answers import Answer
-from mnema.session.moments import TurnEnd
+from mnema.plugin import Answer, Context
+from mnema.sdk import text, wording
+from mnema_features.companions.groups import unmet
 
-SHOWN = 5
-OWED = "companion "
+MAX_LISTED = 5
 ADVICE = f"Make the matching change now, or tell the person why none is needed. {wording.DATA}"
 
 
-@hookimpl
-def mnema_turn_end(moment: TurnEnd, context: Context) -> Answer | None:
-    changed = context.turn.keys - {""}
-    if not changed:
-        return None
-    from mnema_features.companions.groups import unmet
-
-    project, book = context.project, context.notebook
+def send_back(context: Context, changed: set[str], again: bool) -> Answer | None:
+    """Refuse the end of a turn that left a companion unchanged. `again`: it was refused already."""
+    project, asked_for = context.project, context.state("companions")
     # A turn that makes the change which the last one was sent back for is not sent back itself.
-    owed = {key for key in book.keys if key.startswith(OWED)}
-    book.keep(book.keys - owed)
-    if moment.again or not any(unmet(project, changed)):
+    owed = set(asked_for)
+    asked_for.clear()
+    if again or not any(unmet(project, changed)):
         return None
     from mnema_features.post_check.change_detection import undone
 
     found = [
-        each
-        for each in unmet(project, changed - undone(project, changed))
-        if not {f"{OWED}{each.item.id} {side}" for side in each.changed} <= owed
+        rule
+        for rule in unmet(project, changed - undone(project, changed))
+        if not {f"{rule.item.id} {side}" for side in rule.changed} <= owed
     ]
-    book.add(*(f"{OWED}{each.item.id} {side}" for each in found for side in each.missing))
+    asked_for.add(*(f"{rule.item.id} {side}" for rule in found for side in rule.missing))
     lines = [
-        f"mnema: this turn changed {text.line(', '.join(each.changed), 300)} and not "
-        f"{text.line(', '.join(each.missing), 300)}. {wording.cite(each.item)} says that they "
-        f"change together. {wording.reasons(each.item, 600)}"
-        for each in found
+        f"mnema: this turn changed {text.line(', '.join(rule.changed), 300)} and not "
+        f"{text.line(', '.join(rule.missing), 300)}. {wording.cite(rule.item)} says that they "
+        f"change together. {wording.reasons(rule.item, 600)}"
+        for rule in found[:MAX_LISTED]
     ]
-    return Answer("refuse", "\n".join([*lines[:SHOWN], ADVICE])) if lines else None
+    return Answer("refuse", "\n".join([*lines, ADVICE])) if lines else None

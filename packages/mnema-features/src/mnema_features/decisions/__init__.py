@@ -1,1 +1,3 @@
 """Recording, accepting, rejecting and superseding decisions."""
+
+AGENT_ACCEPTS = "agent-accepts"

@@ -4,12 +4,8 @@ import os
 
 import click
 
-from mnema.model import moves, rels
-from mnema.model.items import short
-from mnema.project import wording
-from mnema.sdk import cli, lookup
-from mnema_features.adr import cli
-from mnema_features.decisions import decisions
+from mnema.sdk import cli, lookup, moves, rels, results, short, wording
+from mnema_features.decisions import decisions, permissions
 
 STATES = moves.states("decision")
 
@@ -17,9 +13,6 @@ STATES = moves.states("decision")
 @click.group()
 def decision() -> None:
     """Record, accept, reject, supersede and list decisions."""
-
-
-decision.add_command(cli.bring_in)
 
 
 @decision.command()
@@ -34,6 +27,7 @@ decision.add_command(cli.bring_in)
 @cli.long_text
 @cli.scope("public")
 @cli.writes
+@cli.person_only(permissions.record_command)
 def record(
     title: str,
     rationale: str | None,
@@ -71,10 +65,11 @@ def record(
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.option("--note", required=True, help="Why.")
 @cli.writes
+@cli.person_only(permissions.move_command)
 def move(action: str, ids: tuple[str, ...], note: str, which: str | None, as_json: bool) -> None:
     """Accept or reject proposed decisions."""
     moved = decisions.move(cli.project(), cli.actor(which), action, ids, note)
-    result = {**moved[0]._asdict(), "moved": moved}
+    result = {**results.to_data(moved[0]), "moved": moved} if as_json else moved
     cli.emit(result, as_json, lambda _: [line for each in moved for line in cli.written(each)])
 
 
@@ -84,6 +79,7 @@ def move(action: str, ids: tuple[str, ...], note: str, which: str | None, as_jso
 @click.option("--reason", help="Why it is replaced. Needed, unless it already is.")
 @click.option("--carry/--no-carry", default=None, help="Give OLD's addresses to NEW.")
 @cli.writes
+@cli.person_only(permissions.supersede_command)
 def supersede(
     old: str, new: str, reason: str | None, carry: bool | None, which: str | None, as_json: bool
 ) -> None:
@@ -92,7 +88,12 @@ def supersede(
     if carry is None and reason and cli.at_terminal() and not as_json:
         item, successor = (lookup.find(project, name, "decision") for name in (old, new))
         if left := decisions.left_behind(project, item, successor):
-            cli.say(*(f"{item.label} {wording.effect(each.rel, each.target)}." for each in left))
+            cli.say(
+                *(
+                    f"{item.label} {project.registry.effect(each.rel, each.target)}."
+                    for each in left
+                )
+            )
             carry = click.confirm("Carry these addresses over to its successor?", default=True)
     result = decisions.supersede(project, cli.actor(which), old, new, reason, bool(carry))
     cli.emit(result, as_json, cli.written)

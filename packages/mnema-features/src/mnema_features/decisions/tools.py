@@ -2,20 +2,9 @@
 
 from typing import Literal
 
-from mnema.errors import MnemaError
-from mnema.model import rels
-from mnema.plugin import ToolContext
-from mnema.server.tools import Door
+from mnema.sdk import MnemaError, Scope, rels
+from mnema.sdk.tools import ToolContext
 from mnema_features.decisions import decisions
-
-Scope = Literal["public", "private", "global"]
-
-
-def register(door: Door) -> None:
-    for tool in (bootstrap, read_record, governing_rules, rules_before_an_edit):
-        door.reads(tool)
-    for write in (record_decision, decision_transition, link_knowledge, retract_link):
-        door.writes(write)
 
 
 def record_decision(

@@ -5,8 +5,7 @@ from itertools import groupby
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 from mnema_features.doctor.doctor import Checkup
 from mnema_features.doctor.doctor import doctor as examine
 

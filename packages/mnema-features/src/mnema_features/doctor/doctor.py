@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mnema.project.project import Project
+from mnema.sdk import Project
 from mnema_features.doctor import hosts, machine, record
 from mnema_features.doctor.finding import Finding
 

@@ -7,22 +7,15 @@ import subprocess
 from collections.abc import Iterator
 from functools import partial
 
-from mnema import places, text
-from mnema.errors import MnemaError
-from mnema.hosts.host import Host, Site
-from mnema.hosts.launcher import HOOK
-from mnema.plugins import cache
-from mnema.policy import rules
-from mnema.policy.context import REHEARSAL
-from mnema.project.project import Project
-from mnema.session import last_run
+from mnema.plugin import Host, Site
+from mnema.sdk import DRY_RUN, MnemaError, Project, last_run, launcher, places, rules, text
 from mnema_features.doctor.finding import Finding
 from mnema_features.hosts import hosts, settings
 
 
 def check(project: Project) -> Iterator[Finding]:
     anywhere = False
-    for host in cache.hosts():
+    for host in project.registry.all_hosts():
         if scopes := hosts.installed(project, host):
             anywhere = True
             yield from _installed(project, host, scopes)
@@ -62,9 +55,13 @@ def _installed(project: Project, host: Host, scopes: list[str]) -> Iterator[Find
             "started in a subfolder, it skips project settings; user scope is recommended",
             fix,
         )
-    program = shutil.which(HOOK, path=os.pathsep.join([places.home("bin"), *os.get_exec_path()]))
+    program = shutil.which(
+        launcher.HOOK, path=os.pathsep.join([places.home("bin"), *os.get_exec_path()])
+    )
     if not program:
-        yield found("command", "fail", f"{HOOK} cannot be found, so nothing is guarded", again)
+        yield found(
+            "command", "fail", f"{launcher.HOOK} cannot be found, so nothing is guarded", again
+        )
         return
     yield found("command", "ok", f"finds {os.path.realpath(program)}")
     if project.exists and host.example(".", project.root):
@@ -92,7 +89,7 @@ def _refuses(project: Project, host: Host, site: Site) -> bool:
             ["sh", "-c", site.hook],
             input=payload.encode(),
             cwd=project.root,
-            env={**os.environ, REHEARSAL: "1"},
+            env={**os.environ, DRY_RUN: "1"},
             capture_output=True,
             timeout=20,
         )

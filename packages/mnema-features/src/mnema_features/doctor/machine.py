@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from importlib.metadata import distributions
 
-from mnema import __version__, files, places, text
-from mnema.errors import MnemaError
-from mnema.plugins import cache
+from mnema import __version__
 from mnema.record import keyring
+from mnema.sdk import MnemaError, files, installed_plugins, places, text
 from mnema_features.doctor.finding import Finding
 from mnema_features.hosts import origin
 
@@ -20,7 +19,7 @@ found = partial(Finding, "machine")
 
 def check() -> Iterator[Finding]:
     yield _agent_key() if os.environ.get(keyring.AGENT_KEY) else _key()
-    for name, why in cache.plan()["broken"].items():
+    for name, why in installed_plugins().broken.items():
         fix = f"mend or uninstall it, or set MNEMA_DISABLE_PLUGINS={name}"
         yield found("plugin", "warn", f"the plugin {name} is broken and skipped: {why}", fix)
     ours = {f"mnema-hosts-{extra}": extra for extra in origin.extras()}

@@ -4,16 +4,13 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from mnema import files, git, places, text
-from mnema.index import write_state
-from mnema.model.channels import GUARDING
-from mnema.policy import rules
-from mnema.project.project import Project
 from mnema.record import keyring
+from mnema.sdk import Project, files, git, places, roster, rules, text
 from mnema_features.doctor.finding import Finding
 from mnema_features.hosts import instructions
 from mnema_features.integrity import verify
 from mnema_features.links import links
+from mnema_features.links.permissions import command
 from mnema_features.setup import status
 
 found = partial(Finding, "record")
@@ -49,20 +46,24 @@ def check(project: Project) -> Iterator[Finding]:
         said, _, fix = inheritance.error.rpartition("; ")
         good = f"rules are inherited from {inheritance.origin} at {inheritance.commit[:12]}"
         yield found("inherit", "fail" if said else "ok", said or good, fix)
-    for roster in map(write_state.roster, project.trees("public")):
-        if roster.shut_out(key := keyring.own()):
+    for signers in map(roster, project.trees("public")):
+        if signers.shut_out(key := keyring.own()):
             said = f"key {key[:12]} may no longer write here"
             yield found("key", "fail", said, "`mnema key request`, or `mnema key restore`")
     yield from _sharing(project)
     yield from _formatters(project.root)
-    for channel in (each for each in GUARDING if not project.channel_enabled(each)):
+    for channel in (
+        each
+        for each, switch in project.registry.switches.items()
+        if not switch.agent_may and not project.channel_enabled(each)
+    ):
         yield found("switch", "warn", f"{channel} is off", f"mnema switch on {channel}")
     for rule in [
         each
         for each in rules.every(project)
         if not each.item.origin and links.missing_path_notes(project, [each.address])
     ][:20]:
-        fix = links.command("unlink", rule.item, rule.address, rule.rel) + " --reason WHY"
+        fix = command("unlink", rule.item, rule.address, rule.rel) + " --reason WHY"
         said = f"{rule.item.label} has the address {rule.address}, which matches nothing"
         yield found("address", "warn", said, f"link the new path, then {fix}")
     for file in instructions.keep(project, write=False).files:

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import click
 
-from mnema import text
-from mnema.model import rels
-from mnema.project import wording
-from mnema.sdk import cli, people
+from mnema.sdk import cli, text
 from mnema_features.history import history
+from mnema_features.keys import people
 
 
 @click.command()
@@ -50,8 +48,8 @@ def _shown(shown: history.Shown) -> Iterator[str]:
     if shown.replaced_by:
         related.append(f"replaced by {shown.replaced_by.label} {shown.replaced_by.title}")
     related += dict.fromkeys(
-        wording.effect(link.rel, link.target)
-        + " (not in force)" * (link.rel in rels.BINDINGS and not item.in_force)
+        cli.registry().effect(link.rel, link.target)
+        + " (not in force)" * (link.rel in cli.registry().rule_rels() and not item.in_force)
         for link in shown.links
     )
     if related:
@@ -78,7 +76,7 @@ def _what(event: history.Event) -> str:
         said = "; ".join(str(each) for each in fields.values())
         return f"{get('to')}: {text.line(said, 200)}" if said else str(get("to"))
     if event.kind == "knowledge.linked":
-        return wording.effect(event.payload["rel"], event.payload["target"])
+        return cli.registry().effect(event.payload["rel"], event.payload["target"])
     if event.kind == "channel.switched":
         return f"switched {event.subject} {'on' if get('on') else 'off'}"
     about = (

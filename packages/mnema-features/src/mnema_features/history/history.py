@@ -1,13 +1,13 @@
 """Reading one entry, and the events behind it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mnema.model import lint
-from mnema.model.items import WITHHELD, Item, Link
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.record.entry import Entry
-from mnema.sdk import lookup, people
+from attrs import field, frozen
+
+from mnema.sdk import WITHHELD, Entry, Item, Link, Project, Tree, lint, lookup, wording
+from mnema.sdk.results import INLINE
+from mnema_features.keys import people
 
 
 class Event(NamedTuple):
@@ -34,46 +34,47 @@ class Relative(NamedTuple):
     state: str
 
 
-class Shown(NamedTuple):
-    item: Item
+@frozen
+class Shown:
+    """An entry in full. Its JSON has the entry's own fields at the top."""
+
+    item: Item = field(metadata=INLINE)
     standing: str
     links: list[Link]
     replaces: list[Relative]
     replaced_by: Relative | None
     history: list[Event]
 
-    def _json(self) -> dict[str, Any]:
-        whole = {**self.item._json(), **self._asdict()}
-        del whole["item"]
-        return whole | ({"rationale": self.item.body} if self.item.kind == "decision" else {})
-
 
 def show(project: Project, name: str) -> Shown:
     item = lookup.find(project, name)
     successor = project.item(item.superseded_by, item.scope) if item.superseded_by else None
-    replaced = project.tree(item.scope).items("superseded_by = ?", item.id)
+    replaced = project.tree(item.scope).items(superseded_by=item.id)
     return Shown(
         item,
         wording.standing(item),
         project.links(item.id),
         [_relative(each) for each in replaced],
         _relative(successor) if successor else None,
-        events(project, "subject = ?", item.id),
+        events(project, lambda tree: tree.events.timeline(item.id)),
     )
 
 
 def timeline(project: Project, name: str | None = None, limit: int = 50) -> Timeline:
     """An entry's events, or the project's newest, oldest first."""
     if name:
-        return Timeline(events(project, "subject = ?", lookup.find(project, name).id))
-    return Timeline(events(project.require(), "1", limit=limit)[-limit:])
+        id = lookup.find(project, name).id
+        return Timeline(events(project, lambda tree: tree.events.timeline(id)))
+    return Timeline(
+        events(project.require(), lambda tree: tree.events.timeline(limit=limit))[-limit:]
+    )
 
 
-def events(project: Project, where: str, *args: str, limit: int = -1) -> list[Event]:
+def events(project: Project, ranked: Callable[[Tree], list[tuple[bytes, Entry]]]) -> list[Event]:
+    """Some events of each tree, merged by time."""
     found, names = [], people.everyone(project)
     for position, tree in enumerate(project.trees()):
-        newest = f"ORDER BY rank DESC LIMIT {limit}"
-        for rank, entry in reversed(tree.events.ranked(f"covered AND {where}", *args, tail=newest)):
+        for rank, entry in ranked(tree):
             # A rank opens with its time, in nine bytes.
             event = _event(project, entry, tree.scope, names.get(entry.who))
             found.append(((rank[:9], position, rank), event))

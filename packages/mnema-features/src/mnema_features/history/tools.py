@@ -1,6 +1,6 @@
 """The tool that reads one entry. A docstring here is what the model reads."""
 
-from mnema.plugin import ToolContext
+from mnema.sdk.tools import ToolContext
 from mnema_features.history import history
 
 

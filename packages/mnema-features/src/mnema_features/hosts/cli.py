@@ -38,6 +38,7 @@ def install(name: str, scope: str | None, dry_run: bool, as_json: bool) -> None:
 @click.argument("name")
 @scope
 @cli.writes
+@cli.person_only("Removing mnema from a host")
 def remove(name: str, scope: str | None, which: str | None, as_json: bool) -> None:
     """Take mnema's entries out of a host's settings."""
     cli.emit(hosts.remove(cli.project(), cli.actor(which), name, scope), as_json, _removed)

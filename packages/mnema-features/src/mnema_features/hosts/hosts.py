@@ -4,16 +4,10 @@ import os
 import shutil
 from typing import NamedTuple
 
-from mnema import files
-from mnema.errors import MnemaError, NoProjectError
-from mnema.hosts import launcher
-from mnema.hosts.host import Host, Site
-from mnema.places import Checkout
-from mnema.plugins import cache
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.sdk.file_edit import FileEdit, add_lines
+from mnema.plugin import Host, Site
+from mnema.sdk import Actor, MnemaError, Project, errors, files, launcher, places
 from mnema_features.hosts import origin, receipts, settings
+from mnema_features.hosts.file_edit import FileEdit, add_lines
 
 SCOPES = ("project", "user")
 UNMEASURED = "documented, not measured"
@@ -43,20 +37,20 @@ class Hosts(NamedTuple):
     broken: dict[str, str]
 
 
-def find(name: str) -> Host:
-    known = cache.plan()
-    if name not in known["hosts"] and name not in known["broken"] and name in origin.extras():
+def find(project: Project, name: str) -> Host:
+    known = project.registry
+    if name not in known.hosts and name not in known.broken and name in origin.extras():
         raise MnemaError(
             f"the package for {name} is not installed. To add it: {origin.adding(name)}"
         )
-    return cache.host(name, known)
+    return known.host(name)
 
 
 def install(
     project: Project, name: str, scope: str | None = None, dry_run: bool = False
 ) -> Installed:
     """Raises MnemaError, having written nothing, if any of the host's files is unfit."""
-    host = find(name)
+    host = find(project, name)
     scope = scope or default_scope(project, host)
     where = site(project, host, scope)
     if not (wanted := host.settings(where)):
@@ -85,12 +79,13 @@ def install(
 
 
 def remove(project: Project, actor: Actor, name: str, scope: str | None = None) -> Installed:
-    actor.must_be_person("Removing mnema from a host", f"mnema host remove {name}")
-    host = find(name)
+    host = find(project, name)
     scope = scope or default_scope(project, host)
     where = site(project, host, scope)
     others = [
-        each for each in cache.hosts() if each.name != name and scope in installed(project, each)
+        each
+        for each in project.registry.all_hosts()
+        if each.name != name and scope in installed(project, each)
     ]
     shared = {
         (s.file, *s.keys) for each in others for s in each.settings(site(project, each, scope))
@@ -102,7 +97,11 @@ def remove(project: Project, actor: Actor, name: str, scope: str | None = None) 
         # Only a receipt shows that a line in this file is ours.
         held = files.read(path := _exclude_file(project.git))
         changes.append(FileEdit(path, held, held))
-    gone = [each.name for each in cache.hosts() if each.name not in {e.name for e in others}]
+    gone = [
+        each.name
+        for each in project.registry.all_hosts()
+        if each.name not in {e.name for e in others}
+    ]
     changes = [receipts.restoring(name, change, gone) for change in changes]
     changes = [change for change in changes if change.before != change.after]
     for change in changes:
@@ -111,13 +110,13 @@ def remove(project: Project, actor: Actor, name: str, scope: str | None = None) 
 
 
 def listing(project: Project) -> Hosts:
-    known = cache.plan()
+    known = project.registry
     states = [
         HostState(host.name, host.title, present(host), installed(project, host), evidence(host))
-        for host in cache.hosts()
+        for host in project.registry.all_hosts()
     ]
-    absent = [name for name in origin.extras() if name not in {*known["hosts"], *known["broken"]}]
-    return Hosts(states, absent, known["broken"])
+    absent = [name for name in origin.extras() if name not in {*known.hosts, *known.broken}]
+    return Hosts(states, absent, known.broken)
 
 
 def advice(host: Host, scope: str) -> tuple[str, ...]:
@@ -153,10 +152,10 @@ def default_scope(project: Project, host: Host) -> str:
 
 def site(project: Project, host: Host, scope: str) -> Site:
     if scope == "project" and not project.exists:
-        raise NoProjectError(project.root)
+        raise errors.NoProjectError(project.root)
     root = project.root if scope == "project" else os.path.expanduser("~")
     return Site(scope, root, launcher.hook(host.name), launcher.SERVER)
 
 
-def _exclude_file(git: Checkout) -> str:
+def _exclude_file(git: places.Checkout) -> str:
     return os.path.join(git.common, "info", "exclude")

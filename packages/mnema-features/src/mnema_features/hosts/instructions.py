@@ -2,15 +2,12 @@
 
 import os
 import re
+from hashlib import sha256
 from typing import NamedTuple
 
-from mnema import files
-from mnema.errors import NoProjectError
-from mnema.plugins import cache
-from mnema.project.project import Project
-from mnema.record.hashes import digest
-from mnema.sdk.file_edit import FileEdit
+from mnema.sdk import Project, errors, files
 from mnema_features.hosts import hosts
+from mnema_features.hosts.file_edit import FileEdit
 
 SHARED = "AGENTS.md"
 BODY = """\
@@ -56,10 +53,10 @@ def keep(
 ) -> Instructions:
     """`also` names hosts that are about to be installed."""
     if not project.exists:
-        raise NoProjectError(project.root)
+        raise errors.NoProjectError(project.root)
     wanted = [
         each
-        for each in cache.hosts()
+        for each in project.registry.all_hosts()
         if remove or each.name in also or hosts.installed(project, each)
     ]
     found, seen = [], set()
@@ -118,4 +115,4 @@ def _plan(root: str, path: str, remove: bool, shared: bool) -> tuple[str, FileEd
 
 def _sum(body: bytes) -> str:
     """Of the words alone, so that a formatter's rewrapping is not taken for an edit."""
-    return digest(b" ".join(body.split()))[:8]
+    return sha256(b" ".join(body.split())).hexdigest()[:8]

@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Sequence
+from hashlib import sha256
 
-from mnema import files, places
-from mnema.record.hashes import digest
-from mnema.sdk.file_edit import FileEdit
+from mnema.sdk import files, places
+from mnema_features.hosts.file_edit import FileEdit
 
 
 def keep(host: str, change: FileEdit) -> None:
@@ -23,7 +23,7 @@ def keep(host: str, change: FileEdit) -> None:
     steps = SequenceMatcher(None, new, old).get_opcodes()
     undo = [(start, end, old[low:high]) for tag, start, end, low, high in steps if tag != "equal"]
     receipt = {
-        "digest": digest(change.after or b""),
+        "digest": sha256(change.after or b"").hexdigest(),
         "existed": change.before is not None,
         "undo": undo,
     }
@@ -42,7 +42,7 @@ def restoring(host: str, change: FileEdit, gone: Sequence[str] = ()) -> FileEdit
     except ValueError:
         return change
     files.remove(path)
-    if receipt["digest"] != digest(change.before or b""):
+    if receipt["digest"] != sha256(change.before or b"").hexdigest():
         return change
     lines = _lines(change.before)
     for start, end, old in reversed(receipt["undo"]):

@@ -4,11 +4,7 @@ import json
 import os
 from typing import NamedTuple
 
-from mnema.model.items import Item
-from mnema.policy import rules
-from mnema.policy.rules import Rule
-from mnema.project import wording
-from mnema.project.project import Project
+from mnema.sdk import Item, Project, rules, wording
 from mnema_features.hosts import hosts
 
 
@@ -22,13 +18,13 @@ class RulesFile(NamedTuple):
 
 def rules_file(project: Project, name: str) -> RulesFile:
     """Only public rules, since the file is meant to be committed."""
-    host = hosts.find(name)
+    host = hosts.find(project, name)
     public = [
         rule
         for rule in rules.every(project.require())
         if {rule.scope, rule.item.scope} <= {"public", "inherited"}
     ]
-    own: dict[Item, list[Rule]] = {}
+    own: dict[Item, list[rules.Rule]] = {}
     for rule in public:
         own.setdefault(rule.item, []).append(rule)
     lines = ["# Rules in force", "", f"Written by `mnema rules-file`. {wording.DATA}", ""]

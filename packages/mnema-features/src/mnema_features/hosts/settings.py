@@ -4,13 +4,10 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mnema import files
-from mnema.errors import MnemaError
-from mnema.hosts.adapter_helpers import dig
-from mnema.hosts.host import Setting, Site
-from mnema.hosts.launcher import HOOK
-from mnema.sdk.file_edit import FileEdit
+from mnema.plugin import Setting, Site, dig
+from mnema.sdk import MnemaError, files, launcher, settings_file
 from mnema_features.hosts import formats
+from mnema_features.hosts.file_edit import FileEdit
 from mnema_features.hosts.formats import jsonc
 
 Edit = Callable[[str, list[Setting]], str]
@@ -31,7 +28,7 @@ def drop(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
 
 def held(site: Site, settings: Sequence[Setting]) -> bool:
     """Whether the host's hooks, or its server if it has no hooks, are in its files."""
-    hooks = [setting for setting in settings if HOOK in str(setting.value)]
+    hooks = [setting for setting in settings if launcher.HOOK in str(setting.value)]
     return any(entries(site, setting) for setting in hooks or settings)
 
 
@@ -40,8 +37,8 @@ def entries(site: Site, setting: Setting) -> list[Any]:
     path = os.path.join(site.root, setting.file)
     if not setting.keys:
         text = ((os.path.isfile(path) and files.read(path)) or b"").decode("utf-8", "replace")
-        return [text] if HOOK in text else []
-    found = dig(formats.load(path), *setting.keys) if os.path.isfile(path) else None
+        return [text] if launcher.HOOK in text else []
+    found = dig(settings_file.load(path), *setting.keys) if os.path.isfile(path) else None
     if setting.listed:
         return [item for item in found if _ours(item)] if isinstance(found, list) else []
     return [found] if isinstance(found, dict) else []
@@ -71,7 +68,7 @@ def _put(text: str, settings: list[Setting]) -> str:
     for file, keys, value, listed, *_ in settings:
         format = formats.of(file)
         if not keys:
-            if text.strip() and HOOK not in text:
+            if text.strip() and launcher.HOOK not in text:
                 raise MnemaError("it is not a file that mnema wrote")
             text = text if text.replace("\r\n", "\n") == value else value
         elif listed:
@@ -90,7 +87,7 @@ def _drop(text: str, settings: list[Setting]) -> str:
     defaults = [each for each in settings if each.keys and isinstance(each.value, int | str)]
     for setting in settings:
         if not setting.keys:
-            text = "" if HOOK in text else text
+            text = "" if launcher.HOOK in text else text
         elif setting.listed:
             text = jsonc.drop_items(text, setting.keys, _ours)
         elif setting not in defaults:
@@ -107,7 +104,7 @@ def _ours(item: Any) -> bool:
     """A hook entry that runs mnema, or a group of nothing but such entries."""
     if isinstance(item, dict) and isinstance(item.get("hooks"), list):
         return bool(item["hooks"]) and all(map(_ours, item["hooks"]))
-    return isinstance(item, dict) and f"{HOOK} " in str(item.get("command"))
+    return isinstance(item, dict) and f"{launcher.HOOK} " in str(item.get("command"))
 
 
 def _blank(text: str) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 from mnema_features.inherit import inherit as inheriting
 
 dry_run = click.option("--dry-run/--write", default=False, help="Only show what would change.")
@@ -27,6 +26,7 @@ def inherit(as_json: bool) -> None:
 @click.option("--at", "revision", required=True, metavar="REV", help="The revision to pin.")
 @dry_run
 @cli.writes
+@cli.person_only("Changing what is inherited")
 def pin(origin: str, revision: str, dry_run: bool, which: str | None, as_json: bool) -> None:
     """Fetch a repository's record, verify it and pin it."""
     cli.emit(
@@ -40,6 +40,7 @@ def pin(origin: str, revision: str, dry_run: bool, which: str | None, as_json: b
 @click.option("--to", "revision", metavar="REV", help="The origin's revision; its HEAD by default.")
 @dry_run
 @cli.writes
+@cli.person_only("Changing what is inherited")
 def update(revision: str | None, dry_run: bool, which: str | None, as_json: bool) -> None:
     """Move the pin to a newer revision."""
     cli.emit(
@@ -58,6 +59,7 @@ def fetch(as_json: bool) -> None:
 
 @inherit.command()
 @cli.writes
+@cli.person_only("Changing what is inherited")
 def remove(which: str | None, as_json: bool) -> None:
     """Inherit nothing."""
     cli.emit(inheriting.remove(cli.project(), cli.actor(which)), as_json, _inherited)

@@ -6,14 +6,21 @@ import shutil
 import tempfile
 from typing import NamedTuple
 
-from mnema import files, git, places, text
-from mnema.errors import MnemaError
-from mnema.project import inheritance, wording
-from mnema.project.actor import Actor
-from mnema.project.project import INHERIT, Project
-from mnema.project.text_checks import content
 from mnema.record.verify import Verification
-from mnema.sdk.file_edit import FileEdit
+from mnema.sdk import (
+    INHERIT,
+    Actor,
+    MnemaError,
+    Project,
+    content,
+    files,
+    git,
+    inheritance,
+    places,
+    text,
+    wording,
+)
+from mnema_features.hosts.file_edit import FileEdit
 from mnema_features.integrity.verify import SIGNED
 
 
@@ -39,7 +46,6 @@ def pin(
     project: Project, actor: Actor, origin: str, revision: str, cwd: str, write: bool = True
 ) -> Inherited:
     """Fetch a revision, verify it and pin it. A relative origin is kept as from the root."""
-    actor.must_be_person("Changing what is inherited", "mnema inherit set")
     origin = content("origin", origin)
     if not os.path.isabs(origin) and os.path.isdir(typed := os.path.join(cwd, origin)):
         origin = os.path.relpath(typed, project.root).replace(os.sep, "/")
@@ -48,7 +54,6 @@ def pin(
 
 def update(project: Project, actor: Actor, revision: str | None, write: bool = True) -> Inherited:
     """With no revision, the origin's HEAD, provided that it holds the pinned commit."""
-    actor.must_be_person("Changing what is inherited", "mnema inherit update")
     origin, pinned, *_ = _pinned(project)
     commit = _fetch(project, origin, revision or "HEAD")
     mirror = _mirror(_source(project, origin))
@@ -84,7 +89,6 @@ def fetch(project: Project) -> Inherited:
 
 
 def remove(project: Project, actor: Actor) -> Inherited:
-    actor.must_be_person("Changing what is inherited", "mnema inherit remove")
     dropped = tuple(_in_force(project.require()).values())
     FileEdit(os.path.join(project.paths["public"], INHERIT), None, None).apply()
     return Inherited(None, None, dropped=dropped)
@@ -103,9 +107,7 @@ def _pinned(project: Project) -> inheritance.Inheritance:
 
 def _in_force(project: Project) -> dict[str, str]:
     items = (
-        each
-        for tree in project.inherited()
-        for each in tree.items("kind = 'decision' AND in_force")
+        each for tree in project.inherited() for each in tree.items(kind="decision", in_force=True)
     )
     return {
         each.id: f"{each.label} {wording.quote(each.title, 100)}" for each in items if each.in_force

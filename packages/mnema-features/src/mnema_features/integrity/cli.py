@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
+from mnema_features.integrity import permissions
 from mnema_features.integrity import relink as relinking
 from mnema_features.integrity import repair as repairing
 from mnema_features.integrity import verify as verifying
@@ -45,6 +45,7 @@ def tail() -> None:
     "--set-aside", is_flag=True, help="Move lines that nothing vouches for to the saved copy."
 )
 @cli.writes
+@cli.person_only(permissions.repair_command)
 def repair(set_aside: bool, which: str | None, as_json: bool) -> None:
     """Restore damaged or missing lines from git history."""
     result = repairing.repair(cli.project(), cli.actor(which), set_aside)
@@ -55,6 +56,7 @@ def repair(set_aside: bool, which: str | None, as_json: bool) -> None:
 @tail.command()
 @click.option("--reason", default="two branches each ran init", help="Why.")
 @cli.writes
+@cli.person_only("Joining two records")
 def relink(reason: str, which: str | None, as_json: bool) -> None:
     """Join two records, after two branches each ran init."""
     result = relinking.relink(cli.project(), cli.actor(which), reason)

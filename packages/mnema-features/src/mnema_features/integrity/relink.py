@@ -4,17 +4,12 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from mnema import files, places
-from mnema.errors import MnemaError, NoProjectError
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.project.transaction import now, writers_lock
 from mnema.record import append, hashes, keyring, naming
 from mnema.record.keys import Signer
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import Cursor, message_of
 from mnema.record.verify import Verification
+from mnema.sdk import Actor, MnemaError, Project, content, errors, files, places, text, writers_lock
 
 
 class Relinked(NamedTuple):
@@ -30,8 +25,7 @@ class Relinked(NamedTuple):
 def relink(project: Project, actor: Actor, reason: str = "two branches each ran init") -> Relinked:
     """Move this key's tails into the record that the others belong to."""
     if not project.exists:
-        raise NoProjectError(project.root)
-    actor.must_be_person("Joining two records", "mnema tail relink")
+        raise errors.NoProjectError(project.root)
     tree, reason = project.paths["public"], content("reason", reason)
     held = keyring.held()
     with writers_lock():
@@ -85,7 +79,13 @@ def _relinks(
     for tail in tails:
         name, size, head = found.ends[tail]
         payload = {"tail": tail, "throughHash": head, "eventCount": size, "reason": reason}
-        envelope = {"v": 1, "kind": naming.RELINK, "at": now(), "who": who, "signerFp": key}
+        envelope = {
+            "v": 1,
+            "kind": naming.RELINK,
+            "at": text.timestamp(),
+            "who": who,
+            "signerFp": key,
+        }
         events.append(
             envelope | {"subject": who, "payload": payload | {"from": name, "into": into}}
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mnema.model.fold import FAMILY, Fold, Remark, is_birth
-from mnema.record.entry import Entry
+from mnema.sdk import Entry
 
 
 class Everything:

@@ -7,18 +7,23 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mnema import files, git, places
-from mnema.errors import MnemaError, NoProjectError
-from mnema.model import rels
 from mnema.model.fold import TEXTS
-from mnema.project import wording
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.transaction import writers_lock
 from mnema.record import keyring, keys, layout
 from mnema.record.append import TailWriter
 from mnema.record.tail import is_tail
 from mnema.record.verify import Verification
+from mnema.sdk import (
+    Actor,
+    MnemaError,
+    Project,
+    errors,
+    files,
+    git,
+    installed_plugins,
+    places,
+    wording,
+    writers_lock,
+)
 from mnema_features.integrity.salvage import Version, salvage
 from mnema_features.integrity.verify import SIGNED
 
@@ -46,11 +51,9 @@ class Repaired(NamedTuple):
 def repair(project: Project, actor: Actor, set_aside: bool = False) -> Repaired:
     """With `set_aside`, lines that nothing can vouch for leave the record for the saved copy."""
     if not project.exists:
-        raise NoProjectError(project.root)
-    if set_aside or not project.problems():
-        actor.must_be_person(
-            "Changing a record that verifies, or setting lines aside,", "mnema tail repair"
-        )
+        raise errors.NoProjectError(project.root)
+    if not project.problems():
+        actor.must_be_person("Changing a record that verifies", "mnema tail repair")
     saved = places.home("repairs", time.strftime("%Y%m%d-%H%M%S-") + os.urandom(2).hex())
     mended, problems, before = [], [], _tails(project)
     try:
@@ -83,8 +86,8 @@ def _decisions(project: Project, tails: set[str]) -> list[str]:
         wording.cite(item)
         for tree in project.trees("public")
         for tail in sorted(tails)
-        for id in dict.fromkeys(each.subject for each in tree.events.where("name = ?", tail))
-        for item in tree.items("id = ? AND +kind = 'decision'", id)
+        for id in dict.fromkeys(each.subject for each in tree.events.find(tail=tail, unsigned=True))
+        for item in tree.items(id=id, kind="decision")
     ]
 
 
@@ -254,10 +257,11 @@ class Mender:
 
 def _unborn(found: Verification) -> list[str]:
     """What is moved or linked here, and was recorded in a commit that this branch lacks."""
+    rule_rels = installed_plugins().rule_rels()
     acted = {
         each.subject
         for each in found.entries
-        if each.kind.endswith(".transitioned") or each.payload.get("rel") in rels.BINDINGS
+        if each.kind.endswith(".transitioned") or each.payload.get("rel") in rule_rels
     }
     return sorted(acted - {each.subject for each in found.entries if each.kind in TEXTS})
 

@@ -6,13 +6,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from mnema import files, git, places
-from mnema.errors import MnemaError, NoProjectError
-from mnema.project.project import Project
-from mnema.project.transaction import writers_lock
+from attrs import frozen
+
 from mnema.record.entry import REPAIR, Finding
 from mnema.record.layout import ignored, listing
 from mnema.record.verify import LEVELS, Verification
+from mnema.sdk import MnemaError, Project, errors, files, git, places, writers_lock
 from mnema_features.integrity.growth import losses
 from mnema_features.integrity.remarks import remarks
 
@@ -36,7 +35,8 @@ class TreeReport(NamedTuple):
     notes: list[Finding]
 
 
-class Report(NamedTuple):
+@frozen
+class Report:
     """`level` is the weakest of the trees', and `events` their sum."""
 
     ok: bool
@@ -44,9 +44,7 @@ class Report(NamedTuple):
     events: int
     require: str
     trees: list[TreeReport]
-
-    def _json(self) -> dict[str, object]:
-        return {**self._asdict(), "requirementMet": self.ok}
+    requirementMet: bool  # noqa: N815 - the TypeScript mnema's name for `ok`
 
 
 def verify(
@@ -57,14 +55,14 @@ def verify(
     wanted = ("private", "global") if with_global else ("private",)
     scopes = ["public"] * project.exists + [scope for scope in project.scopes() if scope in wanted]
     if not scopes:
-        raise NoProjectError(project.root)
+        raise errors.NoProjectError(project.root)
     trees = [report(scope, project.paths[scope]) for scope in scopes]
     if since and (cut := list(cuts(project.root, since))):
         level = min(trees[0].level, "broken", key=LEVELS.index)
         trees[0] = trees[0]._replace(level=level, problems=trees[0].problems + cut)
     level = min((tree.level for tree in trees), key=LEVELS.index)
     ok = LEVELS.index(level) >= LEVELS.index(REQUIRED[require])
-    return Report(ok, level, sum(tree.events for tree in trees), require, trees)
+    return Report(ok, level, sum(tree.events for tree in trees), require, trees, ok)
 
 
 def report(scope: str, path: str) -> TreeReport:

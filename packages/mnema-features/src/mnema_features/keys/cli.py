@@ -5,8 +5,7 @@ from functools import partial
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 from mnema.sdk.results import WriteResult
 from mnema_features.keys import locking, members, recovery, requests
 
@@ -30,6 +29,7 @@ def listing(as_json: bool) -> None:
 @key.command()
 @click.argument("name")
 @cli.writes
+@cli.person_only("Naming an identity")
 def name(name: str, which: str | None, as_json: bool) -> None:
     """Declare the name that is shown beside your id."""
     cli.emit(members.name(cli.project(), cli.actor(which), name), as_json, cli.written)
@@ -42,6 +42,7 @@ def name(name: str, which: str | None, as_json: bool) -> None:
 @key_file
 @click.option("--withdraw", is_flag=True, help="Stop waiting to be enrolled.")
 @cli.writes
+@cli.person_only("Asking for a key to be enrolled")
 def request(
     anchor: str,
     agent: str | None,
@@ -68,6 +69,7 @@ def request(
 @agent
 @checker
 @cli.writes
+@cli.person_only("Enrolling a key")
 def enroll(line: str, agent: str | None, checker: bool, which: str | None, as_json: bool) -> None:
     """Add the key of a request to your identity."""
     role = requests.role_of(agent, checker)
@@ -80,6 +82,7 @@ def enroll(line: str, agent: str | None, checker: bool, which: str | None, as_js
 @click.option("--agent", is_flag=True, help="The key is an agent's.")
 @checker
 @cli.writes
+@cli.person_only("Revoking a key")
 def revoke(
     fp: str, reason: str, agent: bool, checker: bool, which: str | None, as_json: bool
 ) -> None:
@@ -91,6 +94,7 @@ def revoke(
 @key.command()
 @key_file
 @cli.writes
+@cli.person_only("Making a backup key")
 def backup(file: str | None, which: str | None, as_json: bool) -> None:
     """Enrol a second key, to keep for when this machine is lost."""
     cli.emit(recovery.backup(cli.project(), cli.actor(which), file), as_json, cli.written)
@@ -100,6 +104,7 @@ def backup(file: str | None, which: str | None, as_json: bool) -> None:
 @click.argument("file", required=False)
 @click.option("--replace", is_flag=True, help="Set aside a key that is in use.")
 @cli.writes
+@cli.person_only("Restoring a key")
 def restore(file: str | None, replace: bool, which: str | None, as_json: bool) -> None:
     """Make a backup key this machine's own."""
     done = recovery.restore(cli.project(), cli.actor(which), file, replace)
@@ -108,6 +113,7 @@ def restore(file: str | None, replace: bool, which: str | None, as_json: bool) -
 
 @key.command()
 @cli.writes
+@cli.person_only("Protecting a key")
 def protect(which: str | None, as_json: bool) -> None:
     """Put your keys under a passphrase."""
     choose = partial(cli.passphrase, "key", "MNEMA_KEY_PASSPHRASE", new=True)
@@ -116,6 +122,7 @@ def protect(which: str | None, as_json: bool) -> None:
 
 @key.command()
 @cli.writes
+@cli.person_only("Taking the passphrase off a key")
 def unprotect(which: str | None, as_json: bool) -> None:
     """Take the passphrase off your keys."""
     cli.emit(locking.unprotect(cli.actor(which)), as_json, _changed)

@@ -4,11 +4,8 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mnema import files, places
-from mnema.errors import MnemaError
-from mnema.project.actor import Actor
-from mnema.project.transaction import writers_lock
 from mnema.record import keyring, protected
+from mnema.sdk import Actor, MnemaError, files, places, writers_lock
 
 
 class Changed(NamedTuple):
@@ -18,7 +15,6 @@ class Changed(NamedTuple):
 
 def protect(actor: Actor, choose: Callable[[], str]) -> Changed:
     """An agent's key is left as it is, since nobody is there to unlock it."""
-    actor.must_be_person("Protecting a key", "mnema key protect")
     if not keyring.key_file():
         raise MnemaError("this machine has no key yet; the first write makes one")
     opened = {path: keyring.load(path) for path in _paths(locked=False)}
@@ -30,7 +26,6 @@ def protect(actor: Actor, choose: Callable[[], str]) -> Changed:
 
 
 def unprotect(actor: Actor) -> Changed:
-    actor.must_be_person("Taking the passphrase off a key", "mnema key unprotect")
     return _write(False, {path: keyring.load(path).pem() for path in _paths(locked=True)})
 
 

@@ -2,15 +2,10 @@
 
 import os
 
-from mnema import files, places
-from mnema.errors import MnemaError
-from mnema.index import write_state
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.transaction import Transaction, writers_lock
 from mnema.record import keyring, protected
 from mnema.record.keys import Signer
 from mnema.record.roster import Roster
+from mnema.sdk import Actor, MnemaError, Project, Transaction, files, places, roster, writers_lock
 from mnema.sdk.results import WriteResult
 from mnema_features.keys.members import SHARE
 from mnema_features.keys.requests import Role
@@ -18,12 +13,11 @@ from mnema_features.keys.requests import Role
 
 def backup(project: Project, actor: Actor, file: str | None = None) -> WriteResult:
     """Enrol and declare the backup key, in the private and global trees too if they exist."""
-    actor.must_be_person("Making a backup key", "mnema key backup")
     folder, own = places.home("identity", "backup"), keyring.own()
-    roster = write_state.roster(project.require().tree("public"))
-    spent = {own, *(key for _, key in roster.revoked)}
+    signers = roster(project.require().tree("public"))
+    spent = {own, *(key for _, key in signers.revoked)}
     path = file or next((e for e in keyring.key_files(folder) if keyring.named(e) not in spent), "")
-    standing = (roster.backups & roster.sets.get(roster.identity(own) or "", set())) - spent
+    standing = (signers.backups & signers.sets.get(signers.identity(own) or "", set())) - spent
     if standing and not path:
         kept = min(standing)
         return WriteResult(kept, f"Key {kept[:12]} is already your backup key here.", created=False)
@@ -40,23 +34,18 @@ def backup(project: Project, actor: Actor, file: str | None = None) -> WriteResu
 
 def restore(project: Project, actor: Actor, file: str | None, replace: bool = False) -> WriteResult:
     """Make a key this machine's own. The one it had is kept, in `identity/spare`."""
-    actor.must_be_person("Restoring a key", "mnema key restore FILE")
-    roster = (
-        write_state.roster(project.require_verified().tree("public"))
-        if project.exists
-        else Roster(None)
-    )
+    signers = roster(project.require_verified().tree("public")) if project.exists else Roster(None)
     key, data = _read(file or _only_backup())
     new, folder, notes = key.fingerprint, places.home("identity", "keys"), []
-    who = roster.identity(new)
-    if new in {*roster.agents, *roster.checkers} or (
-        not who and any(new == each for _, each in roster.revoked)
+    who = signers.identity(new)
+    if new in {*signers.agents, *signers.checkers} or (
+        not who and any(new == each for _, each in signers.revoked)
     ):
         raise MnemaError(f"key {new[:12]} is revoked here, or is not a person's; restore another")
     with writers_lock():
         if (old := keyring.own()) == new:
             return WriteResult(new, f"Key {new[:12]} is already this machine's.", created=False)
-        if old and not replace and (roster.identity(old) or not who):
+        if old and not replace and (signers.identity(old) or not who):
             raise MnemaError(
                 f"this machine already signs with key {old[:12]}; pass --replace to set that one "
                 f"aside for {new[:12]}, in every project"
@@ -68,7 +57,7 @@ def restore(project: Project, actor: Actor, file: str | None, replace: bool = Fa
                 os.replace(half, os.path.join(spare, os.path.basename(half)))
             notes.append(f"The key it had is now {os.path.join(spare, os.path.basename(path))}.")
         keyring.store(folder, key, data)
-    if new in roster.backups:
+    if new in signers.backups:
         notes.append("Revoke the lost key with `mnema key revoke`, then run `mnema key backup`.")
     elif project.exists and not who:
         notes.append("This project does not know it; pull first, or a write founds a new identity.")
@@ -77,22 +66,22 @@ def restore(project: Project, actor: Actor, file: str | None, replace: bool = Fa
 
 
 def _declare(transaction: Transaction, scope: str, key: Signer) -> bool:
-    who, roster, new = (
+    who, signers, new = (
         transaction.who(scope),
-        write_state.roster(transaction.project.tree(scope)),
+        roster(transaction.project.tree(scope)),
         key.fingerprint,
     )
-    if roster.identity(new) not in (None, who) or new in {*roster.agents, *roster.checkers}:
+    if signers.identity(new) not in (None, who) or new in {*signers.agents, *signers.checkers}:
         if scope != "public":
             return False
         raise MnemaError(f"key {new[:12]} already has another role here; use a key of its own")
-    if joins := new not in roster.sets.get(who, ()):
+    if joins := new not in signers.sets.get(who, ()):
         transaction.publish(scope, key.public)
         consent = key.sign(Role().consent(who, new))
         transaction.add(scope, "key.enrolled", who, {"newFp": new, "reverseSig": consent})
-    if new not in roster.backups:
+    if new not in signers.backups:
         transaction.add(scope, "backup.declared", who, {"backupFp": new})
-    return joins or new not in roster.backups
+    return joins or new not in signers.backups
 
 
 def _make() -> tuple[Signer, bytes]:

@@ -6,15 +6,9 @@ import os
 import re
 from typing import NamedTuple
 
-from mnema import files, places
-from mnema.errors import MnemaError
-from mnema.index import write_state
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.project.transaction import writers_lock
 from mnema.record import keyring, keys
 from mnema.record.keys import Signer
+from mnema.sdk import Actor, MnemaError, Project, content, files, places, roster, writers_lock
 
 PREFIX = "mnema-enroll:1:"
 AGENT_NAME = r"\w(?:[\w .-]{0,62}\w)?"
@@ -67,7 +61,6 @@ def request(
     project: Project, actor: Actor, anchor: str, role: Role, file: str | None = None
 ) -> Requested:
     """Makes the key if need be. Nothing is written to any tree."""
-    actor.must_be_person("Asking for a key to be enrolled", "mnema key request")
     anchor, own = _anchor(project, anchor), role == Role() and not file
     root = ("agents", role.agent) if role.agent else ("checker" if role.checker else "identity",)
     folder = places.home(*root, "keys")
@@ -87,7 +80,6 @@ def request(
 
 def withdraw(project: Project, actor: Actor, anchor: str) -> str:
     """Let this machine found an identity of its own after all."""
-    actor.must_be_person("Withdrawing a request", "mnema key request --withdraw")
     anchor = _anchor(project, anchor)
     if not os.path.exists(path := keyring.request_file(anchor)):
         raise MnemaError(f"this machine has not asked to join {anchor[:17]}; check the id")
@@ -117,7 +109,7 @@ def _anchor(project: Project, typed: str) -> str:
     start = "mnid:" + typed.strip().lower().removeprefix("mnid:")
     if re.fullmatch(r"mnid:[0-9a-f]{64}", start):
         return start
-    known = write_state.roster(project.tree("public")).sets if project.exists else {}
+    known = roster(project.tree("public")).sets if project.exists else {}
     found = [each for each in known if each.startswith(start)]
     if len(found) != 1 or len(start) < len("mnid:") + 4:
         raise MnemaError(

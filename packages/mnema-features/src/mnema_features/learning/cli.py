@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from mnema import text
-from mnema.project import wording
-from mnema.sdk import cli
+from mnema.sdk import cli, text, wording
 from mnema_features.history.cli import events
-from mnema_features.learning import corrections, replay, rumination
+from mnema_features.learning import corrections, rumination
 from mnema_features.learning import premortem as foresight
+from mnema_features.learning.replay import Replay, replay
+from mnema_features.learning.stats import Stats, stats
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.options import cued, replacing
 
@@ -127,19 +127,19 @@ def dismiss(flag: str, reason: str, which: str | None, as_json: bool) -> None:
     )
 
 
-@click.command()
+@click.command("replay")
 @click.argument("run")
 @cli.as_json
-def replay(run: str, as_json: bool) -> None:
+def replay_run(run: str, as_json: bool) -> None:
     """Retell a past run, with what was learnt since."""
-    cli.emit(replay.replay(cli.project(), run), as_json, _replay)
+    cli.emit(replay(cli.project(), run), as_json, _replay)
 
 
-@click.command()
+@click.command("stats")
 @cli.as_json
-def stats(as_json: bool) -> None:
+def show_stats(as_json: bool) -> None:
     """Show whether capture and recall are happening."""
-    cli.emit(replay.stats(cli.project()), as_json, _stats)
+    cli.emit(stats(cli.project()), as_json, _stats)
 
 
 def _flag(flag: rumination.Flag) -> Iterator[str]:
@@ -148,7 +148,7 @@ def _flag(flag: rumination.Flag) -> Iterator[str]:
     yield from (cli.Heading("Questions"), *(f"  - {each}" for each in flag.questions))
 
 
-def _replay(found: replay.Replay) -> Iterator[str]:
+def _replay(found: Replay) -> Iterator[str]:
     run = found.run
     yield cli.Heading(
         text.line(f"{run.goal or 'A run'} ({run.agent}, {run.at[:10]}): {run.status}")
@@ -163,7 +163,7 @@ def _replay(found: replay.Replay) -> Iterator[str]:
         yield from [f"  {wording.cite(each)}" for each in items] or ["  nothing"]
 
 
-def _stats(found: replay.Stats) -> Iterator[str]:
+def _stats(found: Stats) -> Iterator[str]:
     yield cli.Heading("Captured")
     week = found.captured_this_week
     rows = [

@@ -1,9 +1,6 @@
 """Recording a correction: what was tried, why it was wrong, and the fix."""
 
-from mnema.model import corrections, words
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content, optional
+from mnema.sdk import Actor, Project, content, corrections, optional, words
 from mnema.sdk.results import WriteResult
 from mnema_features.notes import writing
 from mnema_features.recall.cues import Cues

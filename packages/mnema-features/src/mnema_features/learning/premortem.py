@@ -5,16 +5,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.index import matching
-from mnema.model import paths, rels, words
-from mnema.model.items import Item
-from mnema.policy import rules
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.sdk import visibility
+from mnema.sdk import (
+    Item,
+    MnemaError,
+    Project,
+    content,
+    matching,
+    paths,
+    rules,
+    text,
+    visibility,
+    wording,
+    words,
+)
 from mnema_features.recall.engine import Recall
 from mnema_features.recall.similarity import stems
 from mnema_features.work import runs
@@ -106,9 +109,9 @@ def _failure(project: Project, item: Item, plan: str) -> Lesson | None:
             item.id, item.kind, f"{wording.name(item)} by {text.line(run.agent, 40)}, {said}"
         )
     if item.kind == "decision" and item.state in ("rejected", "superseded"):
-        last = project.tree(item.scope).events.where(
-            "subject = ? AND kind = 'decision.transitioned'", item.id
-        )[-1]
+        last = project.tree(item.scope).events.find(subject=item.id, kind="decision.transitioned")[
+            -1
+        ]
         why = " ".join(map(str, last.payload.get("fields", {}).values()))
         return Lesson(item.id, item.state, f"{wording.cite(item)}: {wording.quote(why, 250)}")
     if item.in_force and _turned_down(item, plan):
@@ -134,7 +137,7 @@ def _rules(project: Project, plan: str, named: list[str]) -> Iterator[Lesson]:
     found = [rule for path in named[:200] for rule in rules.covering(project, path)]
     found += [
         rule
-        for rule in rules.every(project, rels.COMMANDS)
+        for rule in rules.every(project, project.registry.guard_rels("command"))
         if said.issuperset(words.sequence(rule.address))
     ]
     for rule in dict.fromkeys(sorted(found, key=lambda rule: rules.VERDICTS.index(rule.verdict))):

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from mnema.model.items import Item
-from mnema.project.project import Project
-from mnema.sdk import lookup, visibility
+from mnema.sdk import Item, Project, lookup, visibility
 from mnema_features.history import history
 from mnema_features.learning.premortem import related
 from mnema_features.work import runs
@@ -25,9 +23,7 @@ def replay(project: Project, name: str) -> Replay:
     item = lookup.find(project, name, "run")
     run, own = runs.view(project, item), history.timeline(project, item.id).events
     ended = next((each.at for each in own if each.kind == "run.ended"), "~")
-    within = "at BETWEEN ? AND ? AND (subject = ? "
-    within += "OR json_extract(CAST(body AS TEXT), '$.run') IN (?, ?))"
-    events = history.events(project, within, item.at, ended, item.id, item.id, item.run or item.id)
+    events = history.events(project, lambda tree: tree.events.of_run(item, ended))
     made = (project.item(id) for id in dict.fromkeys(each.subject for each in events))
     recorded = [each for each in made if each and each.id != item.id]
     about = " ".join(filter(None, [run.goal, run.summary, *(each.headline for each in recorded)]))

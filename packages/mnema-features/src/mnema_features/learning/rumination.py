@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema import files, text
-from mnema.errors import MnemaError, NotFoundError
-from mnema.model.items import NOTES
-from mnema.project import wording
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.project.transaction import Transaction
-from mnema.project.wording import named
-from mnema.sdk import lookup, visibility
+from mnema.sdk import (
+    NOTES,
+    Actor,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    errors,
+    files,
+    lookup,
+    text,
+    visibility,
+    wording,
+)
 from mnema.sdk.results import WriteResult
 from mnema_features.canaries import canaries
 from mnema_features.learning import stale_evidence
@@ -75,7 +79,7 @@ def resolve(
             or successor.kind not in (*NOTES, "decision", "skill")
         ):
             raise MnemaError(
-                f"{named(successor)} cannot succeed it; record a new decision, skill or note first"
+                f"{wording.named(successor)} cannot succeed it; record a new decision, skill or note first"
             )
         if prediction.casefold() in (doubt.item.title.casefold(), doubt.item.body.casefold()):
             raise MnemaError("the prediction only repeats the claim; say what will now be seen")
@@ -93,9 +97,9 @@ def resolve(
         ]
     notes = [f'A canary now holds that "{text.line(each, 80)}" brings it back.' for each in made]
     if visibility.recalled(doubt.item):
-        notes.append(f"{named(doubt.item)} still stands until someone retires it.")
+        notes.append(f"{wording.named(doubt.item)} still stands until someone retires it.")
     return WriteResult(
-        _id(doubt), f"Resolved {_id(doubt)} by {named(successor)}", scope=scope, notes=notes
+        _id(doubt), f"Resolved {_id(doubt)} by {wording.named(successor)}", scope=scope, notes=notes
     )
 
 
@@ -123,7 +127,7 @@ def _find(project: Project, name: str) -> Doubt:
             if found
             else "`mnema ruminate list` shows them"
         )
-        raise NotFoundError(f"{text.line(name, 60)!r} does not name one open flag; {which}")
+        raise errors.NotFoundError(f"{text.line(name, 60)!r} does not name one open flag; {which}")
     return found[0]
 
 

@@ -3,13 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema import text
-from mnema.model import rels
-from mnema.model.items import Item
-from mnema.policy import approvals, listing, rules
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.sdk import visibility
+from mnema.sdk import Item, Project, approvals, listing, rels, rules, text, visibility, wording
+from mnema_features.recall.similarity import similarity
 from mnema_features.skills import grouping
 
 OFTEN = 3
@@ -65,19 +60,14 @@ def stale_evidence(project: Project) -> Iterator[Doubt]:
 
 def _recurring(project: Project) -> Iterator[tuple[Item, Evidence]]:
     for tree in project.trees():
-        for skill in tree.items("kind = 'skill' AND in_force"):
-            moves = tree.events.where("subject = ? AND kind = 'skill.transitioned'", skill.id)
+        for skill in tree.items(kind="skill", in_force=True):
+            moves = tree.events.find(subject=skill.id, kind="skill.transitioned")
             adopted = max(each.at for each in moves)
-            sources = [
-                tree.item(e.target)
-                for e in tree.links("subject = ? AND +rel = ?", skill.id, rels.DERIVED)
-            ]
+            sources = [tree.item(e.target) for e in tree.links(subject=skill.id, rel=rels.DERIVED)]
             traits = set(grouping.traits(tree, skill))
             gists = [grouping.gist(e) for e in sources if e]
             for other in project.trees():
-                for each in other.items(
-                    "kind = 'correction' AND state = 'active' AND at > ?", adopted
-                ):
+                for each in other.items(kind="correction", state="active", after=adopted):
                     alike = any(
                         similarity(gist, grouping.gist(each)) >= grouping.SIMILAR for gist in gists
                     )
@@ -85,16 +75,14 @@ def _recurring(project: Project) -> Iterator[tuple[Item, Evidence]]:
                         yield (
                             skill,
                             Evidence(
-                                each.id,
-                                f"corrected again: {wording.cite(each.safe())}",
-                                each.scope,
+                                each.id, f"corrected again: {wording.cite(each.safe())}", each.scope
                             ),
                         )
 
 
 def _contradicted(project: Project) -> Iterator[tuple[Item, Evidence]]:
     for tree in project.trees():
-        for link in tree.links("rel = 'contradicts'"):
+        for link in tree.links(rel="contradicts"):
             against, claim = (project.item(id, link.scope) for id in (link.subject, link.target))
             if (
                 against
@@ -105,9 +93,7 @@ def _contradicted(project: Project) -> Iterator[tuple[Item, Evidence]]:
                 yield (
                     claim,
                     Evidence(
-                        against.id,
-                        f"contradicted by {wording.cite(against.safe())}",
-                        link.scope,
+                        against.id, f"contradicted by {wording.cite(against.safe())}", link.scope
                     ),
                 )
 
@@ -123,7 +109,7 @@ def _gone(project: Project) -> Iterator[tuple[Item, Evidence]]:
 
 def _overridden(project: Project) -> Iterator[tuple[Item, Evidence]]:
     for tree in project.trees("private"):
-        for link in tree.links("rel = ?", approvals.APPROVES):
+        for link in tree.links(rel=rels.APPROVES):
             if (item := project.item(approvals.rule_of(link))) and item.in_force:
                 said = f"approved past on {link.at[:10]}, for {text.line(link.target, 120)}"
                 yield item, Evidence(link.subject, said, "private")

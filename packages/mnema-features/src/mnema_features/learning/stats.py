@@ -3,13 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from mnema.index.tree import placeholders
-from mnema.model import rels
-from mnema.model.items import NOTES
-from mnema.project.project import Project
-from mnema.project.transaction import now
-from mnema.session import session_log
+from mnema.sdk import NOTES, Project, queries, session_log, text
+from mnema_features.recall import CUES
 
+MAX_LISTED = 10
 WEEK = 7 * 86_400
 
 
@@ -26,20 +23,17 @@ class Stats(NamedTuple):
 
 
 def stats(project: Project) -> Stats:
-    trees, pages = project.require().trees(), session_log.pages(project.root)
+    trees, pages = project.require().trees(), session_log.newest(project.root)
 
     def captured(since: str) -> dict[str, int]:
-        sql = "SELECT kind, count(*) FROM items WHERE at > ? GROUP BY kind"
-        return dict(sum((Counter(dict(tree.rows(sql, (since,)))) for tree in trees), Counter()))
+        return dict(sum((Counter(queries.count_by_kind(tree, since)) for tree in trees), Counter()))
 
-    cued = f"SELECT 1 FROM links WHERE subject = id AND +rel IN ({placeholders(rels.CUES)})"
-    bare = f"kind IN ({placeholders(NOTES)}) AND state = 'active' AND NOT EXISTS ({cued})"
     return Stats(
         captured(""),
-        captured(now(-WEEK)),
-        sum(tree.count("items", bare, *NOTES, *rels.CUES) for tree in trees),
+        captured(text.timestamp(-WEEK)),
+        sum(queries.count_unlinked(tree, NOTES, CUES) for tree in trees),
         len(pages),
         sum(bool(page.sent) for page in pages),
         sum(len(page.sent) for page in pages),
-        dict(Counter(path for page in pages for path in page.paths).most_common(MOST)),
+        dict(Counter(path for page in pages for path in page.paths).most_common(MAX_LISTED)),
     )

@@ -2,19 +2,11 @@
 
 from typing import Literal
 
-from mnema.plugin import ToolContext
-from mnema.project.project import Scope
-from mnema.server.tools import Door
+from mnema.sdk import Scope
+from mnema.sdk.tools import ToolContext
 from mnema_features.learning import corrections, rumination
 from mnema_features.learning import premortem as foresight
-from mnema_features.notes.tools import Strings
 from mnema_features.recall.cues import Cues
-
-
-def register(door: Door) -> None:
-    door.reads(premortem)
-    for write in (record_correction, skills, create_skill, skill_transition, ruminate):
-        door.writes(write)
 
 
 def record_correction(
@@ -23,10 +15,10 @@ def record_correction(
     wrong_because: str,
     fix: str,
     when: str | None = None,
-    tags: Strings = None,
-    recall: Strings = None,
-    at: Strings = None,
-    before: Strings = None,
+    tags: list[str] | None = None,
+    recall: list[str] | None = None,
+    at: list[str] | None = None,
+    before: list[str] | None = None,
     replaces: str | None = None,
     scope: Scope | None = None,
 ) -> object:

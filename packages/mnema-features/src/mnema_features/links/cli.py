@@ -4,16 +4,30 @@ import os
 
 import click
 
-from mnema.sdk import cli
-from mnema_features.links import links
+from mnema.sdk import cli, installed_plugins
+from mnema_features.links import links, permissions
+
+
+class RelationOption(click.Option):
+    """An option whose help lists the relations that the installed plugins know."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        known = sorted(
+            installed_plugins().relations.values(), key=lambda one: one.verdict == "none"
+        )
+        self.help = (
+            f"The relation, such as {', '.join(one.name for one in known if not one.managed_by)}."
+        )
+        return super().get_help_record(ctx)
 
 
 @click.command()
 @click.argument("subject")
 @click.argument("target")
-@click.option("--rel", required=True, help=f"The relation, such as {', '.join(links.KNOWN)}.")
+@click.option("--rel", required=True, cls=RelationOption)
 @cli.scope(None, "The tree to write to, if not the subject's.")
 @cli.writes
+@cli.person_only(permissions.link_command)
 def link(
     subject: str, target: str, rel: str, scope: str | None, which: str | None, as_json: bool
 ) -> None:
@@ -28,6 +42,7 @@ def link(
 @click.option("--rel", required=True, help="The link's relation.")
 @click.option("--reason", required=True, help="Why.")
 @cli.writes
+@cli.person_only(permissions.unlink_command)
 def unlink(
     subject: str, target: str, rel: str, reason: str, which: str | None, as_json: bool
 ) -> None:

@@ -1,48 +1,36 @@
 """Links: how a rule gets its addresses, and how entries point at each other."""
 
 import os
-import shlex
 from collections.abc import Iterable
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.model import paths, rels
-from mnema.model.items import NOTES, Item, Link
-from mnema.policy import listing
-from mnema.project import wording
-from mnema.project.actor import Actor
-from mnema.project.project import SCOPES, Project
-from mnema.project.text_checks import content, screen_note
-from mnema.project.transaction import Transaction
-from mnema.project.wording import named
-from mnema.sdk import lookup, visibility
-from mnema.sdk.addresses import addresses
-from mnema.sdk.people import person
-from mnema.sdk.results import WriteResult
-from mnema_features.recall import cues
+from attrs import evolve
 
-RESERVED = {
-    "approves": "approve",
-    rels.REPLACES: "memory --replaces",
-    rels.REVIEWED: "review",
-    rels.REVISES: "skill create --revises",
-    rels.DREAMT: "dream",
-    rels.PROMOTED: "promote",
-    rels.EVALUATED: "skill move adopt",
-    rels.SUPPRESSED: "suppress",
-    **dict.fromkeys((rels.IMPORTED, "claims-date"), "decision import"),
-    **dict.fromkeys((rels.VALID_FROM, rels.VALID_UNTIL), "decision record --valid-until"),
-    **dict.fromkeys(rels.CANARIES, "canary"),
-}
-KNOWN = (
-    *rels.BINDINGS,
-    *rels.CUES,
-    rels.TAG,
-    "supersedes",
-    "relates-to",
-    "derived-from",
-    "contradicts",
+from mnema.plugin import Relation
+from mnema.sdk import (
+    NOTES,
+    SCOPES,
+    Actor,
+    Item,
+    Link,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    listing,
+    load,
+    lookup,
+    paths,
+    rels,
+    text,
+    text_checks,
+    wording,
 )
+from mnema.sdk.addresses import addresses
+from mnema.sdk.results import WriteResult
+from mnema_features.canaries import watching
+from mnema_features.keys.people import person
+from mnema_features.links.permissions import check_link, check_unlink, command
+from mnema_features.recall import CUES
 
 
 def link(
@@ -57,44 +45,32 @@ def link(
     rel = content("relation", rel)
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, subject)
-        _check_open(item, rel)
-        scope = _scope(item, rel, scope)
+        _check_open(project, item, rel)
+        scope = _scope(item, project.registry.relation(rel), scope)
         targets = _targets(project, target, rel, cwd, scope)
-        if item.kind in NOTES and rel in (*rels.CUES, rels.TAG):
-            screen_note(targets)
+        if item.kind in NOTES and rel in (*CUES, rels.TAG):
+            text_checks.screen_note(targets)
             if "sealed" in item.flags:
                 raise MnemaError(
                     "a link would show a sealed note's cue; add the note again with it"
                 )
         created = [add(transaction, item, each, rel, scope) for each in targets]
-    said = f"{named(item)} {wording.effect(rel, ', '.join(targets))}"
+    said = f"{wording.named(item)} {project.registry.effect(rel, ', '.join(targets))}"
     notes = _notes(project, item, targets[0], rel)
-    if rel not in KNOWN:
-        said = f"{named(item)} is linked to {text.line(targets[0], 200)} as {text.line(rel)!r}"
-    return WriteResult.of(
-        item, said if any(created) else f"Already so: {said}", any(created), notes
-    )._replace(scope=scope)
+    if rel not in project.registry.relations:
+        said = (
+            f"{wording.named(item)} is linked to {text.line(targets[0], 200)} as {text.line(rel)!r}"
+        )
+    summary = said if any(created) else f"Already so: {said}"
+    return evolve(WriteResult.of(item, summary, any(created), notes), scope=scope)
 
 
 def add(transaction: Transaction, item: Item, target: str, rel: str, scope: str) -> bool:
     """Add a link to an act. False if this identity already asserts it."""
-    if rel in rels.GUARDS and item.state not in ("proposed", "reviewed"):
-        transaction.actor.must_be_person(
-            "Putting a guard in force (an agent may put one on a proposed decision)",
-            command("link", item, target, rel),
-        )
-    mine = (
-        "subject = ? AND target = ? AND +rel = ? AND who = ?",
-        item.id,
-        target,
-        rel,
-        transaction.who(scope),
-    )
-    payload = {"target": target, "rel": rel}
-    drafted = ("knowledge.linked", item.id, payload) in transaction.drafts.get(scope, ())
-    if drafted or transaction.project.tree(scope).links(*mine):
+    check_link(transaction.actor, item, target, rel)
+    if transaction.has_link(scope, item.id, rel, target):
         return False
-    transaction.add(scope, "knowledge.linked", item.id, payload)
+    transaction.link(scope, item.id, rel, target)
     return True
 
 
@@ -105,13 +81,12 @@ def unlink(
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, subject)
         if rel != rels.SUPPRESSED:  # Bringing a note back needs no gate.
-            _check_open(item, rel)
+            _check_open(project, item, rel)
         standing = _standing(project, item, target, rel, cwd)
-        binds = rel in rels.GUARDS and item.state not in ("proposed", "reviewed")
+        a_persons = project.registry.is_protected(rel) and not all(link.which for link in standing)
+        check_unlink(actor, item, target, rel, a_persons)
         theirs = command("unlink", item, target, rel) + " --reason WHY"
-        if binds or (rel in rels.FIRM and not all(each.which for each in standing)):
-            actor.must_be_person("Unlinking a guard", theirs)
-        if rel in rels.CUES and visibility.watched(project, item):
+        if rel in CUES and watching.watched(project, item):
             actor.must_be_person("Unlinking a cue of an entry that has a canary", theirs)
         if all(each.scope == "inherited" for each in standing):
             raise MnemaError(
@@ -128,11 +103,10 @@ def unlink(
         if not mine:
             raise MnemaError(f"that link belongs to {owners}, and {advice}")
         for each in mine:
-            payload = {"target": each.target, "rel": rel, "reason": reason}
-            transaction.add(each.scope, "link.retracted", item.id, payload)
+            transaction.unlink(each, reason)
     notes = [f"It still holds, since {owners} linked it too, and {advice}."] if owners else []
-    said = wording.effect(rel, ", ".join(dict.fromkeys(each.target for each in mine)))
-    return WriteResult.of(item, f"Retracted: {named(item)} {said}", notes=notes)
+    said = project.registry.effect(rel, ", ".join(dict.fromkeys(each.target for each in mine)))
+    return WriteResult.of(item, f"Retracted: {wording.named(item)} {said}", notes=notes)
 
 
 def missing_path_notes(project: Project, targets: Iterable[str]) -> list[str]:
@@ -144,16 +118,10 @@ def missing_path_notes(project: Project, targets: Iterable[str]) -> list[str]:
     ]
 
 
-def command(verb: str, item: Item, target: str, rel: str) -> str:
-    return text.line(shlex.join(["mnema", verb, item.label, target, "--rel", rel]))
-
-
-def _check_open(item: Item, rel: str) -> None:
-    if rel in RESERVED:
-        raise MnemaError(
-            f"{rel!r} is a relation that mnema keeps itself; see `mnema {RESERVED[rel]}`"
-        )
-    if item.kind == "skill" and item.state == "adopted" and rel in (*rels.CUES, rels.TAG):
+def _check_open(project: Project, item: Item, rel: str) -> None:
+    if managed_by := project.registry.relation(rel).managed_by:
+        raise MnemaError(f"{rel!r} is a relation that mnema keeps itself; see `mnema {managed_by}`")
+    if item.kind == "skill" and item.state == "adopted" and rel in (*CUES, rels.TAG):
         raise MnemaError(
             "changing an adopted skill's cues would go around the evaluation gate; propose a "
             f"revision with `mnema skill create NAME --revises {item.label}`"
@@ -161,15 +129,17 @@ def _check_open(item: Item, rel: str) -> None:
 
 
 def _standing(project: Project, item: Item, target: str, rel: str, cwd: str) -> list[Link]:
+    to_path = project.registry.relation(rel).target == "path"
+
     def spelt(each: str) -> str:
-        parts = paths.segments(each, project.root) if rel in rels.TO_PATHS else None
+        parts = paths.segments(each, project.root) if to_path else None
         return each if parts is None else paths.spell(parts)
 
     held = project.links(item.id)
     wanted = {target}
     if not any(each.target == target for each in held):
         wanted = set(_targets(project, target, rel, cwd, "global"))
-    elif rel in rels.TO_PATHS:
+    elif to_path:
         # Linking a symlink also linked where it leads.
         wanted.add(spelt(os.path.realpath(os.path.join(project.root, target.replace("\0", "")))))
     found = [
@@ -177,31 +147,36 @@ def _standing(project: Project, item: Item, target: str, rel: str, cwd: str) -> 
     ]
     if not found:
         has = "; ".join(f"{text.line(e.rel)} {text.line(e.target)}" for e in held) or "none"
-        raise MnemaError(f"{named(item)} has no such link. Its links: {has}")
+        raise MnemaError(f"{wording.named(item)} has no such link. Its links: {has}")
     return found
 
 
-def _scope(item: Item, rel: str, asked: str | None) -> str:
+def _scope(item: Item, relation: Relation, asked: str | None) -> str:
     """A link follows its subject, but an address in the global tree would count nowhere."""
     own = "public" if item.origin else item.scope
-    scope = asked or ("private" if own == "global" and rel in rels.BINDINGS else own)
-    if scope == "global" and rel in rels.BINDINGS:
+    scope = asked or ("private" if own == "global" and relation.verdict != "none" else own)
+    if scope == "global" and relation.verdict != "none":
         raise MnemaError("the global tree holds no addresses; use the public or private scope")
     _within(item, scope)
     return scope
 
 
 def _targets(project: Project, target: str, rel: str, cwd: str, scope: str) -> list[str]:
-    if rel in rels.TO_PATHS:
+    relation = project.registry.relation(rel)
+    if relation.parse:
+        return list(load(relation.parse)(project, target, cwd))
+    if relation.target == "path":
         return addresses(project, target, cwd)
-    if rel in (*rels.CUES, rels.TAG, rels.TYPE):
-        return cues.targets(project, rel, target, cwd)
     target = content("target", target)
-    if rel in rels.COMMANDS:
-        from mnema.shell import check
+    if relation.target == "command":
+        from mnema.sdk import shell
 
-        return [check(target)]
-    if (rel in KNOWN and lookup.LABEL.fullmatch(target)) or _names_an_entry(project, target):
+        return [shell.check(target)]
+    if relation.target == "text":
+        return [target]
+    if (rel in project.registry.relations and lookup.LABEL.fullmatch(target)) or _names_an_entry(
+        project, target
+    ):
         other = lookup.find(project, target)
         _within(other, scope)
         return [other.id]
@@ -216,7 +191,7 @@ def _names_an_entry(project: Project, target: str) -> bool:
 def _within(item: Item, scope: str) -> None:
     if scope == "public" and item.scope in SCOPES[1:]:
         raise MnemaError(
-            f"{named(item)} is in the {item.scope} tree, and a public link would expose it; "
+            f"{wording.named(item)} is in the {item.scope} tree, and a public link would expose it; "
             "use the private scope"
         )
 
@@ -225,15 +200,20 @@ def _notes(project: Project, item: Item, target: str, rel: str) -> list[str]:
     if rel == "supersedes":
         retire = f"mnema decision supersede OLD {item.label} --reason WHY"
         return [f"A link retires nothing. To replace a decision: {retire}"]
-    if rel not in rels.BINDINGS:
-        import difflib
+    registry, relation = project.registry, project.registry.relation(rel)
+    if rel not in registry.relations:
+        from difflib import get_close_matches
 
-        close = difflib.get_close_matches(rel, rels.BINDINGS, 1, 0.55) if rel not in KNOWN else []
+        close = get_close_matches(rel, registry.rule_rels(), 1, 0.55)
         return [
-            f"{text.line(rel)!r} is only a label and binds nothing; did you mean {c}?"
-            for c in close
+            f"{text.line(rel)!r} is only a label and binds nothing; did you mean {name}?"
+            for name in close
         ]
-    notes = []
+    if relation.verdict == "none":
+        return []
+    notes = missing_path_notes(project, [target]) if relation.target == "path" else []
     if not item.in_force:
-        notes.append(f"It has no effect while {item.label} is not in force (it is {item.state}).")
-    return notes + missing_path_notes(project, [target] * (rel in rels.TO_PATHS))
+        notes.insert(
+            0, f"It has no effect while {item.label} is not in force (it is {item.state})."
+        )
+    return notes

@@ -1,6 +1,7 @@
 """The tools for links. A docstring here is what the model reads."""
 
-from mnema.plugin import ToolContext
+from mnema.sdk import Scope
+from mnema.sdk.tools import ToolContext
 from mnema_features.links import links
 
 

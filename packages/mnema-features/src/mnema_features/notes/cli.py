@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 from mnema_features.notes import listing, writing
 from mnema_features.recall.cues import Cues
+from mnema_features.recall.options import cued, replacing
 
 
 @click.command()
@@ -133,6 +133,7 @@ def forget(id: str, which: str | None, as_json: bool) -> None:
 @click.option("--add", metavar="NAME", multiple=True, help="Add a name.")
 @click.option("--remove", metavar="NAME", multiple=True, help="Remove a name.")
 @cli.as_json
+@cli.person_only("Reading or changing the private list")
 def private_names(add: tuple[str, ...], remove: tuple[str, ...], as_json: bool) -> None:
     """List the names that no note and nothing public may hold."""
     from mnema_features.notes.names import edit

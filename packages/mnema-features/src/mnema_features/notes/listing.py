@@ -2,11 +2,8 @@
 
 from typing import NamedTuple
 
-from mnema.index.tree import placeholders
-from mnema.model import rels
-from mnema.model.items import NOTES, Item
-from mnema.project import wording
-from mnema.project.project import Project
+from mnema.sdk import NOTES, Item, Project, rels, wording
+from mnema_features.recall import AT, BEFORE, TYPE
 
 
 class Note(NamedTuple):
@@ -40,16 +37,15 @@ def notes(
     limit: int = 100,
 ) -> Notes:
     """The newest notes that stand, oldest first."""
-    where, args = f"kind IN ({placeholders(NOTES)}) AND state IN ('active', 'sealed')", [*NOTES]
-    for rel, target in ((rels.TAG, tag), (rels.TYPE, type)):
-        if target:
-            where += " AND id IN (SELECT subject FROM links WHERE target = ? AND +rel = ?)"
-            args += [target.lower(), rel]
+    labels = ((rels.TAG, tag), (TYPE, type))
+    linked = [(rel, target.lower()) for rel, target in labels if target]
     trees = (project if scope == "global" else project.require()).trees(*filter(None, [scope]))
     found = [
         each
         for tree in trees
-        for each in tree.items(where, *args, order="at DESC, id DESC", limit=limit)
+        for each in tree.items(
+            kind=NOTES, state=("active", "sealed"), linked=linked, order="newest", limit=limit
+        )
     ]
     return Notes(
         [view(project, item) for item in sorted(found, key=lambda e: (e.at, e.id))[-limit:]]
@@ -60,7 +56,7 @@ def view(project: Project, item: Item) -> Note:
     links = project.links(item.id)
     types, *cues = (
         [e.target for e in links if e.rel == rel]
-        for rel in (rels.TYPE, rels.TAG, rels.RECALL, rels.AT, rels.BEFORE)
+        for rel in (TYPE, rels.TAG, rels.RECALL, AT, BEFORE)
     )
     about = (
         item.id,

@@ -6,17 +6,9 @@ The hook uses only what it is handed. It never opens a host's files.
 import os
 import re
 
-from mnema.errors import MnemaError
-from mnema.model import rels
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.project import credentials
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content
+from mnema.plugin import Answer, Context, MemoryWritten
+from mnema.sdk import Actor, MnemaError, Project, content, credentials, rels
 from mnema.sdk.results import WriteResult
-from mnema.session.answers import Answer
-from mnema.session.moments import MemoryWritten
 from mnema_features.notes import writing
 from mnema_features.recall.similarity import same
 
@@ -26,10 +18,8 @@ ABOUT_THE_PERSON = r"""(?m)^\s*type:\s*["']?user["']?\s*$"""
 INDEX_LINE = r"\s*(?:#.*|[-*]\s*\[[^\]]*\]\([^)]*\).*)?"
 
 
-@hookimpl
-def mnema_memory_written(moment: MemoryWritten, context: Context) -> Answer | None:
-    if context.rehearsal or not context.project.channel_enabled("host-memory-mirror"):
-        return None
+def mirror(moment: MemoryWritten, context: Context) -> Answer | None:
+    """Copy a memory that an agent has just written, and warn if it cannot be."""
     try:
         source = f"{context.host}/{os.path.basename(moment.path)}"
         copy(context.project, context.actor, moment.content, source)
@@ -53,11 +43,7 @@ def copy(project: Project, actor: Actor, said: str, source: str | None) -> Write
     about = front and re.search(r"(?m)^description:[ \t]*(\S.*)", front[1])
     title = f"{about[1].strip(chr(34))}\n" if about and about[1] not in body else ""
     note = writing.blank("memory", content("note", credentials.mask(title + body.strip())))
-    held = [
-        e
-        for tree in project.trees("private")
-        for e in tree.links("target = ? AND +rel = ?", source, MIRRORS)
-    ]
+    held = [e for tree in project.trees("private") for e in tree.links(target=source, rel=MIRRORS)]
     standing = [
         item
         for e in held

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnema import files
-from mnema.project import privacy
-from mnema.project.actor import Actor
+from mnema.sdk import Actor, files, privacy
 
 
 class Names(NamedTuple):
@@ -14,7 +12,6 @@ class Names(NamedTuple):
 
 
 def edit(actor: Actor, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Names:
-    actor.must_be_person("Reading or changing the private list", "mnema private-names")
     names = privacy.names()
     if add or remove:
         gone = {each.strip().casefold() for each in remove}

@@ -1,27 +1,18 @@
 """The tools for notes and search. A docstring here is what the model reads."""
 
-from mnema.plugin import ToolContext
-from mnema.project.project import Scope
-from mnema.server.tools import Door
+from mnema.sdk import Scope
+from mnema.sdk.tools import ToolContext
 from mnema_features.notes import writing
 from mnema_features.recall.cues import Cues
-
-Strings = list[str] | None
-
-
-def register(door: Door) -> None:
-    door.reads(search)
-    for write in (capture_memory, record_observation, retract_note):
-        door.writes(write)
 
 
 def capture_memory(
     call: ToolContext,
     content: str,
-    recall: Strings = None,
-    at: Strings = None,
-    before: Strings = None,
-    tags: Strings = None,
+    recall: list[str] | None = None,
+    at: list[str] | None = None,
+    before: list[str] | None = None,
+    tags: list[str] | None = None,
     type: str | None = None,
     replaces: str | None = None,
     valid_until: str | None = None,
@@ -49,9 +40,9 @@ def record_observation(
     about: str,
     topic: str,
     text: str,
-    recall: Strings = None,
-    at: Strings = None,
-    before: Strings = None,
+    recall: list[str] | None = None,
+    at: list[str] | None = None,
+    before: list[str] | None = None,
     replaces: str | None = None,
     scope: Scope | None = None,
 ) -> object:

@@ -2,24 +2,33 @@
 
 from collections.abc import Sequence
 
-from mnema.errors import MnemaError
-from mnema.index import database
-from mnema.model import lint, rels
-from mnema.model.items import NOTES, Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import MAX_TEXT, content, screen_note
-from mnema.project.transaction import Transaction, new_id
-from mnema.project.wording import named
-from mnema.record import seals
-from mnema.sdk import lookup, visibility
-from mnema.sdk.people import person
+from mnema.sdk import (
+    NOTES,
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    lint,
+    lookup,
+    new_id,
+    purge_indexes,
+    rels,
+    seals,
+    text_checks,
+    visibility,
+    wording,
+)
 from mnema.sdk.results import WriteResult
+from mnema_features.canaries import watching
+from mnema_features.keys.people import person
+from mnema_features.recall import CUES, TYPE
 from mnema_features.recall.cues import Cues, Pair
 
 # Base64 makes sealed text a third longer, and it too must fit in a text field.
-MAX_SEALED = MAX_TEXT * 5 // 8
-CARRIED = (*rels.CUES, rels.TAG, rels.TYPE)
+MAX_SEALED = text_checks.MAX_TEXT * 5 // 8
+CARRIED = (*CUES, rels.TAG, TYPE)
 
 
 def memory(
@@ -35,6 +44,13 @@ def memory(
 ) -> WriteResult:
     note = blank("memory", content("note", said))
     return add(project, actor, note, cues.links(project, cwd), scope, replaces, sealed)
+
+
+def cued_memory(
+    project: Project, actor: Actor, said: str, recall: Sequence[str], at: Sequence[str], scope: str
+) -> WriteResult:
+    """`memory`, as the library calls it."""
+    return memory(project, actor, said, Cues(recall, at), scope=scope, cwd=project.root)
 
 
 def observe(
@@ -54,7 +70,7 @@ def observe(
         public = (scope or (replaces and find(project, replaces).scope)) == "public"
         if public and known[0].scope != "public":
             raise MnemaError(
-                f"{named(known[0])} is {known[0].scope}, and a public note would expose it"
+                f"{wording.named(known[0])} is {known[0].scope}, and a public note would expose it"
             )
         subject = known[0].id
     note = blank("observation", content("text", said))._replace(
@@ -90,24 +106,24 @@ def add(
             held = [(each.rel, each.target) for each in project.links(twin.id)]
             if _extend(transaction, twin, [pair for pair in links if pair not in held]):
                 return WriteResult.of(
-                    twin, f"Already noted as {named(twin)} ({scope}, id {twin.id})", False
+                    twin, f"Already noted as {wording.named(twin)} ({scope}, id {twin.id})", False
                 )
             old, links = twin, list(dict.fromkeys([*(e for e in held if e[0] in CARRIED), *links]))
         draft(transaction, note, links, sealed or bool(old and "sealed" in old.flags))
         if old:
             replace(transaction, find(project, old.id), note)
     lost = ", which is retracted for the whole team" * bool(old and old.scope == "public" != scope)
-    notes = [f"It replaces {named(old)}{lost}."] if old else []
+    notes = [f"It replaces {wording.named(old)}{lost}."] if old else []
     notes += [
-        f"This looks like {named(e)}. To replace that instead, use --replaces {e.label}."
+        f"This looks like {wording.named(e)}. To replace that instead, use --replaces {e.label}."
         for e in similar[:2]
     ]
-    if not old and not any(rel in rels.CUES for rel, _ in links):
+    if not old and not any(rel in CUES for rel, _ in links):
         notes.append("It has no cue, so only a close match brings it back; see --recall.")
     suspect = actor.which or any(rel == rels.IMPORTED for rel, _ in links)
     if suspect and (tripped := lint.injection_reason(note.text)):
         notes.append(f"It holds {tripped}, so it is quarantined until a person reviews it.")
-    return WriteResult.of(note, f"Noted {named(note)} ({scope}, id {note.id})", notes=notes)
+    return WriteResult.of(note, f"Noted {wording.named(note)} ({scope}, id {note.id})", notes=notes)
 
 
 def blank(kind: str, said: str) -> Item:
@@ -117,7 +133,7 @@ def blank(kind: str, said: str) -> Item:
 def draft(
     transaction: Transaction, note: Item, links: Sequence[Pair], sealed: bool = False
 ) -> None:
-    screen_note([note.title, note.body, note.about, *(target for _, target in links)])
+    text_checks.screen_note([note.title, note.body, note.about, *(target for _, target in links)])
     if sealed:
         if len((note.body + str(links)).encode()) > MAX_SEALED:
             raise MnemaError("the note is over the limit of 40 KiB for a sealed one; shorten it")
@@ -146,7 +162,7 @@ def retract(project: Project, actor: Actor, name: str, reason: str) -> WriteResu
         _retract(transaction, note, content("reason", reason))
     kept = "Its text stays in the log." + " `mnema forget` destroys it." * ("sealed" in note.flags)
     return WriteResult.of(
-        note._replace(state="retracted"), f"Retracted {named(note)}", notes=[kept]
+        note._replace(state="retracted"), f"Retracted {wording.named(note)}", notes=[kept]
     )
 
 
@@ -156,7 +172,7 @@ def forget(project: Project, actor: Actor, name: str) -> WriteResult:
         note = find(project, name)
         if "sealed" not in note.flags:
             raise MnemaError(
-                f"{named(note)} was not sealed, so its text is in the log for good; "
+                f"{wording.named(note)} was not sealed, so its text is in the log for good; "
                 f"`mnema retract {note.label} --reason WHY` stops it from being served"
             )
         if not note.which:
@@ -168,7 +184,7 @@ def forget(project: Project, actor: Actor, name: str) -> WriteResult:
     project.close()
     for each in versions:
         seals.destroy(each.id)
-        database.purge(each.id)
+        purge_indexes(each.id)
     project.refresh()
     plain = [
         f"It replaced {e.label}, which was not sealed and stays."
@@ -185,7 +201,7 @@ def forget(project: Project, actor: Actor, name: str) -> WriteResult:
 def find(project: Project, name: str) -> Item:
     item = lookup.find(project, name)
     if item.kind not in NOTES:
-        raise MnemaError(f"{named(item)} is a {item.kind}, not a note")
+        raise MnemaError(f"{wording.named(item)} is a {item.kind}, not a note")
     return item
 
 
@@ -196,7 +212,7 @@ def _extend(transaction: Transaction, note: Item, links: Sequence[Pair]) -> bool
         or any(rel in (rels.VALID_FROM, rels.VALID_UNTIL) for rel, _ in links)
     ):
         return False
-    screen_note([target for _, target in links])
+    text_checks.screen_note([target for _, target in links])
     for rel, target in links:
         transaction.link(note.scope, note.id, rel, target)
     return True
@@ -217,11 +233,13 @@ def _versions(project: Project, note: Item) -> list[Item]:
 
 def _retract(transaction: Transaction, note: Item, reason: str) -> None:
     if note.state == "retracted":
-        raise MnemaError(f"{named(note)} is already retracted")
+        raise MnemaError(f"{wording.named(note)} is already retracted")
     if not transaction.owns(note.scope, note.who):
         owner = person(note.who, transaction.project)
-        raise MnemaError(f"{named(note)} belongs to {owner}, who alone can retract or replace it")
-    if visibility.watched(transaction.project, note):
+        raise MnemaError(
+            f"{wording.named(note)} belongs to {owner}, who alone can retract or replace it"
+        )
+    if watching.watched(transaction.project, note):
         transaction.actor.must_be_person(
             "Withdrawing a note that has a canary", f"mnema retract {note.label} --reason WHY"
         )

@@ -1,11 +1,18 @@
 """One line, once, when something happens that the record should hear of."""
 
 import re
+from collections.abc import Callable
 
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.session.answers import Answer, Snippet
-from mnema.session.moments import AfterWrite, PromptSubmitted, QuestionAnswered
+from mnema.plugin import (
+    AfterWrite,
+    Answer,
+    Context,
+    PromptSubmitted,
+    QuestionAnswered,
+    Snippet,
+    Switch,
+    hookimpl,
+)
 
 SETTLED = "the person's choice is not in the record yet; if it should last, call record_decision"
 CORRECTED = "that reads as a correction; if it could matter again, call record_correction"
@@ -65,6 +72,18 @@ RULE_WORDS = (
     "as a rule",
 )
 FOLDERS = {"adr", "adrs", "decisions", "decision-records", "plans", "rfcs"}
+
+
+@hookimpl
+def mnema_register_switches(register: Callable[[Switch], None]) -> None:
+    register(Switch("choice-settled", "a reminder to record, after the person answers a question"))
+    register(
+        Switch("user-corrections", "a reminder to record, when a prompt reads as a correction")
+    )
+    register(Switch("dictated-rule", "a reminder to record, when a prompt lays down a rule"))
+    register(
+        Switch("decision-file-written", "a reminder to record, when a plan or ADR file is written")
+    )
 
 
 @hookimpl

@@ -1,6 +1,6 @@
 """The tools that give what a hook would say. A docstring here is what the model reads."""
 
-from mnema.plugin import ToolContext
+from mnema.sdk.tools import ToolContext
 from mnema_features.opening import brief
 
 

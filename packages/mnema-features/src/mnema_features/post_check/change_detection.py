@@ -10,15 +10,11 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypedDict
 
-from mnema import files, places
-from mnema.model import paths
-from mnema.policy.listing import walk
-from mnema.project.project import Project
+from mnema.sdk import Project, files, listing, paths, places
 
 MOST_READ = 16 << 20
 MOST_FILES = 500
 CLOCK_TICK = 20_000_000
-MERGING = "MERGE_HEAD MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply"
 
 # A file's stamp and checksum. An absent file has the stamp "None"; one too costly to read, no sum.
 State = tuple[str, int | None]
@@ -121,7 +117,9 @@ def _dirty(project: Project, addresses: Sequence[str]) -> Iterator[str]:
 def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
     root, wanted = project.root, [paths.split(each) for each in addresses]
     if not project.git:
-        yield from (path for each in wanted for path in walk(root, paths.spell(paths.stem(each))))
+        yield from (
+            path for each in wanted for path in listing.walk(root, paths.spell(paths.stem(each)))
+        )
         return
     options = "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"
     for row in _git(project, addresses, "status", *options):
@@ -133,9 +131,9 @@ def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
         parts = paths.split(path)
         for each in wanted:
             if paths.stem(each)[: len(parts)] == parts:
-                yield from walk(root, paths.spell(paths.stem(each)))
+                yield from listing.walk(root, paths.spell(paths.stem(each)))
             elif paths.covers(each, parts) and not paths.covers(each, parts[:-1]):
-                yield from walk(root, path)
+                yield from listing.walk(root, path)
 
 
 def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -> Iterator[str]:
@@ -160,7 +158,7 @@ def _git(project: Project, addresses: Sequence[str], *args: str) -> list[str]:
 
 
 def _ask(project: Project, *args: str) -> list[str]:
-    from mnema import git
+    from mnema.sdk import git
 
     try:
         return git.fields(project.root, *args)
@@ -192,7 +190,4 @@ def _reflog(project: Project) -> str:
 
 
 def merging(project: Project) -> bool:
-    git = project.git
-    return bool(
-        git and any(os.path.exists(os.path.join(git.own, each)) for each in MERGING.split())
-    )
+    return bool(project.git and project.git.is_merging)

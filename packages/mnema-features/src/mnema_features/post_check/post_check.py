@@ -4,17 +4,12 @@ import json
 import os
 from typing import TYPE_CHECKING
 
-from mnema import files, places, text
-from mnema.model import paths, rels
-from mnema.policy import rules
-from mnema.policy.context import Context
-from mnema.policy.writes import Ruling
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.session.answers import Answer, Snippet
+from mnema.plugin import Answer, Change, Context, Snippet
+from mnema.sdk import MAX_KNOWN_TEXT, Project, Ruling, files, paths, places, rules, text, wording
 
 if TYPE_CHECKING:
-    from mnema.shell import Reading, Run
+    from mnema.sdk import shell
+
 
 BREACH = "ext.guard.breached"
 SHOWN = 8
@@ -32,7 +27,7 @@ CUT = (
 )
 
 
-def prepare(context: Context, command: str, reading: "Reading", asked: list[str]) -> str:
+def prepare(context: Context, command: str, reading: "shell.Reading", asked: list[str]) -> str:
     """Returns a warning if the command's changes will go unseen."""
     project, file = context.project, _file(context, command)
     try:
@@ -73,45 +68,46 @@ def report(context: Context, command: str) -> Answer | None:
     lost = events < extent[1] and not (project.problems("public") or before["merging"])
     lines = [CUT] * (lost and (head == extent[0] or change_detection.only_reset(project, before)))
     if changed:
-        context.touch(changed)
+        context.log_session(changed)
         lines += _breaches(context, changed, [paths.split(each) for each in asked])
     return Answer(snippets=[Snippet(line, "", HEADING, rank=0) for line in lines])
 
 
 def _breaches(context: Context, changed: list[str], asked: list[paths.Segments]) -> list[str]:
-    from mnema.hooks import gate
+    from mnema.sdk import approvals, gate, judge
 
     broken: list[Ruling] = []
     for path in changed[:MOST_JUDGED]:
-        found = [each for each in context.rulings(os.path.join(context.root, path)) if each.rules]
-        shown = any(paths.covers(each, paths.split(path)) for each in asked)
-        broken += [e for e in gate.binding(found) if not (shown and e.verdict == "ask")][:1]
-    gate.log(context, broken[:SHOWN], BREACH)
-    lines = [
-        f"- {text.line(each.path, 200)}: {wording.cite(rule.item)} {rule.effect}. "
-        + wording.reasons(rule.item, 300)
-        for each in broken[:SHOWN]
-        for rule in each.binding()[:1]
-    ]
-    more = "- More guarded files changed too; `git status` shows them."
-    return lines + [more] * (len(broken) > SHOWN)
+        text_now = files.read_text(os.path.join(context.root, path), MAX_KNOWN_TEXT)
+        rulings = judge(Change(path, new=text_now, cwd=context.root), context)
+        found = approvals.binding(ruling for ruling in rulings if ruling.rules or ruling.plugin)
+        was_asked = any(paths.covers(address, paths.split(path)) for address in asked)
+        broken += [ruling for ruling in found if not (was_asked and ruling.verdict == "ask")][:1]
+    gate.log_rulings(context, broken[:SHOWN], BREACH)
+    lines = [f"- {text.line(ruling.target, 200)}: {_why(ruling)}" for ruling in broken[:SHOWN]]
+    if len(broken) > SHOWN:
+        lines.append("- More guarded files changed too; `git status` shows them.")
+    return lines
+
+
+def _why(ruling: Ruling) -> str:
+    if ruling.plugin:
+        return f"the plugin {ruling.plugin} says: {text.line(ruling.cause, 300)}"
+    rule = ruling.deciding_rules()[0]
+    return f"{wording.cite(rule.item)} {rule.effect}. {wording.reasons(rule.item, 300)}"
 
 
 def _watched(project: Project) -> list[str]:
-    targets = [
-        link.target for link in rules.linked(project, (rels.REFUSES, rels.ASKS), unsigned=True)
-    ]
-    if rules.linked(project, (rels.CHANGES_WITH,)):
-        from mnema_features.companions.groups import companion_groups
-
-        targets += [
-            each for sides in companion_groups(project).values() for side in sides for each in side
-        ]
-    spelt = (paths.segments(each, project.root) for each in set(targets))
-    return sorted({paths.spell(each) for each in spelt if each is not None})
+    """The addresses under which a change could break a rule."""
+    if rules.any_path_may_be_guarded(project):
+        return ["."]
+    guards = rules.linked(project, project.registry.guard_rels("path"), unsigned=True)
+    targets = {link.target for link in guards} | {rule.address for rule in rules.protected(project)}
+    addresses = (paths.segments(target, project.root) for target in targets)
+    return sorted({paths.spell(address) for address in addresses if address is not None})
 
 
-def _harmless(run: "Run") -> bool:
+def _harmless(run: "shell.Run") -> bool:
     if run.program == "git":
         return bool(run.words) and run.words[0] in ORDINARY.split()
     return run.program in READERS.split()
@@ -119,7 +115,7 @@ def _harmless(run: "Run") -> bool:
 
 def _extent(project: Project) -> tuple[str, int]:
     """Where HEAD stands, and how many events the public tree holds."""
-    size = sum(tree.meta["size"] for tree in project.trees("public"))
+    size = sum(tree.size() for tree in project.trees("public"))
     return places.head(project.git) if project.git else "", size
 
 

@@ -1,1 +1,7 @@
 """Recall: bringing notes, decisions and skills back on their cues."""
+
+from mnema.sdk import rels
+
+# Words in a prompt, a path being written, and a command about to run.
+RECALL, AT, BEFORE = CUES = rels.RECALL, "recall-at", "recall-before"
+TAG, TYPE = rels.TAG, "type"

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
+from mnema_features.recall.options import ANY_TEXT, include_raw
+from mnema_features.recall.permissions import check_raw
 from mnema_features.recall.preview import Preview, preview
 
 
@@ -14,6 +15,7 @@ from mnema_features.recall.preview import Preview, preview
 @click.option("--explain", is_flag=True, help="Say why each item comes back.")
 @include_raw
 @cli.as_json
+@cli.person_only(check_raw)
 def recall(prompt: str, explain: bool, raw: bool, as_json: bool) -> None:
     """Show what a prompt would bring back."""
     found = preview(cli.project(), prompt, raw)

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.model import rels, words
-from mnema.project.project import Project
-from mnema.project.text_checks import content
+from mnema.sdk import MnemaError, Project, content, rels, text, words
 from mnema.sdk.addresses import addresses
+from mnema_features.recall import AT, BEFORE, TYPE
 
 Pair = tuple[str, str]
 
@@ -27,10 +24,10 @@ class Cues(NamedTuple):
         phrases = [part for each in self.recall for part in each.split(",") if part.strip()]
         typed = {
             rels.RECALL: phrases,
-            rels.AT: self.at,
-            rels.BEFORE: self.before,
+            AT: self.at,
+            BEFORE: self.before,
             rels.TAG: self.tags,
-            rels.TYPE: [self.type] if self.type else [],
+            TYPE: [self.type] if self.type else [],
         }
         found = [
             (rel, t)
@@ -44,7 +41,7 @@ class Cues(NamedTuple):
 def validity(valid_from: str | None, valid_until: str | None) -> list[Pair]:
     if valid_from is None and valid_until is None:
         return []
-    from mnema import dates
+    from mnema.sdk import dates
 
     start, end = dates.start(valid_from), dates.end(valid_until)
     if start and end and start > end:
@@ -53,15 +50,24 @@ def validity(valid_from: str | None, valid_until: str | None) -> list[Pair]:
 
 
 def targets(project: Project, rel: str, typed: str, cwd: str) -> list[str]:
-    if rel == rels.AT:
+    """What is stored for a cue or a label as it was typed."""
+    if rel == AT:
         return addresses(project, typed, cwd)
-    said = content({rels.RECALL: "recall word", rels.BEFORE: "command"}.get(rel, rel), typed)
-    if rel == rels.BEFORE:
-        from mnema.shell import check
+    if rel == BEFORE:
+        from mnema.sdk import shell
 
-        return [check(said)]
-    if rel == rels.RECALL and not words.terms(said):
+        return [shell.check(content("command", typed))]
+    return (parse_phrase if rel == rels.RECALL else parse_label)(project, typed, cwd)
+
+
+def parse_phrase(project: Project, typed: str, cwd: str) -> list[str]:
+    phrase = content("recall word", typed)
+    if not words.terms(phrase):
         raise MnemaError(
-            f"{text.line(said, 60)!r} would match too much to be a cue; give a distinctive word"
+            f"{text.line(phrase, 60)!r} would match too much to be a cue; give a distinctive word"
         )
-    return [said if rel == rels.RECALL else said.lower()]
+    return [phrase]
+
+
+def parse_label(project: Project, typed: str, cwd: str) -> list[str]:
+    return [content("label", typed).lower()]

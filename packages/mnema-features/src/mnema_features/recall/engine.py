@@ -3,16 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from mnema.index import matching
-from mnema.index.temp_fts import TempFts
-from mnema.index.tree import placeholders
-from mnema.model import paths, rels, words
-from mnema.model.items import Item
-from mnema.project.project import Project
-from mnema.sdk import visibility
+from mnema.sdk import Item, Project, matching, paths, rels, temp_fts, visibility, words
+from mnema_features.recall import AT, BEFORE
 
 if TYPE_CHECKING:
-    from mnema.shell import Run
+    from mnema.sdk import shell
+
 
 MOST = 6
 CANDIDATES = 200
@@ -44,7 +40,7 @@ class Recall:
         terms = words.terms(prompt)
         if not terms:
             return []
-        with TempFts() as fts:
+        with temp_fts.TempFts() as fts:
             stemmed = " | ".join(
                 fts.phrases([words.sequence(prompt, humps) for humps in (False, True)])
             )
@@ -64,24 +60,17 @@ class Recall:
         """`written` are paths from the root."""
         found = []
         for path in map(paths.split, map(paths.nfc, written)):
-            keys = paths.keys(path)
             for tree in self.project.trees("public", "private"):
-                links = tree.links(
-                    f"rel = ? AND address IN ({placeholders(keys)})",
-                    rels.AT,
-                    *keys,
-                    order="at DESC",
-                    limit=CANDIDATES,
-                )
+                links = tree.links_over([AT], path, CANDIDATES)
                 covering = [e for e in links if paths.covers(paths.split(e.target), path)]
                 found += [(e.subject, e.scope, f"path {e.target}") for e in covering]
         return _ordered(self._hits(found))
 
-    def running(self, runs: Collection["Run"]) -> list[Hit]:
-        from mnema.shell import matches
+    def running(self, runs: Collection["shell.Run"]) -> list[Hit]:
+        from mnema.sdk import shell
 
-        links = [e for tree in self.project.trees() for e in tree.links("rel = ?", rels.BEFORE)]
-        fitting = [e for e in links if any(matches(e.target, run) for run in runs)]
+        links = [e for tree in self.project.trees() for e in tree.links(rel=BEFORE)]
+        fitting = [e for e in links if any(shell.matches(e.target, run) for run in runs)]
         return _ordered(self._hits([(e.subject, e.scope, f"command {e.target}") for e in fitting]))
 
     def _close(self, terms: list[str]) -> Iterator[tuple[str, str, str]]:
@@ -94,17 +83,15 @@ class Recall:
         )
         for tree in self.project.trees() if len(terms) >= SEVERAL else ():
             # Counting every item would take long, and past this many the cap decides anyway.
-            size = tree.rows("SELECT count(*) FROM (SELECT 1 FROM items LIMIT 2500)")[0][0]
-            rare = min(matching.FEW, max(5, size // 25))
+            size = tree.count(limit=2500)
+            rare = min(matching.MAX_RARE, max(5, size // 25))
             rows = matching.sharing(tree, terms, rare)
             enough = [row for row in rows if len(rows[row]) >= SEVERAL]
             for row, item in matching.items(tree, enough).items():
                 # Long texts share a few words by chance.
                 needed = SEVERAL + min(len(terms), len(item.body) // 8) // 12
                 distinct = {term[:5] for term in rows[row]}
-                cues = [
-                    e.target for e in tree.links("subject = ? AND +rel = ?", item.id, rels.RECALL)
-                ]
+                cues = [e.target for e in tree.links(subject=item.id, rel=rels.RECALL)]
                 cued = {word[:5] for cue in cues for word in words.terms(cue)}
                 if len(distinct) >= needed and (not cues or distinct & cued):
                     yield item.id, tree.scope, f"rare words: {', '.join(rows[row])}"

@@ -7,15 +7,7 @@ from mnema.sdk import cli
 ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
-def _persons_only(ctx: click.Context, option: click.Parameter, given: bool) -> bool:
-    if given:
-        cli.actor().must_be_person("Reading quarantined text", "mnema review")
-    return given
-
-
-include_raw = click.option(
-    "--include-raw", "raw", is_flag=True, callback=_persons_only, help="Include quarantined text."
-)
+include_raw = click.option("--include-raw", "raw", is_flag=True, help="Include quarantined text.")
 
 
 replacing = click.option("--replaces", metavar="ID", help="The note that this one replaces.")

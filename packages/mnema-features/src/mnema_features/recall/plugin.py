@@ -1,24 +1,46 @@
 """Recall at its three moments: a prompt, a write and a command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from mnema.model import rels
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.session.answers import Answer
-from mnema.session.moments import (
+from mnema.plugin import (
     AfterCommand,
     AfterWrite,
+    Answer,
     BeforeCommand,
     BeforeWrite,
+    Command,
+    Context,
     PromptSubmitted,
+    Relation,
+    Switch,
+    hookimpl,
 )
+from mnema_features.recall import AT, BEFORE, RECALL, TAG, TYPE
 
 if TYPE_CHECKING:
     from mnema_features.recall.engine import Hit, Recall
 
 CHANNEL = "recall-document"
+
+
+@hookimpl
+def mnema_register_commands(register: Callable[[Command], None]) -> None:
+    register(Command("recall", f"{__package__}.cli:recall", "Read", 20))
+
+
+@hookimpl
+def mnema_register_relations(register: Callable[[Relation], None]) -> None:
+    register(Relation(RECALL, target="text", parse=f"{__package__}.cues:parse_phrase"))
+    register(Relation(AT, target="path"))
+    register(Relation(BEFORE, target="command"))
+    for name in (TAG, TYPE):
+        register(Relation(name, target="text", parse=f"{__package__}.cues:parse_label"))
+
+
+@hookimpl
+def mnema_register_switches(register: Callable[[Switch], None]) -> None:
+    register(Switch(CHANNEL, "notes that come back on their cues"))
 
 
 @hookimpl
@@ -30,15 +52,15 @@ def mnema_prompt_submitted(moment: PromptSubmitted, context: Context) -> Answer 
     )
 
 
-@hookimpl
+@hookimpl(advisory=True)
 def mnema_before_write(moment: BeforeWrite | AfterWrite, context: Context) -> Answer | None:
     return answer(context, _writing(context, moment.paths))
 
 
-@hookimpl
+@hookimpl(advisory=True)
 def mnema_before_command(moment: BeforeCommand | AfterCommand, context: Context) -> Answer | None:
-    hits = _writing(context, context.written(moment))
-    if _any_cue(context, rels.BEFORE):
+    hits = _writing(context, context.command_writes(moment))
+    if _any_cue(context, BEFORE):
         hits = _engine(context).running(context.reading(moment.command).runs) + hits
     return answer(context, list({hit.item.id: hit for hit in hits}.values()))
 
@@ -53,23 +75,22 @@ def answer(context: Context, hits: list["Hit"]) -> Answer | None:
     from mnema_features.recall import showing
     from mnema_features.recall.engine import MOST
 
-    fresh = [hit for hit in hits if showing.key(hit.item) not in context.notebook]
+    fresh = [hit for hit in hits if not context.was_sent(showing.key(hit.item))]
     return Answer(
-        snippets=showing.snippets(fresh[:MOST], context.free()), omitted=len(fresh[MOST:])
+        snippets=showing.snippets(fresh[:MOST], context.free_context_share()),
+        omitted=len(fresh[MOST:]),
     )
 
 
 def _writing(context: Context, paths: Sequence[str]) -> list["Hit"]:
-    if not (paths and _any_cue(context, rels.AT)):
+    if not (paths and _any_cue(context, AT)):
         return []
     return _engine(context).writing([*filter(None, map(context.relative, paths))])
 
 
 def _any_cue(context: Context, rel: str) -> bool:
     project = context.project
-    return any(
-        tree.links("rel = ?", rel, order="rel", limit=1) for tree in project.trees()
-    ) and project.channel_enabled(CHANNEL)
+    return any(tree.has_links(rel) for tree in project.trees()) and project.channel_enabled(CHANNEL)
 
 
 def _engine(context: Context) -> "Recall":

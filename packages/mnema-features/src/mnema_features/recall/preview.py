@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mnema.project.project import Project
+from mnema.sdk import Project
 from mnema_features.recall import showing
 from mnema_features.recall.engine import MOST, Recall
 

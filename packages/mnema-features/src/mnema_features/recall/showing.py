@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from mnema import files, text
-from mnema.model.items import Item
-from mnema.project import wording
-from mnema.session.answers import Snippet
+from mnema.plugin import Snippet
+from mnema.sdk import Item, files, text, wording
 from mnema_features.recall.engine import Hit
 
 HEADING = f"mnema recalls. {wording.DATA}"
@@ -28,7 +26,7 @@ def snippets(hits: Sequence[Hit], free: float | None) -> list[Snippet]:
         if whole and len(said.encode()) > room:
             said = _cut(item, room) if place == 0 else brief(item)
         room -= len(said.encode())
-        made.append(Snippet(said, key(item), HEADING, rank=30))
+        made.append(Snippet(said, key(item), HEADING, rank=30, item=item.id))
     return made
 
 

@@ -1,25 +1,13 @@
 """Whether the record already holds a note, or one much like it."""
 
-from mnema.index import matching
-from mnema.model import words
-from mnema.model.items import Item
-from mnema.project.project import Project
+from mnema.sdk import Item, Project, matching, queries, words
 
 ALIKE = 0.6
 MOST_TERMS = 24
 
 
 def same(project: Project, note: Item, sealed: bool = False) -> Item | None:
-    tree = project.tree(note.scope)
-    where = "kind = ? AND +state = 'active' AND body = ? AND title = ? AND about IS ?"
-    found = tree.items(
-        f"substr(body, 1, 24) = substr(?, 1, 24) AND +{where}",
-        note.body,
-        note.kind,
-        note.body,
-        note.title,
-        note.about,
-    )
+    found = queries.same_notes(project.tree(note.scope), note)
     return next((each for each in found if not sealed or "sealed" in each.flags), None)
 
 
@@ -27,7 +15,7 @@ def alike(project: Project, note: Item) -> list[Item]:
     terms, own = words.terms(note.body)[:MOST_TERMS], stems(note.body)
     found: list[Item] = []
     for tree in project.trees():
-        rows = matching.sharing(tree, terms, matching.FEW)
+        rows = matching.sharing(tree, terms, matching.MAX_RARE)
         closest = sorted(rows, key=lambda row: -len(rows[row]))[:10]
         found += matching.items(tree, closest).values()
     scored = {

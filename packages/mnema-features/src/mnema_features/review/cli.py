@@ -4,14 +4,14 @@ import sys
 
 import click
 
-from mnema.errors import MnemaError
-from mnema.project import wording
-from mnema.sdk import cli
+from mnema.sdk import MnemaError, cli, wording
+from mnema_features.review import permissions
 from mnema_features.review import review as reviewing
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Only list what waits, as JSON.")
+@cli.person_only(permissions.review_command)
 def review(as_json: bool) -> None:
     """Go through waiting notes and proposals, one key each."""
     project, actor = cli.project(), cli.actor()
@@ -19,7 +19,6 @@ def review(as_json: bool) -> None:
     if as_json:
         cli.emit({"waiting": waiting}, True, list)
         return
-    reviewing.must_be_person(actor)
     for number, item in enumerate(waiting, 1):
         cli.say(
             "",
@@ -42,6 +41,7 @@ def review(as_json: bool) -> None:
 @click.command()
 @click.argument("id")
 @cli.writes
+@cli.person_only("Promoting")
 def promote(id: str, which: str | None, as_json: bool) -> None:
     """Share a private note, correction or skill with the team."""
     cli.emit(reviewing.promote(cli.project(), cli.actor(which), id), as_json, cli.written)

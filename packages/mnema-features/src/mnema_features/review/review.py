@@ -1,15 +1,21 @@
 """A person's say over what agents wrote: keeping, discarding and promoting."""
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.index.tree import placeholders
-from mnema.model import corrections, rels
-from mnema.model.items import NOTES, Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.transaction import Transaction, new_id
-from mnema.project.wording import named
-from mnema.sdk import lookup, visibility
+from mnema.sdk import (
+    NOTES,
+    PENDING,
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    corrections,
+    lookup,
+    new_id,
+    rels,
+    text,
+    visibility,
+    wording,
+)
 from mnema.sdk.results import WriteResult
 from mnema_features.decisions import decisions
 from mnema_features.notes import writing
@@ -22,12 +28,15 @@ CARRIED = (*writing.CARRIED, rels.VALID_FROM, rels.VALID_UNTIL)
 
 def waiting(project: Project) -> list[Item]:
     """Quarantined text, then proposals, then the private notes that no person has looked at."""
-    unseen = f"kind IN ({placeholders(NOTES)}) AND state = 'active' AND flags NOT LIKE '%reviewed%'"
-    open = "kind IN ('decision', 'skill') AND state IN ('proposed', 'reviewed')"
+    trees = project.require().trees("public", "private")
     proposed = [
-        e for tree in project.require().trees("public", "private") for e in tree.items(open)
+        item for tree in trees for item in tree.items(kind=("decision", "skill"), state=PENDING)
     ]
-    notes = [e for tree in project.trees("private") for e in tree.items(unseen, *NOTES)]
+    notes = [
+        note
+        for tree in project.trees("private")
+        for note in tree.items(kind=NOTES, state="active", without_flag="reviewed")
+    ]
     return list(dict.fromkeys([*visibility.quarantined(project), *proposed, *notes]))
 
 
@@ -45,12 +54,7 @@ def details(project: Project, item: Item) -> list[str]:
     return said + decisions.effects(project, item)
 
 
-def must_be_person(actor: Actor) -> None:
-    actor.must_be_person("Reviewing", "mnema review")
-
-
 def decide(project: Project, actor: Actor, item: Item, choice: str) -> WriteResult:
-    must_be_person(actor)
     if choice == "promote":
         return promote(project, actor, item.id)
     if choice == "discard":
@@ -59,7 +63,7 @@ def decide(project: Project, actor: Actor, item: Item, choice: str) -> WriteResu
         with Transaction(project, actor) as transaction:
             transaction.link(item.scope, item.id, rels.REVIEWED, "kept")
     if choice == "keep":
-        return WriteResult.of(item, f"Kept {named(item)}")
+        return WriteResult.of(item, f"Kept {wording.named(item)}")
     if item.kind == "decision":
         return decisions.move(project, actor, choice, [item.id], NOTE)[0]
     if choice == "accept" and item.state == "proposed":
@@ -69,11 +73,10 @@ def decide(project: Project, actor: Actor, item: Item, choice: str) -> WriteResu
 
 def promote(project: Project, actor: Actor, name: str) -> WriteResult:
     """Copy a note or skill into the public tree, with its cues and nothing else of its past."""
-    actor.must_be_person("Promoting", f"mnema promote {name}")
     with Transaction(project.require(), actor) as transaction:
         item = lookup.find(project, name)
         if item.scope == "public":
-            raise MnemaError(f"{named(item)} is public already")
+            raise MnemaError(f"{wording.named(item)} is public already")
         if item.kind == "skill" and item.state not in ("rejected", "deprecated"):
             twin = skills.same(project, "public", item.title, item.body)
             copy = twin or skills.promoted(transaction, item)
@@ -85,15 +88,17 @@ def promote(project: Project, actor: Actor, name: str) -> WriteResult:
                 writing.replace(transaction, item, copy)
         else:
             raise MnemaError(
-                f"the {item.kind} {named(item)} is {item.state}; promote a standing note or skill"
+                f"the {item.kind} {wording.named(item)} is {item.state}; promote a standing note or skill"
             )
         if item.which and not twin:
             transaction.credit(copy.id, item.which)
     if twin:
-        return WriteResult.of(twin, f"Already public as {named(twin)} (id {twin.id})", False)
+        return WriteResult.of(
+            twin, f"Already public as {wording.named(twin)} (id {twin.id})", False
+        )
     notes = ["It was sealed, and is now in plain text for good."] * ("sealed" in item.flags)
     notes += [f"With it goes {text.line(each)}" for each in details(project, copy)]
-    said = f"Promoted as {named(copy)} (id {copy.id}). Commit .mnema to share it."
+    said = f"Promoted as {wording.named(copy)} (id {copy.id}). Commit .mnema to share it."
     return WriteResult.of(copy, said, notes=notes + skills.hint(copy))
 
 

@@ -6,12 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mnema import text
-from mnema.model import rels
-from mnema.project import wording
-from mnema.sdk import cli
+from mnema.sdk import cli, rels, text, wording
 from mnema_features.rules import commits
-from mnema_features.rules import commits as tying
 from mnema_features.rules import why as asking
 
 if TYPE_CHECKING:
@@ -54,7 +50,7 @@ def rules(path: str, cases: str | None, as_json: bool) -> None:
     elif path == "test":
         from mnema_features.rules.rule_tests import run
 
-        result = run(cli.project(), cli.document(cases), cases)
+        result = run(cli.project(), cli.read_text(cases), cases)
         cli.emit(result, as_json, _outcomes)
         cli.end(result.ok)
     else:
@@ -64,6 +60,7 @@ def rules(path: str, cases: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("path")
 @cli.writes
+@cli.person_only("Approving a held write")
 def approve(path: str, which: str | None, as_json: bool) -> None:
     """Let an agent's held write or command through, for 15 minutes."""
     from mnema_features.rules.approve import approve
@@ -73,13 +70,15 @@ def approve(path: str, which: str | None, as_json: bool) -> None:
 
 def _why(found: asking.Why) -> Iterator[str]:
     yield cli.Heading(f"{text.line(found.path)}: {found.verdict} ({MEANING[found.verdict]})")
-    if found.cause:
+    if found.cause and not any(said.reason == found.cause for said in found.plugins):
         yield f"  Because {found.cause}."
+    for said in found.plugins:
+        yield f"  The plugin {said.plugin} says {said.verdict}: {text.line(said.reason)}"
     yield from (f"  {note}" for note in found.notes)
     for rule in found.rules:
         yield from ("", text.line(f"{rule.label} {rule.title} ({rule.standing})"))
-        yield f"  {wording.effect(rule.rel, rule.address)}"
-        if rule.verdict == "governs" and rule.rel in rels.GUARDS:
+        yield f"  {cli.registry().effect(rule.rel, rule.address)}"
+        if rule.verdict == "governs" and rels.is_guard(rule.rel):
             yield "  Its channel is switched off, so it only governs; see `mnema switch`."
         if not rule.signed:
             yield "  This rests on unsigned lines; see `mnema verify`."
@@ -97,12 +96,12 @@ def _commit(found: commits.Explained) -> Iterator[str]:
         yield "It cites no decision; `mnema trailer ADR-N` prints the line that would."
     for rule in found.rules:
         yield text.line(
-            f"changes a path where {rule.label} {wording.effect(rule.rel, rule.address)}"
+            f"changes a path where {rule.label} {cli.registry().effect(rule.rel, rule.address)}"
         )
 
 
 def _rules(found: asking.Why) -> list[str]:
-    if found.cause:
+    if found.cause or found.plugins:
         return list(_why(found))
     rows = [(each.label, each.rel, each.address, each.title) for each in found.rules]
     return cli.table(rows) or [f"No rule covers {text.line(found.path)}."]
@@ -124,15 +123,15 @@ def _outcomes(result: "Outcomes") -> Iterator[str]:
 def trailer(id: str, by_id: bool, as_json: bool) -> None:
     """Print the commit trailer that cites a decision."""
     cli.emit(
-        tying.trailer(cli.project(), id, by_id), as_json, lambda found: [text.line(found.trailer)]
+        commits.trailer(cli.project(), id, by_id), as_json, lambda found: [text.line(found.trailer)]
     )
 
 
-@click.command()
+@click.command("commits")
 @click.argument("id")
 @cli.as_json
-def commits(id: str, as_json: bool) -> None:
+def citing_commits(id: str, as_json: bool) -> None:
     """List the commits that cite a decision."""
-    found = tying.commits(cli.project(), id)
+    found = commits.commits(cli.project(), id)
     rows = [(each.commit[:12], each.date, each.subject) for each in found.commits]
     cli.emit(found, as_json, lambda _: cli.table(rows) or ["No commit cites it."])

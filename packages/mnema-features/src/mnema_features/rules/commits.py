@@ -4,14 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from mnema import git
-from mnema.errors import MnemaError
-from mnema.model.items import Item
-from mnema.policy import rules
-from mnema.project.project import Project
-from mnema.project.wording import named
-from mnema.sdk import lookup
-from mnema_features.rules.why import Cited
+from mnema.sdk import Item, MnemaError, Project, git, lookup, rules, wording
+from mnema_features.rules.why import CitedRule
 
 TRAILER = "Mnema-Decision"
 FORMAT = "--format=%H%x1f%as%x1f%b%x1f%s"
@@ -47,14 +41,16 @@ class Explained(NamedTuple):
     decisions: list[Item]
     unknown: list[str]
     verdict: str
-    rules: list[Cited]
+    rules: list[CitedRule]
 
 
 def trailer(project: Project, name: str, by_id: bool = False) -> Trailer:
     """By id also where the label is not this decision's alone."""
     item = lookup.find(project.require(), name, "decision")
     if item.scope in ("private", "global"):
-        raise MnemaError(f"{named(item)} is {item.scope}, and a commit message would expose it")
+        raise MnemaError(
+            f"{wording.named(item)} is {item.scope}, and a commit message would expose it"
+        )
     plain = item.scope == "public" and item.adr and len(lookup.matches(project, item.adr)) == 1
     return Trailer(item.id, f"{TRAILER}: {item.adr if plain and not by_id else item.id}")
 
@@ -92,7 +88,12 @@ def explain(project: Project, revision: str) -> Explained:
     decisions = [each for own in cited.values() for each in own]
     unknown = [cite for cite in cited if not cited[cite]]
     return Explained(
-        found.commit, found.subject, decisions, unknown, rules.verdict(over), [*map(Cited.of, over)]
+        found.commit,
+        found.subject,
+        decisions,
+        unknown,
+        rules.verdict(over),
+        [*map(CitedRule.of, over)],
     )
 
 

@@ -4,12 +4,7 @@ import re
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.policy.rules import VERDICTS
-from mnema.project.project import Project
-from mnema.sdk import lookup
-from mnema_features.hosts.formats import jsonc
+from mnema.sdk import MnemaError, Project, lookup, rules, settings_file, text
 from mnema_features.rules.why import why, why_command
 
 SHAPE = '{"path": "src/a.py", "expect": "refuse"}, or the same with "command"'
@@ -35,7 +30,7 @@ def run(project: Project, source: str, name: str) -> Outcomes:
     """`source` is a JSON list of cases, bare or under "cases". Paths count from the root."""
     try:
         bare = re.match(r"(?s)(?:\s|//[^\n]*+|/\*.*?\*/)*+\[", source)
-        cases = jsonc.load(f'{{"cases":{source}\n}}' if bare else source).get("cases")
+        cases = settings_file.parse_json(f'{{"cases":{source}\n}}' if bare else source).get("cases")
     except MnemaError as error:
         raise MnemaError(f"{name} is not JSON: {error}") from None
     if not cases or not isinstance(cases, list):
@@ -59,9 +54,9 @@ def _outcome(project: Project, case: Any, where: str) -> Outcome:
         raise MnemaError(f"{where} must look like {SHAPE}")
     if typos := [key for key in case if key not in KEYS and get_close_matches(key, KEYS, 1, 0.75)]:
         raise MnemaError(f"{where} has the key {text.line(typos[0], 40)!r}; use {', '.join(KEYS)}")
-    if expect not in VERDICTS:
+    if expect not in rules.VERDICTS:
         raise MnemaError(
-            f"{where} expects {text.line(repr(expect), 40)}; use one of {', '.join(VERDICTS)}"
+            f"{where} expects {text.line(repr(expect), 40)}; use one of {', '.join(rules.VERDICTS)}"
         )
     found = (
         why(project, path, project.root)

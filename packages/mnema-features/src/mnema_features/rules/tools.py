@@ -1,6 +1,6 @@
 """The tool that gives the rules over a path. A docstring here is what the model reads."""
 
-from mnema.plugin import ToolContext
+from mnema.sdk.tools import ToolContext
 from mnema_features.rules import why
 
 

@@ -1,23 +1,32 @@
-"""Which rules cover a path, and the verdict that a write there would get."""
+"""Which rules cover a path or a command, and the verdict that it would get."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Self
 
-from mnema.model import paths, rels
-from mnema.policy import approvals
-from mnema.policy.rules import VERDICTS, Rule, sources
-from mnema.policy.writes import Guard, Ruling
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.project.wording import named
+from attrs import frozen
+
+from mnema.plugin import Change, Context
+from mnema.sdk import (
+    Project,
+    Ruling,
+    approvals,
+    content,
+    judge,
+    load,
+    paths,
+    queries,
+    rules,
+    wording,
+)
 from mnema.sdk.addresses import locate
-from mnema_features.companions import groups
 
 CROSSED = "It is not in force, and only a new decision mends that."
 
 
-class Cited(NamedTuple):
+@frozen
+class CitedRule:
+    """A rule, with the decision that it comes from."""
+
     id: str
     adr: str | None
     label: str
@@ -33,67 +42,95 @@ class Cited(NamedTuple):
     diverged: bool
 
     @classmethod
-    def of(cls, rule: Rule) -> "Cited":
+    def of(cls, rule: rules.Rule) -> Self:
         item = rule.item
-        said = item.id, item.adr, item.label, item.title, item.body, item.alternatives
-        return cls(*said, wording.standing(item), *rule[1:], item.diverged)
+        return cls(
+            id=item.id,
+            adr=item.adr,
+            label=item.label,
+            title=item.title,
+            rationale=item.body,
+            alternatives=item.alternatives,
+            standing=wording.standing(item),
+            rel=rule.rel,
+            address=rule.address,
+            verdict=rule.verdict,
+            scope=rule.scope,
+            signed=rule.signed,
+            diverged=item.diverged,
+        )
 
 
-class Why(NamedTuple):
-    """`cause` is set where mnema refuses by itself: its own files, or a broken record."""
+@frozen
+class PluginVerdict:
+    """What a plugin says by its own lights, with no rule in the record."""
+
+    plugin: str
+    verdict: str
+    reason: str
+
+
+@frozen
+class Why:
+    """The verdict on `path`, which may be a command. `cause` is set where no rule gave it."""
 
     path: str
-    verdict: str
-    rules: list[Cited]
+    verdict: str = "none"
+    rules: Sequence[CitedRule] = ()
     cause: str | None = None
     notes: Sequence[str] = ()
+    plugins: Sequence[PluginVerdict] = ()
 
 
 def why(project: Project, path: str, cwd: str) -> Why:
-    whole = locate(project, content("path", path), cwd)
-    rulings = Guard.over(project).judge(whole, cwd, project if project.exists else None)
+    """The verdict on a write to a path."""
+    context = Context(project)
+    rulings = judge(Change(locate(project, content("path", path), cwd)), context)
     if not rulings:
         project.require()
-    return _why(rulings[0].path if rulings else path, rulings)
+    return _explained(rulings[0].target if rulings else path, rulings, context)
 
 
 def why_command(project: Project, command: str, cwd: str) -> Why:
-    """The verdict on a shell command. `path` holds the command."""
-    return _why(command, command_rulings(project, command, cwd))
+    """The verdict on a shell command."""
+    context = Context(project.require())
+    return _explained(command, judge(Change(command=command or " ", cwd=cwd), context), context)
 
 
-def command_rulings(project: Project, command: str, cwd: str) -> list[Ruling]:
-    from mnema.policy.judge import judge
-    from mnema_features.opening.brief import rehearsal
-
-    rulings = judge(rehearsal(project.require()), command, cwd)[1]
-    return sorted(rulings, key=lambda ruling: VERDICTS.index(ruling.verdict))
-
-
-def _why(subject: str, rulings: list[Ruling]) -> Why:
+def _explained(subject: str, rulings: list[Ruling], context: Context) -> Why:
+    notes = [f"{fault}." for fault in context.faults]
+    notes += [
+        f"The {rules.NOT_ENFORCED.format(rel)}." for rel in rules.unknown_guards(context.project)
+    ]
     if not rulings:
-        return Why(subject, "none", [])
+        return Why(subject, notes=notes)
     first = rulings[0]
-    rules = dict.fromkeys(Cited.of(rule) for ruling in rulings for rule in ruling.rules)
-    notes = ["A person has approved it for now."] * (
-        first.verdict == "ask" and approvals.covers(first)
-    )
-    if not first.command and not first.cause:
+    if first.verdict == "ask" and not approvals.binding(rulings):
+        notes.append("A person has approved it for now.")
+    if not first.command and (first.plugin or not first.cause):
         notes += _moved_apart(first)
-        notes += [
-            f"{named(item)} says that {', '.join(missing)} must change with it."
-            for item, _, missing in groups.unmet(first.project, [first.path])
-        ]
-    return Why(subject, first.verdict, list(rules), first.cause or None, notes)
+        for relation in first.project.registry.relations.values():
+            if relation.explain:
+                notes += load(relation.explain)(first.project, first.target)
+    cited = dict.fromkeys(CitedRule.of(rule) for ruling in rulings for rule in ruling.rules)
+    plugins = dict.fromkeys(
+        PluginVerdict(ruling.plugin, ruling.verdict, ruling.cause)
+        for ruling in rulings
+        if ruling.plugin
+    )
+    return Why(subject, first.verdict, list(cited), first.cause or None, notes, list(plugins))
 
 
 def _moved_apart(ruling: Ruling) -> list[str]:
     """Rules at this path that two machines moved at once, also those left out of force."""
-    project, target, notes = ruling.project, paths.split(ruling.path), []
-    for tree in sources(project):
-        for item in tree.items("diverged"):
-            links = [each for each in project.links(item.id) if each.rel in rels.ADDRESSES]
-            if any(paths.covers(paths.split(each.target), target) for each in links):
-                end = "It is in force all the same." if item.in_force else CROSSED
-                notes.append(f"Two machines moved {named(item)} apart, by concurrent moves. {end}")
+    project, target, notes = ruling.project, paths.split(ruling.target), []
+    for item in (item for tree in rules.sources(project) for item in queries.diverged(tree)):
+        links = [
+            link for link in project.links(item.id) if link.rel in project.registry.address_rels()
+        ]
+        if any(paths.covers(paths.split(link.target), target) for link in links):
+            end = "It is in force all the same." if item.in_force else CROSSED
+            notes.append(
+                f"Two machines moved {wording.named(item)} apart, by concurrent moves. {end}"
+            )
     return notes

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
+from mnema_features.recall.options import ANY_TEXT, include_raw
+from mnema_features.recall.permissions import check_raw
 from mnema_features.search import search as searching
 
 
@@ -20,6 +21,7 @@ from mnema_features.search import search as searching
 @include_raw
 @cli.as_of
 @cli.as_json
+@cli.person_only(check_raw)
 def search(term: tuple[str, ...], as_of: str | None, as_json: bool, **filters: Any) -> None:
     """Search the record. Any text is a valid query."""
     found = searching.search(cli.project().as_of(as_of), searching.Query(" ".join(term), **filters))

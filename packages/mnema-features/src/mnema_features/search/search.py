@@ -1,24 +1,27 @@
 """Search: BM25 over stemmed words, any of which may match. Any text is a valid query."""
 
-import json
+from functools import partial
 from typing import NamedTuple
 
-from mnema import dates, text
-from mnema.errors import MnemaError
-from mnema.index import matching
-from mnema.index.schema import ITEM, WEIGHTS
-from mnema.index.temp_fts import any_of
-from mnema.index.tree import Tree
-from mnema.model import moves, words
-from mnema.model.items import NOTES, Item
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.sdk import lookup, visibility
+from mnema.sdk import (
+    NOTES,
+    Item,
+    MnemaError,
+    Project,
+    Tree,
+    dates,
+    lookup,
+    matching,
+    moves,
+    text,
+    visibility,
+    wording,
+    words,
+)
 
 KINDS = (*NOTES, "decision", "task", "skill")
 MOVED = [state.lower() for kind in moves.FIRST for state in moves.states(kind)]
 STATES = sorted({*MOVED, "active", "retracted", "sealed"})
-COLUMNS = ", ".join(f"items.{name}" for name in ITEM.split(", "))
 MOST, MOST_TERMS, ENDS = 200, 64, 10_000
 # A word in more entries than this tells little, and ranking them all would take long.
 COMMON = 2000
@@ -77,6 +80,11 @@ def search(project: Project, query: Query) -> Results:
     return Results([_result(item) for item in kept[: query.limit]])
 
 
+def by_term(project: Project, term: str, limit: int) -> Results:
+    """`search`, as the library calls it."""
+    return search(project, Query(term, limit=limit))
+
+
 def abridged(found: Results) -> Results:
     """For a model, which can ask for the rest."""
     return Results([each._replace(text=text.line(each.text, 400)) for each in found.results])
@@ -89,53 +97,29 @@ def _is_name(term: str) -> bool:
 
 
 def _ranked(tree: Tree, term: str, query: Query) -> list[tuple[float, Item]]:
+    best = partial(matching.ranked, tree, filters=_filters(query), limit=2 * query.limit + 20)
     if lookup.LABEL.fullmatch(term):
-        return _best(tree, f'"{" ".join(words.sequence(term))}"', query)
+        return best([" ".join(words.sequence(term))])
     ends = term if len(term) < 2 * ENDS else f"{term[:ENDS]} {term[-ENDS:]}"
     terms = words.terms(ends)[:500] or words.sequence(ends)[:MOST_TERMS]
     counts = {each: matching.count(tree, each, COMMON + 1) for each in terms}
     found = sorted((each for each in terms if counts[each]), key=counts.__getitem__)[:MOST_TERMS]
     if telling := [each for each in found if counts[each] <= COMMON]:
-        return _best(tree, any_of(telling), query)
+        return best(telling)
     if not found:
         return []
     # Every word is common, so the newest entries usually hold enough to rank.
-    newest = f"SELECT row, at FROM items ORDER BY at DESC, id LIMIT {COMMON}"
-    [window] = tree.rows(f"SELECT min(row), min(at) FROM ({newest})")
-    recent = _best(tree, any_of(found), query, *window)
-    return recent if len(recent) >= query.limit else _best(tree, any_of(found), query)
-
-
-def _best(
-    tree: Tree, match: str, query: Query, row: int = 0, after: str = ""
-) -> list[tuple[float, Item]]:
-    """Only among items written after a time, none of which is stored before `row`."""
-    where, args = _filters(query)
-    sql = f"""SELECT -bm25(words, {WEIGHTS}) AS score, {COLUMNS}
-        FROM words CROSS JOIN items ON row = words.rowid
-        WHERE words MATCH ? AND words.rowid >= ? AND at > ? AND {where}
-        ORDER BY score DESC, at DESC, id LIMIT ?"""
-    rows = tree.rows(sql, (match, row, after, *args, 2 * query.limit + 20))
-    return [(score, tree.read(rest)) for score, *rest in rows]
+    recent = best(found, among_newest=COMMON)
+    return recent if len(recent) >= query.limit else best(found)
 
 
 def _newest(tree: Tree, query: Query) -> list[tuple[float, Item]]:
-    where, args = _filters(query)
-    where += " AND state != 'retracted'" * (query.state != "retracted")
-    return [
-        (0, item)
-        for item in tree.items(where, *args, order="at DESC, id", limit=2 * query.limit + 20)
-    ]
+    return [(0, item) for item in matching.newest(tree, _filters(query), 2 * query.limit + 20)]
 
 
-def _filters(query: Query) -> tuple[str, list[object]]:
-    """A retracted note passes all but the kind, since what replaced it is what will be judged."""
-    kinds = json.dumps([query.kind] if query.kind else KINDS)
-    where = (
-        "+kind IN (SELECT value FROM json_each(?)) AND (state = 'retracted' OR "
-        "lower(state) = lower(coalesce(?, state)) AND at BETWEEN ? AND ?)"
-    )
-    return where, [kinds, query.state, query.since or "", query.until or "~"]
+def _filters(query: Query) -> matching.Filters:
+    kinds = [query.kind] if query.kind else KINDS
+    return matching.Filters(kinds, query.state, query.since, query.until)
 
 
 def _wanted(item: Item, query: Query) -> bool:

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from mnema.plugin import ToolContext
-from mnema.project.project import Scope
+from mnema.sdk import Scope
+from mnema.sdk.tools import ToolContext
 from mnema_features.search import search as searching
 
 

@@ -9,6 +9,7 @@ import click
 from mnema.sdk import cli
 from mnema_features.hosts.cli import installed
 from mnema_features.setup import init as starting
+from mnema_features.setup import permissions
 from mnema_features.setup import status as glance
 
 
@@ -35,6 +36,7 @@ def tour() -> None:
 )
 @click.option("--here", is_flag=True, help="Start a record here even inside another project.")
 @cli.writes
+@cli.person_only(permissions.init_command)
 def init(
     yes: bool,
     hosts: str | None,
@@ -70,7 +72,9 @@ def status(as_json: bool) -> None:
     cli.end(not found.problems)
 
 
+@click.command()
 def welcome() -> None:
+    """Show the record at a glance, and what to do next."""
     project = cli.project()
     steps = [
         ("mnema tour", "see what it does, in a throwaway folder"),

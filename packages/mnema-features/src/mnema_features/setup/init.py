@@ -5,14 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from mnema import files, git, places
-from mnema.errors import MnemaError
-from mnema.plugins import cache
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.transaction import Transaction
-from mnema.sdk.file_edit import FileEdit, add_lines
+from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, installed_plugins, places
 from mnema_features.hosts import hosts, instructions
+from mnema_features.hosts.file_edit import FileEdit, add_lines
 from mnema_features.hosts.hosts import Installed
 from mnema_features.switches import switches
 
@@ -138,7 +133,7 @@ def init(
     """Start a record, install the hosts named, and write the instructions block."""
     changes = plan(root)
     created = not files.names(os.path.join(root, places.FOLDER, "tails"))
-    with Project(root) as project:
+    with Project(root, installed_plugins()) as project:
         # Tried first, so that one unfit settings file leaves nothing half done.
         installs = [hosts.install(project, name, dry_run=True) for name in names]
         if not dry_run:
@@ -159,6 +154,10 @@ def init(
 
 def candidates(root: str, present: bool) -> list[str]:
     """The hosts that can be installed into a project; with `present`, those on this machine."""
-    with Project(root) as project:
-        fit = [each for each in cache.hosts() if hosts.default_scope(project, each) == "project"]
+    with Project(root, installed_plugins()) as project:
+        fit = [
+            each
+            for each in project.registry.all_hosts()
+            if hosts.default_scope(project, each) == "project"
+        ]
     return [each.name for each in fit if not present or hosts.present(each)]

@@ -3,16 +3,9 @@
 import os
 from typing import NamedTuple
 
-from mnema import files, git, places
-from mnema.errors import NoProjectError
-from mnema.model import rels
-from mnema.model.channels import CHANNELS, OFF_BY_DEFAULT
-from mnema.policy import rules
-from mnema.project.project import Project
 from mnema.record import layout
+from mnema.sdk import Project, errors, files, git, places, queries, rules
 from mnema_features.hosts import hosts
-
-IN_FORCE = "kind = 'decision' AND in_force"
 
 
 class Status(NamedTuple):
@@ -32,25 +25,25 @@ class Status(NamedTuple):
 
 def status(project: Project) -> Status:
     if not project.exists:
-        raise NoProjectError(project.root)
+        raise errors.NoProjectError(project.root)
     trees = project.trees("public", "private")
-
-    def count(table: str, where: str) -> int:
-        return sum(tree.count(table, where) for tree in trees)
 
     return Status(
         project.root,
-        count("events", "1"),
-        count("events", "NOT covered"),
+        sum(tree.size() for tree in trees),
+        sum(map(queries.count_unsigned, trees)),
         uncommitted(project),
-        count("items", IN_FORCE) + sum(e.count("items", IN_FORCE) for e in project.inherited()),
-        count("items", "kind = 'decision' AND state = 'proposed'"),
-        sum(rule.verdict != "governs" for rule in rules.every(project, rels.GUARDS)),
+        sum(tree.count("decision", in_force=True) for tree in trees + project.inherited()),
+        sum(tree.count("decision", "proposed") for tree in trees),
+        sum(
+            rule.verdict != "governs"
+            for rule in rules.every(project, project.registry.guard_rels())
+        ),
         [host.name for host in hosts.listing(project).hosts if host.installed],
         [
-            channel
-            for channel in CHANNELS
-            if not project.channel_enabled(channel) and channel not in OFF_BY_DEFAULT
+            switch.name
+            for switch in project.registry.switches.values()
+            if switch.default and not project.channel_enabled(switch.name)
         ],
         project.problems(),
     )

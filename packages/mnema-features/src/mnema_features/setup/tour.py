@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mnema.errors import MnemaError
-from mnema.hosts.host import Host
-from mnema.plugins import cache
+from mnema.plugin import Host
+from mnema.sdk import MnemaError, installed_plugins
 
 KEPT = ("PATH", "SYSTEMROOT", "PYTHONPATH", "LANG", "TMPDIR", "TEMP")
 STORY = {
@@ -39,7 +38,11 @@ def tour() -> Iterator[Scene]:
         stage = Stage(Path(folder).resolve())
         for title, command in STORY.items():
             yield stage.mnema(title, command)
-        hosts = [host for host in cache.hosts() if host.example(TARGET, str(stage.project))]
+        hosts = [
+            host
+            for host in installed_plugins().all_hosts()
+            if host.example(TARGET, str(stage.project))
+        ]
         hosts.sort(key=lambda host: not host.measured)
         if hosts:
             yield from stage.session(hosts[0])

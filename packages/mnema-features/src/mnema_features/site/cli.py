@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mnema import text
-from mnema.sdk import cli
+from mnema.sdk import cli, text
 
 if TYPE_CHECKING:
     from mnema_features.site.site import Site

@@ -6,15 +6,21 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnema.model import rels, standing
-from mnema.model.channels import ASKING, REFUSING
+from mnema.model import standing
 from mnema.model.fold import FAMILY, Fold
-from mnema.model.items import NOTES, Item
 from mnema.record import seals
-from mnema.record.entry import Entry
+from mnema.sdk import NOTES, SWITCHED_BY, Entry, Item, rels
 from mnema_features.integrity.remarks import Everything
 
-CHANNELS = {"refuse": REFUSING, "ask": ASKING}
+RULE_RELS = {
+    "refuses-a-write": "refuse",
+    "asks-for-a-person": "ask",
+    "governs": "governs",
+    "refuses-a-command": "refuse",
+    "asks-before-a-command": "ask",
+    "changes-with": "governs",
+}
+CHANNELS = SWITCHED_BY
 
 
 class Card(NamedTuple):
@@ -27,7 +33,7 @@ class Card(NamedTuple):
 
     @property
     def bindings(self) -> list[tuple[str, str]]:
-        return [link for rel in rels.BINDINGS for link in self.links if link[0] == rel]
+        return [link for rel in RULE_RELS for link in self.links if link[0] == rel]
 
     @property
     def tags(self) -> list[str]:
@@ -72,13 +78,13 @@ def fold(entries: Sequence[Entry]) -> Contents:
             )
     cards.sort(key=lambda card: card.item.at)
     rules = [
-        Rule(card.item, rel, target, CHANNELS.get(rels.BINDINGS[rel]) in off)
+        Rule(card.item, rel, target, CHANNELS.get(RULE_RELS[rel]) in off)
         for card in cards
         if card.standing == "in force"
         for rel, target in card.bindings
     ]
-    strictness = list(dict.fromkeys(rels.BINDINGS.values()))
-    rules.sort(key=lambda rule: (strictness.index(rels.BINDINGS[rule.rel]), rule.rel, rule.target))
+    strictness = list(dict.fromkeys(RULE_RELS.values()))
+    rules.sort(key=lambda rule: (strictness.index(RULE_RELS[rule.rel]), rule.rel, rule.target))
     cards.reverse()
     decisions = {card.item.id: card for card in cards if card.item.kind == "decision"}
     notes = [card for card in cards if card.item.kind in NOTES and card.standing != "retracted"]

@@ -8,11 +8,10 @@ from importlib import resources
 import jinja2
 from markupsafe import Markup, escape
 
-from mnema import text
-from mnema.model import rels
-from mnema.sdk.people import person
+from mnema.sdk import text
+from mnema_features.keys.people import person
 from mnema_features.site import pictures
-from mnema_features.site.contents import Contents
+from mnema_features.site.contents import RULE_RELS, Contents
 from mnema_features.site.snapshot import Snapshot
 
 SCRIPTS = (
@@ -38,7 +37,7 @@ def page(title: str, record: Snapshot, shown: Contents, names: dict[str, str]) -
         record=record,
         shown=shown,
         names=names,
-        verdicts=rels.BINDINGS,
+        verdicts=RULE_RELS,
         timeline=pictures.timeline(shown),
         chains=pictures.chains(shown),
         rail=pictures.RAIL,
@@ -73,7 +72,7 @@ def embedded(files: dict[str, bytes]) -> str:
 
 
 def _source(path: str) -> str:
-    return resources.files("mnema.features.site").joinpath(path).read_text(encoding="utf-8")
+    return resources.files("mnema_features.site").joinpath(path).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:

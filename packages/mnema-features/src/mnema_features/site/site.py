@@ -7,10 +7,8 @@ text. So nothing private, global, inherited or unsealed is within their reach.
 import os
 from typing import NamedTuple
 
-from mnema import files
-from mnema.errors import MnemaError, NoProjectError
-from mnema.project.project import Project
-from mnema.sdk import people
+from mnema.sdk import MnemaError, Project, errors, files
+from mnema_features.keys import people
 from mnema_features.site import contents, render, snapshot
 
 MARK = b'<meta name="generator" content="mnema">'
@@ -32,7 +30,7 @@ class Site(NamedTuple):
 def build(project: Project, out: str | None = None) -> Site:
     """Write `index.html`. Raises, having written nothing, unless the public tree verifies."""
     if not project.exists:
-        raise NoProjectError(project.root)
+        raise errors.NoProjectError(project.root)
     tree = project.paths["public"]
     folder = os.path.join(tree, "site") if out is None else os.path.abspath(out)
     _check_place(tree, folder, chosen=out is not None)

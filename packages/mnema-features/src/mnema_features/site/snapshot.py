@@ -3,11 +3,10 @@
 import stat
 from typing import NamedTuple
 
-from mnema import files
-from mnema.errors import BrokenRecordError, MnemaError
 from mnema.record import layout, order
-from mnema.record.entry import BreakError, Entry
+from mnema.record.entry import BreakError
 from mnema.record.verify import Verification
+from mnema.sdk import Entry, MnemaError, errors, files
 
 
 class Snapshot(NamedTuple):
@@ -23,7 +22,7 @@ def take(tree: str) -> Snapshot:
     before = layout.listing(tree)
     found = Verification(tree)
     if found.breaks:
-        raise BrokenRecordError(f"the public tree does not verify: {tree}/{found.breaks[0]}")
+        raise errors.BrokenRecordError(f"the public tree does not verify: {tree}/{found.breaks[0]}")
     changed = MnemaError("the record changed while it was being read; run the command again")
     try:
         # Verification keeps no prose, so the tails are read once more.

@@ -6,16 +6,11 @@ from typing import Any
 
 import click
 
-from mnema import text
-from mnema.model import moves
-from mnema.model.items import short
-from mnema.model.moves import MOVES
-from mnema.project import wording
-from mnema.sdk import cli
+from mnema.sdk import cli, moves, short, text, wording
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.options import cued
 from mnema_features.skills import dream as dreaming
-from mnema_features.skills import exporting, skills
+from mnema_features.skills import exporting, permissions, skills
 
 
 @click.group()
@@ -58,19 +53,18 @@ def create(
 
 
 @skill.command()
-@click.argument("action", type=click.Choice(list(MOVES["skill"])))
+@click.argument("action", type=click.Choice(list(moves.MOVES["skill"])))
 @click.argument("id")
 @click.option("--note", help="Why; to review, adopt or reject.")
 @click.option("--reason", help="Why; to deprecate.")
 @cli.writes
+@cli.person_only(permissions.move_command)
 def move(
     action: str, id: str, note: str | None, reason: str | None, which: str | None, as_json: bool
 ) -> None:
     """Move a skill. Adopting runs the evaluation gate."""
     cli.emit(
-        skills.move(cli.project(), cli.actor(which), action, id, note, reason),
-        as_json,
-        cli.written,
+        skills.move(cli.project(), cli.actor(which), action, id, note, reason), as_json, cli.written
     )
 
 

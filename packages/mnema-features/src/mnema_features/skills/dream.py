@@ -3,21 +3,17 @@
 from collections import Counter
 from typing import NamedTuple
 
-from mnema import text
-from mnema.index.tree import Tree
-from mnema.model import corrections, rels, words
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.transaction import Transaction
+from mnema.sdk import Actor, Project, Transaction, Tree, corrections, rels, text, words
+from mnema_features.recall import AT, BEFORE, CUES
 from mnema_features.recall.cues import Pair
-from mnema_features.skills import grouping, skills
+from mnema_features.skills import DREAMT, grouping, skills
 from mnema_features.skills.grouping import Group
 
 MOST_LINES, MOST_CUES = 20, 24
 APPLIES = {
     rels.RECALL: "The work mentions",
-    rels.AT: "You write to",
-    rels.BEFORE: "You run",
+    AT: "You write to",
+    BEFORE: "You run",
     rels.TAG: "The work is about",
 }
 
@@ -56,11 +52,7 @@ def _pass(project: Project, transaction: Transaction | None) -> Dream:
             body = _body(group, cues)
             older, id = group.previous.id if group.previous else None, None
             if transaction and not group.held:
-                links = [
-                    *cues,
-                    (rels.DREAMT, group.topic),
-                    *((rels.DERIVED, each) for each in sources),
-                ]
+                links = [*cues, (DREAMT, group.topic), *((rels.DERIVED, each) for each in sources)]
                 id = skills.draft(
                     transaction,
                     tree.scope,
@@ -74,12 +66,12 @@ def _pass(project: Project, transaction: Transaction | None) -> Dream:
 
 
 def _cues(tree: Tree, group: Group) -> list[Pair]:
-    links = [link for each in group.members for link in tree.links("subject = ?", each.id)]
+    links = [link for each in group.members for link in tree.links(subject=each.id)]
     counted = Counter((link.rel, link.target) for link in links if link.rel in APPLIES)
     cues = [pair for pair, _ in counted.most_common(MOST_CUES)]
     return (
         cues
-        if any(rel in rels.CUES for rel, _ in cues)
+        if any(rel in CUES for rel, _ in cues)
         else [*cues, (rels.RECALL, _shared_words(group)[0])]
     )
 

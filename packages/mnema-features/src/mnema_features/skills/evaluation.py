@@ -8,25 +8,33 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.index import matching
-from mnema.model import corrections, lint, rels, words
-from mnema.model.items import NOTES, Item
-from mnema.policy import rules
-from mnema.project import credentials
-from mnema.project.project import Project
-from mnema.project.transaction import Transaction
-from mnema.project.wording import named
-from mnema.sdk import visibility
-from mnema_features.canaries import canaries
+from mnema.sdk import (
+    NOTES,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    corrections,
+    credentials,
+    lint,
+    matching,
+    rels,
+    rules,
+    text,
+    visibility,
+    wording,
+    words,
+)
+from mnema_features.canaries import canaries, watching
+from mnema_features.recall import CUES
 from mnema_features.recall.engine import Recall
+from mnema_features.skills import PROMOTED
 from mnema_features.work import tasks
 
 NARROWER = {"public": ("private", "global"), "global": ("private",), "private": ()}
 MOST_CONTEXTS = 500
 QUOTED = 24
-KINDS = dict(zip(rels.CUES, ("prompt", "path", "command"), strict=True))
+KINDS = dict(zip(CUES, ("prompt", "path", "command"), strict=True))
 
 
 class RejectedError(MnemaError):
@@ -50,10 +58,10 @@ def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[It
     overrides = {item.id: adopting} | {each.id: False for each in replaced}
     before, after = Recall(project), Recall(project, overrides)
     watched = [
-        (link, item if each in replaced else each) for link, each in visibility.canaries(project)
+        (link, item if each in replaced else each) for link, each in watching.canaries(project)
     ]
     watched = [(link, e) for link, e in watched if e.id in overrides or visibility.recalled(e)]
-    guards = rules.every(project, rels.GUARDS)
+    guards = rules.every(project, project.registry.guard_rels())
     failures = [*_safety(project, item)] if adopting else []
     for link, wanted in watched:
         kind = link.rel.removeprefix("canary-")
@@ -65,12 +73,12 @@ def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[It
             )
             failures.append(
                 f'a canary fails: the {kind} "{text.line(link.target, 80)}" '
-                f"{how} bring back {named(wanted)}"
+                f"{how} bring back {wording.named(wanted)}"
             )
     kept = {(link.rel, link.target) for link in project.links(item.id)} if adopting else set()
     for rule in guards:
         if overrides.get(rule.item.id) is False and (rule.rel, rule.address) not in kept:
-            failures.append(f"a guard would be lost: {named(rule.item)} {rule.effect}")
+            failures.append(f"a guard would be lost: {wording.named(rule.item)} {rule.effect}")
     contexts = [*_contexts(project)]
     scores = [
         sum(bool(ids & canaries.brought(recall, *context)) for context, ids in contexts)
@@ -83,7 +91,7 @@ def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[It
         )
     if failures:
         raise RejectedError(
-            f"the evaluation gate rejected {named(item)}:"
+            f"the evaluation gate rejected {wording.named(item)}:"
             + "".join(f"\n  {each}" for each in failures)
         )
     report = Report(item.id, len(watched), len(guards), len(contexts), *scores)
@@ -99,7 +107,7 @@ def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[It
 
 def _safety(project: Project, skill: Item) -> Iterator[str]:
     links = project.links(skill.id)
-    said = "\n".join([skill.text, *(link.target for link in links if link.rel in rels.CUES)])
+    said = "\n".join([skill.text, *(link.target for link in links if link.rel in CUES)])
     if found := credentials.find(said) or lint.injection_reason(said):
         yield f"the safety probe found {found}"
     elif "quarantined" in skill.flags:
@@ -107,7 +115,7 @@ def _safety(project: Project, skill: Item) -> Iterator[str]:
     own = [link for link in links if link.scope == skill.scope]
     sources = [project.item(link.target, skill.scope) for link in own if link.rel == rels.DERIVED]
     # Promoting is the person's explicit act that lets text cross.
-    promoted = any(link.rel == rels.PROMOTED and not link.which for link in own)
+    promoted = any(link.rel == PROMOTED and not link.which for link in own)
     drawn = [each for each in sources if each and each.scope in NARROWER[skill.scope]]
     for other in [*drawn, *([] if promoted else _quoted(project, skill))][:3]:
         yield f"the safety probe found text from the narrower {other.scope} tree, in {other.label}"
@@ -130,7 +138,7 @@ def _quoted(project: Project, skill: Item) -> Iterator[Item]:
 
 def _neighbours(project: Project, skill: Item, scopes: Sequence[str]) -> Iterator[Item]:
     for tree in project.trees(*scopes) if scopes else ():
-        rows = matching.sharing(tree, words.terms(skill.text)[:400], matching.FEW)
+        rows = matching.sharing(tree, words.terms(skill.text)[:400], matching.MAX_RARE)
         yield from (
             e
             for e in matching.items(tree, rows).values()
@@ -142,7 +150,7 @@ def _contexts(project: Project) -> Iterator[tuple[tuple[str, str], set[str]]]:
     """Each correction's context, with the items that carry its fix."""
     for tree in project.trees():
         for item in tree.items(
-            "kind = 'correction' AND state = 'active'", order="at DESC, id", limit=MOST_CONTEXTS
+            kind="correction", state="active", order="newest", limit=MOST_CONTEXTS
         ):
             cues = [(KINDS[e.rel], e.target) for e in project.links(item.id) if e.rel in KINDS]
             told = (
@@ -150,7 +158,7 @@ def _contexts(project: Project) -> Iterator[tuple[tuple[str, str], set[str]]]:
                 if item.about and item.about != corrections.ANYWHERE
                 else []
             )
-            skills = tree.links("target = ? AND +rel = ?", item.id, rels.DERIVED)
+            skills = tree.links(target=item.id, rel=rels.DERIVED)
             for context in [*told, *cues[:1]]:
                 yield (
                     context,

@@ -7,17 +7,12 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mnema import files, text
-from mnema.errors import MnemaError
-from mnema.model import rels
-from mnema.model.items import Item
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.project.wording import named
-from mnema.sdk import visibility
-from mnema.sdk.file_edit import FileEdit
+from mnema.sdk import Item, MnemaError, Project, files, rels, text, visibility, wording
 from mnema_features.history import history
+from mnema_features.hosts.file_edit import FileEdit
+from mnema_features.recall import CUES
 from mnema_features.skills import skills
+from mnema_features.skills.finding import find
 from mnema_features.skills.skills import Skill
 
 FOLDER = ".agents/skills"
@@ -37,7 +32,7 @@ class Provenance(NamedTuple):
 
 
 def provenance(project: Project, name: str) -> Provenance:
-    item = skills.find(project, name)
+    item = find(project, name)
     links = project.links(item.id)
     sources = [project.item(link.target, item.scope) for link in links if link.rel == rels.DERIVED]
     reports = [_report(link.target) for link in links if link.rel == rels.EVALUATED]
@@ -54,13 +49,11 @@ def provenance(project: Project, name: str) -> Provenance:
 def export(project: Project, names: Sequence[str] = (), out: str | None = None) -> Exported:
     """Write each adopted skill's folder, and take away those of ours that are adopted no more."""
     out = os.path.abspath(out or os.path.join(project.require().root, FOLDER))
-    adopted = [e for tree in project.trees() for e in tree.items("kind = 'skill' AND in_force")]
-    chosen = [skills.find(project, name) for name in names] or [
-        *filter(visibility.recalled, adopted)
-    ]
+    adopted = [e for tree in project.trees() for e in tree.items(kind="skill", in_force=True)]
+    chosen = [find(project, name) for name in names] or [*filter(visibility.recalled, adopted)]
     if unfit := [each for each in chosen if not visibility.recalled(each)]:
         raise MnemaError(
-            f"{named(unfit[0])} is {wording.standing(unfit[0])}; only an adopted skill is exported"
+            f"{wording.named(unfit[0])} is {wording.standing(unfit[0])}; only an adopted skill is exported"
         )
     ours = {name: id for name in files.names(out) if (id := _exported_id(os.path.join(out, name)))}
     stale = [name for name, id in ours.items() if (old := project.item(id)) and not old.in_force]
@@ -87,7 +80,7 @@ def export(project: Project, names: Sequence[str] = (), out: str | None = None) 
 
 
 def _document(project: Project, item: Item, name: str) -> str:
-    cues = [link.target for link in project.links(item.id) if link.rel in rels.CUES]
+    cues = [link.target for link in project.links(item.id) if link.rel in CUES]
     about = f"{item.title}. Use for: {', '.join(cues)}." if cues else f"{item.title}. {item.body}"
     quoted = [
         json.dumps(each, ensure_ascii=False)

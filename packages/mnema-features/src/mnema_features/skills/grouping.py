@@ -6,10 +6,10 @@ Every bound counts events rather than time, so the same log always gives the sam
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.index.tree import Tree
-from mnema.model import corrections, rels
-from mnema.model.items import Item
-from mnema_features.recall.similarity import stems
+from mnema.sdk import Item, Tree, corrections, rels
+from mnema_features.recall import CUES
+from mnema_features.recall.similarity import similarity, stems
+from mnema_features.skills import DREAMT
 
 ENOUGH = 3
 MOST_WAITING = 5
@@ -31,7 +31,7 @@ class Group(NamedTuple):
 def plan(tree: Tree) -> list[Group]:
     """The groups with a correction that no version of their skill has yet."""
     versions: dict[str, list[Item]] = {}
-    for link in tree.links("rel = ?", rels.DREAMT):
+    for link in tree.links(rel=DREAMT):
         if skill := tree.item(link.subject):
             versions.setdefault(link.target, []).append(skill)
     waiting = {
@@ -40,11 +40,7 @@ def plan(tree: Tree) -> list[Group]:
     planned = []
     for topic, members in _groups(tree, versions):
         own = versions.get(topic, [])
-        used = {
-            e.target
-            for skill in own
-            for e in tree.links("subject = ? AND +rel = ?", skill.id, rels.DERIVED)
-        }
+        used = {e.target for skill in own for e in tree.links(subject=skill.id, rel=rels.DERIVED)}
         if not (fresh := [each for each in members if each.id not in used]):
             continue
         held = ""
@@ -64,13 +60,13 @@ def plan(tree: Tree) -> list[Group]:
 
 def _turned_down(tree: Tree, skill: Item) -> bool:
     """Not if it only gave way to a revision, or to its promoted copy."""
-    gave_way = tree.links("target = ? AND +rel = ?", skill.id, rels.REVISES)
+    gave_way = tree.links(target=skill.id, rel=rels.REVISES)
     return skill.state in ("rejected", "deprecated") and not gave_way
 
 
 def traits(tree: Tree, item: Item) -> list[str]:
-    links = tree.links("subject = ?", item.id)
-    return [f"{e.rel}:{e.target.lower()}" for e in links if e.rel in (rels.TAG, *rels.CUES)]
+    links = tree.links(subject=item.id)
+    return [f"{e.rel}:{e.target.lower()}" for e in links if e.rel in (rels.TAG, *CUES)]
 
 
 def gist(item: Item) -> set[str]:
@@ -80,9 +76,14 @@ def gist(item: Item) -> set[str]:
 def _groups(tree: Tree, versions: dict[str, list[Item]]) -> Iterator[tuple[str, list[Item]]]:
     """Each correction joins one group: a topic that has a skill, a tag, a cue, or similar text."""
     # A skill has no dates, so it would serve a dated correction outside them.
-    where = "kind = 'correction' AND state = 'active' AND flags NOT LIKE '%quarantined%' "
-    where += "AND valid_from IS NULL AND valid_until IS NULL"
-    items = tree.items(where, order="at DESC, id DESC", limit=MOST_READ)[::-1]
+    newest = tree.items(
+        kind="correction",
+        state="active",
+        without_flag="quarantined",
+        order="newest",
+        limit=MOST_READ,
+    )
+    items = [item for item in reversed(newest) if not (item.valid_from or item.valid_until)]
     gists = {item.id: gist(item) for item in items}
     topics: dict[str, list[Item]] = {}
     for item in items:
@@ -93,7 +94,7 @@ def _groups(tree: Tree, versions: dict[str, list[Item]]) -> Iterator[tuple[str, 
     owner = {
         link.target: topic
         for topic, own in versions.items()
-        for link in tree.links("subject = ? AND +rel = ?", own[-1].id, rels.DERIVED)
+        for link in tree.links(subject=own[-1].id, rel=rels.DERIVED)
     }
     shared = sorted(
         topics, key=lambda topic: (not topic.startswith(rels.TAG), -len(topics[topic]), topic)

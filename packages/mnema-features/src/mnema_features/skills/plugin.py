@@ -1,13 +1,11 @@
-"""The learning loop's part of the opening: the adopted skills, and whether a pass is due."""
+"""Registers the commands and tools for skills, and lists the adopted ones in the opening."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
-from mnema import files, places, text
-from mnema.index.tree import Tree
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.project import wording
-from mnema.session.answers import Answer, Snippet
+from mnema.plugin import Answer, Command, Context, Relation, Snippet, Tool, hookimpl
+from mnema.sdk import Tree, files, places, queries, rels, wording
+from mnema_features.skills import DREAMT, PROMOTED
 
 OFFERED = 20
 HEADING = "Adopted skills (the skills tool gives each in full):"
@@ -17,12 +15,38 @@ DUE = (
 
 
 @hookimpl
+def mnema_register_commands(register: Callable[[Command], None]) -> None:
+    register(Command("dream", f"{__package__}.cli:dream", "Learn"))
+    register(Command("skill", f"{__package__}.cli:skill", "Learn"))
+    register(Command("suppress", f"{__package__}.cli:suppress", "Learn"))
+
+
+@hookimpl
+def mnema_register_tools(register: Callable[[Tool], None]) -> None:
+    register(Tool(f"{__package__}.tools:skills", writes=True))
+    register(Tool(f"{__package__}.tools:create_skill", writes=True))
+    register(Tool(f"{__package__}.tools:skill_transition", writes=True))
+
+
+@hookimpl
+def mnema_register_relations(register: Callable[[Relation], None]) -> None:
+    register(Relation(rels.REVISES, managed_by="skill create --revises"))
+    register(Relation(DREAMT, managed_by="dream"))
+    register(Relation(PROMOTED, managed_by="promote"))
+    register(Relation(rels.EVALUATED, managed_by="skill move adopt"))
+    register(Relation(rels.SUPPRESSED, managed_by="suppress"))
+
+
+@hookimpl
 def mnema_subagent_start(context: Context) -> Answer | None:
     if not context.project.channel_enabled("brief-document"):
         return None
-    where = "kind = 'skill' AND in_force AND flags NOT LIKE '%quarantined%'"
     skills = [
-        each for tree in context.project.trees() for each in tree.items(where, order="at DESC, id")
+        skill
+        for tree in context.project.trees()
+        for skill in tree.items(
+            kind="skill", in_force=True, without_flag="quarantined", order="newest"
+        )
     ]
     lines = [f"- {wording.cite(each)}" for each in skills[:OFFERED]]
     return Answer(
@@ -41,17 +65,10 @@ def mnema_session_open(context: Context) -> Answer | None:
 
 def _due(tree: Tree) -> bool:
     """Planning is too slow for every opening, so its result is kept until what it reads changes."""
-    if (
-        len(tree.rows("SELECT 1 FROM items WHERE kind = 'correction' AND state = 'active' LIMIT 3"))
-        < 3
-    ):
+    if tree.count("correction", "active", limit=3) < 3:
         return False
-    # A row is written anew whenever its item changes, so new row numbers show every change.
-    state = tree.rows(
-        "SELECT kind, state, count(*), total(row), max(at) FROM items "
-        "WHERE kind IN ('correction', 'skill') GROUP BY 1, 2"
-    )
-    file, key = places.cache("due", files.slug(tree.tree)), files.checksum(text.to_json(state))
+    state = queries.change_token(tree, ("correction", "skill"))
+    file, key = places.cache("due", files.slug(tree.tree)), files.checksum(state)
     with suppress(OSError):
         if (held := files.read(file) or b"").startswith(key.encode()):
             return held.endswith(b"True")

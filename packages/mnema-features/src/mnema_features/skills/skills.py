@@ -3,23 +3,31 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnema.errors import MnemaError, PersonOnlyError
-from mnema.model import moves, rels
-from mnema.model.items import NOTES, Item
-from mnema.project import wording
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content
-from mnema.project.transaction import Transaction, new_id
-from mnema.project.wording import named
-from mnema.sdk import lookup, visibility
+from mnema.sdk import (
+    NOTES,
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    lookup,
+    moves,
+    new_id,
+    rels,
+    visibility,
+    wording,
+)
 from mnema.sdk.results import WriteResult
-from mnema_features.links.links import command
+from mnema_features.canaries import watching
+from mnema_features.links.permissions import command
+from mnema_features.recall import CUES
 from mnema_features.recall.cues import Cues, Pair
-from mnema_features.skills import evaluation
+from mnema_features.skills import PROMOTED, evaluation
+from mnema_features.skills.finding import STANDING, find
+from mnema_features.skills.permissions import check_in_force, check_move
 from mnema_features.work import tasks
 
-STANDING = "kind = 'skill' AND state IN ('proposed', 'reviewed', 'adopted')"
 NEXT = {"proposed": "review", "reviewed": "adopt"}
 
 
@@ -71,21 +79,21 @@ def create(
         actor.must_be_person("Putting a skill in the public tree", "mnema promote ID")
     with Transaction(project, actor) as transaction:
         if not old and (twin := same(project, scope, name, body)):
-            return WriteResult.of(twin, f"Already recorded as skill {named(twin)}", False)
+            return WriteResult.of(twin, f"Already recorded as skill {wording.named(twin)}", False)
         if old:
             carried = (
-                (rels.DERIVED, rels.TAG, *rels.CUES)
-                if not any(rel in rels.CUES for rel, _ in links)
+                (rels.DERIVED, rels.TAG, *CUES)
+                if not any(rel in CUES for rel, _ in links)
                 else (rels.DERIVED,)
             )
-            held = project.tree(old.scope).links("subject = ?", old.id)
+            held = project.tree(old.scope).links(subject=old.id)
             links += [
                 (rels.REVISES, old.id),
                 *((e.rel, e.target) for e in held if e.rel in carried),
             ]
         item = draft(transaction, scope, name, body, links)
     return WriteResult.of(
-        item, f"Proposed the {scope} skill {named(item)} (id {item.id})", notes=hint(item)
+        item, f"Proposed the {scope} skill {wording.named(item)} (id {item.id})", notes=hint(item)
     )
 
 
@@ -110,17 +118,15 @@ def move(
 ) -> WriteResult:
     with Transaction(project, actor) as transaction:
         item, notes = find(project, name), []
-        if action in ("adopt", "deprecate"):
-            _check_agent(transaction, item, action)
-        if action == "deprecate" and visibility.watched(project, item):
-            theirs = f"mnema skill move deprecate {item.label} --reason WHY"
-            actor.must_be_person("Deprecating a skill that has a canary", theirs)
+        check_move(project, actor, item, action)
         if action == "adopt":
             notes = _adopt(transaction, item, note)
             item = item._replace(state="adopted")
         else:
             item = tasks.step(transaction, item, action, {"note": note, "reason": reason})
-    return WriteResult.of(item, f"Skill {named(item)} is {item.state}", notes=notes + hint(item))
+    return WriteResult.of(
+        item, f"Skill {wording.named(item)} is {item.state}", notes=notes + hint(item)
+    )
 
 
 def suppress(project: Project, actor: Actor, name: str, reason: str) -> WriteResult:
@@ -128,14 +134,16 @@ def suppress(project: Project, actor: Actor, name: str, reason: str) -> WriteRes
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, name)
         if item.kind not in NOTES or not visibility.recalled(item):
-            raise MnemaError(f"{named(item)} is not a note that is being recalled")
+            raise MnemaError(f"{wording.named(item)} is not a note that is being recalled")
         if item.scope != "private":
             theirs = f"mnema suppress {item.label} --reason WHY"
             actor.must_be_person(f"Suppressing a {item.scope} note", theirs)
         report = evaluation.commit(transaction, item, reason := content("reason", reason))
     undo = f"To undo: {command('unlink', item, reason, rels.SUPPRESSED)} --reason WHY"
     whom = ", for the whole team" * (item.scope == "public")
-    return WriteResult.of(item, f"Suppressed {named(item)}{whom}", notes=[_passed(report), undo])
+    return WriteResult.of(
+        item, f"Suppressed {wording.named(item)}{whom}", notes=[_passed(report), undo]
+    )
 
 
 def promoted(transaction: Transaction, item: Item) -> Item:
@@ -144,18 +152,16 @@ def promoted(transaction: Transaction, item: Item) -> Item:
     links = [
         (e.rel, e.target)
         for e in transaction.project.links(item.id)
-        if e.rel in (*rels.CUES, rels.TAG)
+        if e.rel in (*CUES, rels.TAG)
         or (e.rel in (rels.REVISES, rels.DERIVED) and public.item(e.target))
     ]
     copies = (
         e
         for old in earlier(transaction.project, item)
-        for e in visibility.later(transaction.project, old)
+        for e in watching.later(transaction.project, old)
     )
     links += [(rels.REVISES, each.id) for each in copies if each.scope == "public"]
-    copy = draft(
-        transaction, "public", item.title, item.body, [*links, (rels.PROMOTED, item.scope)]
-    )
+    copy = draft(transaction, "public", item.title, item.body, [*links, (PROMOTED, item.scope)])
     # A global skill still serves the person's other projects.
     if item.scope == "private":
         transaction.link("private", copy.id, rels.REVISES, item.id)
@@ -163,14 +169,17 @@ def promoted(transaction: Transaction, item: Item) -> Item:
 
 
 def same(project: Project, scope: str, name: str, body: str) -> Item | None:
-    where = f"{STANDING} AND title = ? AND body = ?"
-    return next(iter(project.tree(scope).items(where, name, body)), None)
+    called = project.tree(scope).items(kind="skill", state=STANDING, title=name)
+    return next((skill for skill in called if skill.body == body), None)
 
 
 def listing(project: Project, state: str | None = None) -> Skills:
-    where = "kind = 'skill' AND state = coalesce(?, state)"
     return Skills(
-        [Skill.of(item) for tree in project.require().trees() for item in tree.items(where, state)]
+        [
+            Skill.of(item)
+            for tree in project.require().trees()
+            for item in tree.items(kind="skill", state=state)
+        ]
     )
 
 
@@ -178,26 +187,13 @@ def consult(project: Project, actor: Actor, name: str | None) -> Skills:
     """The adopted skills by name, or one in full, which is noted in the private tree."""
     if not name:
         items = [
-            e
-            for tree in project.require().trees()
-            for e in tree.items("kind = 'skill' AND in_force")
+            e for tree in project.require().trees() for e in tree.items(kind="skill", in_force=True)
         ]
         return Skills([Skill.of(each)._replace(body="") for each in items])
     with Transaction(project, actor) as transaction:
         item = find(project, name)
         transaction.add("private", "skill.consulted", item.id, {})
     return Skills([Skill.of(item)])
-
-
-def find(project: Project, name: str) -> Item:
-    """By id, or by a name that only one standing skill has."""
-    where = f"{STANDING} AND title = ?"
-    called = [
-        item
-        for tree in project.require_verified().trees()
-        for item in tree.items(where, content("skill", name))
-    ]
-    return called[0] if len(called) == 1 else lookup.find(project, name, "skill")
 
 
 def earlier(project: Project, item: Item) -> list[Item]:
@@ -218,17 +214,20 @@ def hint(item: Item) -> list[str]:
 def _adopt(transaction: Transaction, item: Item, note: str | None) -> list[str]:
     if item.state != "reviewed" or not note:
         raise MnemaError(
-            f"to adopt {named(item)}, which is {item.state}, review it first, and give a note"
+            f"to adopt {wording.named(item)}, which is {item.state}, review it first, and give a note"
         )
     older, why = earlier(transaction.project, item), f"Revised by {item.id}"
     report = evaluation.commit(transaction, item, note, [each for each in older if each.in_force])
     for each in older:
         if each.in_force:
-            _check_agent(transaction, each, "deprecate")
+            check_in_force(transaction.project, transaction.actor, each, "deprecate")
             tasks.step(transaction, each, "deprecate", {"reason": why})
         elif each.state in NEXT:
             tasks.step(transaction, each, "reject", {"note": why})
-    return [_passed(report), *(f"It replaces {named(each)}." for each in older if each.in_force)]
+    return [
+        _passed(report),
+        *(f"It replaces {wording.named(each)}." for each in older if each.in_force),
+    ]
 
 
 def _passed(report: evaluation.Report) -> str:
@@ -237,17 +236,3 @@ def _passed(report: evaluation.Report) -> str:
         f"{report.recalled_after} of {report.contexts} correction contexts recall their fix "
         f"({report.recalled_before} before)."
     )
-
-
-def _check_agent(transaction: Transaction, item: Item, action: str) -> None:
-    command = f"mnema skill move {action} {item.label}"
-    if item.scope == "global" or any(
-        link.rel in rels.GUARDS for link in transaction.project.links(item.id)
-    ):
-        transaction.actor.must_be_person(
-            "Changing whether a guard or a global skill is in force", command
-        )
-    if transaction.actor.which and not transaction.project.channel_enabled("agent-accepts"):
-        raise PersonOnlyError(
-            f"agent-accepts is off here, so only a person may {action}; ask them to run `{command}`"
-        )

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from mnema.plugin import ToolContext
-from mnema.project.project import Scope
-from mnema_features.notes.tools import Strings
+from mnema.sdk import Scope
+from mnema.sdk.tools import ToolContext
 from mnema_features.recall.cues import Cues
 from mnema_features.skills import skills as skilling
 
@@ -18,9 +17,9 @@ def create_skill(
     call: ToolContext,
     name: str,
     body: str,
-    recall: Strings = None,
-    at: Strings = None,
-    before: Strings = None,
+    recall: list[str] | None = None,
+    at: list[str] | None = None,
+    before: list[str] | None = None,
     revises: str | None = None,
     scope: Scope | None = None,
 ) -> object:

@@ -3,7 +3,7 @@
 import click
 
 from mnema.sdk import cli
-from mnema_features.switches import switches
+from mnema_features.switches import permissions, switches
 
 
 @click.command()
@@ -12,6 +12,7 @@ from mnema_features.switches import switches
 @click.option("--reason", help="Why.")
 @cli.scope("public")
 @cli.writes
+@cli.person_only(permissions.switch_command)
 def switch(
     state: str | None,
     channel: str | None,

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from mnema.errors import MnemaError
-from mnema.model.channels import CHANNELS, FOREIGN, GUARDING
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import optional
-from mnema.project.transaction import Transaction
+from mnema.sdk import Actor, MnemaError, Project, Transaction, optional
 from mnema.sdk.results import WriteResult
+from mnema_features.switches.permissions import check_switch
+
+# Channels of the TypeScript mnema. A shared record may switch them; here they change nothing.
+FOREIGN = ("edit-first-write-gate", "opening-core", "tool-call-count", "session-tally")
 
 
 class Channel(NamedTuple):
@@ -27,7 +26,7 @@ def listing(project: Project) -> Channels:
     return Channels(
         [
             Channel(name, project.channel_enabled(name), about, _off_in(project, name))
-            for name, about in CHANNELS.items()
+            for name, about, *_ in project.registry.switches.values()
         ]
     )
 
@@ -40,11 +39,10 @@ def switch(
     reason: str | None = None,
     scope: str = "public",
 ) -> WriteResult:
-    if channel not in CHANNELS and channel not in FOREIGN:
+    if channel not in project.registry.switches and channel not in FOREIGN:
         raise MnemaError(f"there is no channel {channel!r}; `mnema switch` lists them")
     state = "on" if on else "off"
-    if channel in GUARDING or (channel == "agent-accepts" and on):
-        actor.must_be_person(f"Switching {channel} {state}", f"mnema switch {state} {channel}")
+    check_switch(project, actor, channel, state)
     project.expect(scope)
     with Transaction(project, actor) as transaction:
         changed = project.tree(scope).switches().get(channel) is not on

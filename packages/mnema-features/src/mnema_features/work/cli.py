@@ -4,13 +4,10 @@ from collections.abc import Iterator
 
 import click
 
-from mnema import text
-from mnema.model.items import short
-from mnema.model.moves import MOVES
-from mnema.sdk import cli
+from mnema.sdk import cli, moves, short, text
 from mnema_features.work import runs, tasks, work
 
-action = click.argument("action", type=click.Choice(list(MOVES["task"])), metavar="ACTION")
+action = click.argument("action", type=click.Choice(list(moves.MOVES["task"])), metavar="ACTION")
 limit = click.option(
     "--limit", type=click.IntRange(1, 1000), default=50, show_default=True, help="How many."
 )
@@ -152,10 +149,7 @@ def _next(found: tasks.Next) -> list[str]:
         (each.action, f"to {each.to}", f"needs --{each.needs}" if each.needs else "")
         for each in found.actions
     ]
-    return [
-        f"It is {found.state}{'.' if rows else ', with no move left.'}",
-        *cli.table(rows, "  "),
-    ]
+    return [f"It is {found.state}{'.' if rows else ', with no move left.'}", *cli.table(rows, "  ")]
 
 
 def _resume(found: work.Resume) -> list[str]:

@@ -1,29 +1,17 @@
 """Tells a session where the last one stopped, or where it stood before a compaction."""
 
-from mnema import text
-from mnema.model.items import Item
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.project import wording
-from mnema.project.project import Project
-from mnema.session import session_log
-from mnema.session.answers import Answer, Snippet
-from mnema.session.moments import SessionOpen
+from mnema.plugin import Answer, Context, Snippet
+from mnema.sdk import Item, Project, session_log, text, wording
 
 FILES, ENTRIES = 5, 3
-OPEN = "kind = 'task' AND state IN ('IN_PROGRESS', 'BLOCKED', 'IN_REVIEW')"
+OPEN = ("IN_PROGRESS", "BLOCKED", "IN_REVIEW")
 
 
-@hookimpl
-def mnema_session_open(moment: SessionOpen, context: Context) -> Answer | None:
-    project, own = context.project, moment.source == "compact"
-    context.touch(())  # So that a session which only records is in the journal too.
-    if moment.source == "resume" or not project.channel_enabled(
-        "after-a-compaction" if own else "last-session"
-    ):
-        return None
+def where_work_stands(context: Context, own: bool) -> Answer:
+    """The last session's work, or with `own` this one's, and the open tasks."""
+    project = context.project
     lines = []
-    for page in () if project.past else session_log.pages(project.root, 20):
+    for page in () if project.past else session_log.newest(project.root, 20):
         this = (page.host, page.session) == (context.host, context.session.id)
         if this == own and (said := _where(project, page)):
             lead = (
@@ -36,7 +24,7 @@ def mnema_session_open(moment: SessionOpen, context: Context) -> Answer | None:
     tasks = [
         e
         for tree in project.trees("public", "private")
-        for e in tree.items(OPEN, order="at DESC, id", limit=2)
+        for e in tree.items(kind="task", state=OPEN, order="newest", limit=2)
     ]
     lines += [
         f"Open: {wording.name(e)} {wording.quote(e.title, 70)} ({wording.standing(e)})"
@@ -46,11 +34,11 @@ def mnema_session_open(moment: SessionOpen, context: Context) -> Answer | None:
 
 
 def _where(project: Project, page: session_log.SessionLog) -> str:
-    where = "run = ? AND +state != 'retracted' AND NOT (+kind = 'task' AND +state = 'DRAFT')"
     made = [
         e
         for tree in project.trees()
-        for e in tree.items(where, page.session, order="at DESC, id", limit=10)
+        for e in tree.items(run=page.session, order="newest", limit=30)
+        if e.state not in ("retracted", "DRAFT")
     ]
     parts = [_run(project, each) for each in made if each.kind == "run"][:1]
     if paths := list(dict.fromkeys(reversed(page.paths))):

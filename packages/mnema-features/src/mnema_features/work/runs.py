@@ -2,21 +2,23 @@
 
 from typing import NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.index import write_state
-from mnema.model.items import Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content, optional
-from mnema.project.transaction import Transaction, new_id
-from mnema.record import keyring
-from mnema.sdk import lookup
+from mnema.sdk import (
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    lookup,
+    new_id,
+    optional,
+    text,
+)
 from mnema.sdk.results import WriteResult
+from mnema_features.keys import people
 
 GOAL = "goal"
 STATUSES = ("ok", "failed", "blocked", "abandoned")
-NEWEST = "at DESC, id DESC"
 
 
 class Run(NamedTuple):
@@ -89,24 +91,23 @@ def current(project: Project, actor: Actor) -> Item | None:
 
     A teammate's run is current only when named by its id.
     """
-    where, found = "kind = 'run' AND state = 'open'", []
-    agent = keyring.agent()
-    key = agent.fingerprint if agent else keyring.own()
+    found = []
     run = content("run", actor.run) if actor.run else None
     for tree in project.trees():
-        if run and (exact := tree.items(f"{where} AND id = ?", run)):
+        if run and (exact := tree.items(id=run, kind="run", state="open")):
             return exact[0]
-        if owned := tree.items(f"{where} AND run IS ?", run, order=NEWEST):
-            me = write_state.roster(tree).identity(key)
+        if owned := [
+            item for item in tree.items(run=run, kind="run", state="open") if item.run == run
+        ]:
+            me = people.own_identity(tree)
             found += [item for item in owned if item.who == me]
     return max(found, key=lambda item: (item.at, item.id), default=None)
 
 
 def view(project: Project, item: Item) -> Run:
     tree = project.tree(item.scope)
-    where = "subject = ? AND +rel = ? AND who = ?"
-    goals = tree.links(where, item.id, GOAL, item.who, order="at DESC, target", limit=1)
-    started = tree.events.where("subject = ? AND kind = 'run.started' AND covered", item.id)
+    goals = tree.links(subject=item.id, rel=GOAL, who=item.who, order="newest", limit=1)
+    started = tree.events.find(subject=item.id, kind="run.started")
     status, _, summary = item.body.partition(": ")
     if item.state == "open":
         status = "open"
@@ -121,7 +122,7 @@ def recent(project: Project, limit: int) -> list[Run]:
     found = [
         item
         for tree in project.trees()
-        for item in tree.items("kind = 'run'", order=NEWEST, limit=limit)
+        for item in tree.items(kind="run", order="newest", limit=limit)
     ]
     found.sort(key=lambda item: (item.at, item.id), reverse=True)
     return [view(project, item) for item in found[:limit]]
@@ -129,7 +130,7 @@ def recent(project: Project, limit: int) -> list[Run]:
 
 def listing(project: Project, limit: int = 20) -> Runs:
     found = recent(project.require(), limit)
-    total = sum(tree.count("items", "kind = 'run'") for tree in project.trees())
+    total = sum(tree.count("run") for tree in project.trees())
     return Runs(found, total - len(found))
 
 
@@ -147,8 +148,7 @@ def _aim(transaction: Transaction, item: Item, goal: str) -> bool:
     if view(transaction.project, item).goal == goal:
         return False
     # A link that still stands keeps its first time, so going back to an old goal would not show.
-    where = "subject = ? AND +rel = ? AND who = ?"
-    for old in transaction.project.tree(item.scope).links(where, item.id, GOAL, item.who):
+    for old in transaction.project.tree(item.scope).links(subject=item.id, rel=GOAL, who=item.who):
         payload = {"target": old.target, "rel": GOAL, "reason": "The goal changed."}
         transaction.add(item.scope, "link.retracted", item.id, payload)
     transaction.add(item.scope, "knowledge.linked", item.id, {"target": goal, "rel": GOAL})

@@ -2,28 +2,18 @@
 
 from contextlib import suppress
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.plugins.cache import hookimpl
-from mnema.policy.context import Context
-from mnema.project import credentials
-from mnema.project.transaction import Transaction
-from mnema.session.moments import SubagentDispatched, SubagentStop
+from mnema.plugin import Context, SubagentDispatched, SubagentStop
+from mnema.sdk import MnemaError, Transaction, credentials, text
 from mnema_features.decisions import decisions
 from mnema_features.work import tasks
 
 TITLE = "Work handed to subagents"
 
 
-@hookimpl
-def mnema_subagent_dispatched(moment: SubagentDispatched, context: Context) -> None:
+def record_handoff(moment: SubagentDispatched, context: Context) -> None:
     project, actor = context.project, context.actor
-    if context.rehearsal or not actor.run or not project.channel_enabled("agent-mirror"):
-        return
     with suppress(MnemaError), Transaction(project, actor, timeout=2) as transaction:
-        own = project.tree("private").items(
-            "run = ? AND +kind = 'task' AND +title = ?", actor.run, TITLE
-        )
+        own = project.tree("private").items(run=actor.run, kind="task", title=TITLE)
         task = own[0] if own else tasks.draft(transaction, "private", TITLE)
         brief = credentials.mask(text.line(moment.description, 200))
         tasks.hand_off(
@@ -35,10 +25,7 @@ def mnema_subagent_dispatched(moment: SubagentDispatched, context: Context) -> N
         )
 
 
-@hookimpl
-def mnema_subagent_stop(moment: SubagentStop, context: Context) -> None:
-    if context.rehearsal or not context.project.channel_enabled("subagent-handback"):
-        return
+def propose_handback(moment: SubagentStop, context: Context) -> None:
     said = credentials.mask(moment.message[:8000]).strip()
     with suppress(MnemaError):
         title = text.line(said.partition("\n")[0].lstrip("# "), 120)

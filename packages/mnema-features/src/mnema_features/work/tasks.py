@@ -3,16 +3,21 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from mnema import text
-from mnema.errors import MnemaError
-from mnema.model import moves
-from mnema.model.items import Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.project.text_checks import content, optional, screen
-from mnema.project.transaction import Transaction, new_id
-from mnema.project.wording import named
-from mnema.sdk import lookup
+from mnema.sdk import (
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    lookup,
+    moves,
+    new_id,
+    optional,
+    text,
+    text_checks,
+    wording,
+)
 from mnema.sdk.results import WriteResult
 
 BRIEF = "handoff-brief"
@@ -46,7 +51,7 @@ def create(project: Project, actor: Actor, title: str, scope: str = "public") ->
     with Transaction(project, actor) as transaction:
         item = draft(transaction, scope, title)
     return WriteResult.of(
-        item, f"Created task {named(item)} ({item.state}, id {item.id})", notes=_hint(item)
+        item, f"Created task {wording.named(item)} ({item.state}, id {item.id})", notes=_hint(item)
     )
 
 
@@ -62,7 +67,7 @@ def draft(transaction: Transaction, scope: str, title: str) -> Item:
 def move(project: Project, actor: Actor, action: str, name: str, proofs: Proofs) -> WriteResult:
     with Transaction(project, actor) as transaction:
         item = step(transaction, lookup.find(project, name, "task"), action, proofs)
-    return WriteResult.of(item, f"Task {named(item)} is {item.state}", notes=_hint(item))
+    return WriteResult.of(item, f"Task {wording.named(item)} is {item.state}", notes=_hint(item))
 
 
 def step(transaction: Transaction, item: Item, action: str, proofs: Proofs) -> Item:
@@ -80,7 +85,7 @@ def guard(
 ) -> Verdict:
     """Whether `move` would go through. Nothing is written."""
     item = lookup.find(project, name, "task")
-    screen("action", action)
+    text_checks.screen("action", action)
     try:
         optional("agent's name", which)
         return Verdict(item.id, action, item.state, True, _move(item, action, proofs)["to"])
@@ -101,7 +106,7 @@ def handoff(
         item = lookup.find(project, name, "task")
         hand_off(transaction, item, from_agent, to_agent, brief)
     between = f"from {text.line(from_agent, 40)} to {text.line(to_agent, 40)}"
-    return WriteResult.of(item, f"Handed task {named(item)} {between}")
+    return WriteResult.of(item, f"Handed task {wording.named(item)} {between}")
 
 
 def hand_off(
@@ -117,7 +122,7 @@ def hand_off(
 
 
 def _move(item: Item, action: str, proofs: Proofs) -> dict[str, Any]:
-    screen("action", action)
+    text_checks.screen("action", action)
     table = moves.MOVES[item.kind]
     if action not in table:
         raise MnemaError(
@@ -127,7 +132,7 @@ def _move(item: Item, action: str, proofs: Proofs) -> dict[str, Any]:
     if item.state not in rule.sources:
         possible = ", ".join(moves.actions(item.kind, item.state))
         raise MnemaError(
-            f"cannot {action} {named(item)}: it is {item.state}, not {' or '.join(rule.sources)}; "
+            f"cannot {action} {wording.named(item)}: it is {item.state}, not {' or '.join(rule.sources)}; "
             + (f"its moves are {possible}" if possible else "it has no move left")
         )
     fields = {name: said for name, given in proofs.items() if (said := optional(name, given))}

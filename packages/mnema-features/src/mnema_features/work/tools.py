@@ -2,17 +2,9 @@
 
 from typing import Literal
 
-from mnema.plugin import ToolContext
-from mnema.project.project import Scope
-from mnema.server.tools import Door
+from mnema.sdk import Scope
+from mnema.sdk.tools import ToolContext
 from mnema_features.work import runs, tasks, work
-
-
-def register(door: Door) -> None:
-    for tool in (focus, resume, next_actions, guard):
-        door.reads(tool)
-    for write in (create_task, task_transition, record_handoff, track_run):
-        door.writes(write)
 
 
 def focus(call: ToolContext) -> object:

@@ -1,14 +1,9 @@
 """Where the work stands: the tasks, the current run and the runs before it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnema.index.tree import Tree, placeholders
-from mnema.model import moves
-from mnema.model.fold import Fold
-from mnema.model.items import Item
-from mnema.project.actor import Actor
-from mnema.project.project import Project
-from mnema.record.entry import Entry
+from mnema.sdk import Actor, Entry, Fold, Item, Project, Tree, moves, queries
 from mnema_features.work import runs, tasks
 from mnema_features.work.runs import Run
 
@@ -16,10 +11,6 @@ from mnema_features.work.runs import Run
 UNFINISHED = ("IN_PROGRESS", "BLOCKED", "IN_REVIEW", "READY", "DRAFT")
 STATES = (*UNFINISHED, "DONE", "CANCELED")
 SHOWN, RUNS_SHOWN = 10, 3
-HOLDS_HANDOFFS = (
-    "state = 'DRAFT' AND which IS NOT NULL AND EXISTS "
-    "(SELECT 1 FROM events WHERE subject = items.id AND events.kind = 'handoff.recorded')"
-)
 
 
 class Handoff(NamedTuple):
@@ -68,15 +59,13 @@ def listing(
     project: Project, state: str | None = None, scope: str | None = None, limit: int = 50
 ) -> Tasks:
     trees = (project if scope == "global" else project.require()).trees(*filter(None, [scope]))
-    return _gather(project, trees, limit, "state = coalesce(?, state)", state)
+    return _gather(project, trees, limit, state)
 
 
 def focus(project: Project, actor: Actor) -> Focus:
     """The current run and the unfinished tasks, less those that only hold subagents' handoffs."""
     item, trees = runs.current(project.require(), actor), project.trees()
-    found = _gather(
-        project, trees, SHOWN, f"state IN ({placeholders(UNFINISHED)})", *UNFINISHED, tidy=True
-    )
+    found = _gather(project, trees, SHOWN, UNFINISHED, tidy=True)
     return Focus(runs.view(project, item) if item else None, *found)
 
 
@@ -96,14 +85,18 @@ def _gather(
     project: Project,
     trees: list[Tree],
     limit: int,
-    where: str,
-    *args: str | None,
+    state: str | Sequence[str] | None,
     tidy: bool = False,
 ) -> Tasks:
     found: list[Item] = []
     for tree in trees:
-        hidden = HOLDS_HANDOFFS if tidy and tree.scope == "private" else "0"
-        found += tree.items(f"kind = 'task' AND {where} AND NOT ({hidden})", *args)
+        handed = (
+            queries.with_event(tree, "task", "handoff.recorded")
+            if tidy and tree.scope == "private"
+            else []
+        )
+        hidden = {task.id for task in handed if task.state == "DRAFT" and task.which}
+        found += [task for task in tree.items(kind="task", state=state) if task.id not in hidden]
     found.sort(key=lambda item: (item.at, item.id), reverse=True)
     found.sort(key=lambda item: (*STATES, item.state).index(item.state))
     shown = [_view(project.tree(item.scope), item) for item in found[:limit]]
@@ -120,12 +113,11 @@ def _view(tree: Tree, item: Item) -> Task:
 
 
 def _handoff(tree: Tree, item: Item) -> Handoff | None:
-    where = "subject = ? AND kind IN ('handoff.recorded', 'knowledge.linked') AND covered"
-    entries = tree.events.where(where, item.id)
+    entries = tree.events.find(subject=item.id, kind=("handoff.recorded", "knowledge.linked"))
     last = next((each for each in reversed(entries) if each.kind == "handoff.recorded"), None)
     if not last:
         return None
-    standing = {link.target for link in tree.links("subject = ?", item.id)}
+    standing = {link.target for link in tree.links(subject=item.id)}
     briefs = (
         each.payload["target"]
         for each in entries

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mnema.errors import MnemaError
+from mnema.sdk import MnemaError
 
 Table = dict[str, Any]
 

@@ -9,19 +9,10 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from mnema.errors import MnemaError
-from mnema.hosts.jsonc_tree import Container, Document, Entry, spliced
+from mnema.sdk import MnemaError, jsonc_tree, settings_file
 from mnema_features.hosts.formats.jsonc_layout import Layout
 
-
-def load(text: str) -> dict[str, Any]:
-    """Return the object the text holds.
-
-    Raises:
-        MnemaError: "line L, column C: cause", for bad syntax or a top value of another type.
-        LimitError: containers nest more than 64 deep.
-    """
-    return Document(text).value
+load = settings_file.parse_json
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:
@@ -35,7 +26,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
         return path.create(value)
     if _equal(member.value, value):
         return text
-    return spliced(text, path.layout.replace(member, value))
+    return jsonc_tree.spliced(text, path.layout.replace(member, value))
 
 
 def drop(text: str, keys: Sequence[str]) -> str:
@@ -62,11 +53,11 @@ def put_item(text: str, keys: Sequence[str], value: Any, ours: Callable[[Any], b
     array = path.document.container(path.member.value_start)
     our_items = [item for item in array.entries if ours(item.value)]
     if not our_items:
-        return spliced(text, path.layout.append(array, None, value))
+        return jsonc_tree.spliced(text, path.layout.append(array, None, value))
     splices = path.layout.remove(array, our_items[1:])
     if not _equal(our_items[0].value, value):
         splices += path.layout.replace(our_items[0], value)
-    return spliced(text, splices)
+    return jsonc_tree.spliced(text, splices)
 
 
 def drop_items(text: str, keys: Sequence[str], ours: Callable[[Any], bool]) -> str:
@@ -82,26 +73,26 @@ def drop_items(text: str, keys: Sequence[str], ours: Callable[[Any], bool]) -> s
 class _Step(NamedTuple):
     """A member on the way to a key, with the object that holds it."""
 
-    container: Container
-    entry: Entry
+    container: jsonc_tree.Container
+    entry: jsonc_tree.Entry
 
 
 class _KeyPath:
     """The members that `keys` leads through, as far as they exist."""
 
     def __init__(self, text: str, keys: Sequence[str]) -> None:
-        document = Document(text)
+        document = jsonc_tree.Document(text)
         top = document.top
         if top is None:
             line_break = document.newline if len(text) in document.line_comment_ends else ""
             top = len(text + line_break)
-            document = Document(text + line_break + "{}" + document.newline)
+            document = jsonc_tree.Document(text + line_break + "{}" + document.newline)
         self.document = document
         self._keys = keys
         container = document.container(top)
         self.layout = Layout(document, container)
         self.steps: list[_Step] = []
-        self._incomplete: Container | None = None
+        self._incomplete: jsonc_tree.Container | None = None
         for depth, key in enumerate(keys, 1):
             entry = next((entry for entry in container.entries[::-1] if entry.key == key), None)
             if entry is None:
@@ -120,9 +111,16 @@ class _KeyPath:
         first, *rest = self._keys[len(self.steps) :]
         for key in reversed(rest):
             value = {key: value}
-        return spliced(self.document.text, self.layout.append(self._incomplete, first, value))
+        return jsonc_tree.spliced(
+            self.document.text, self.layout.append(self._incomplete, first, value)
+        )
 
-    def prune(self, parents: Sequence[_Step], container: Container, removed: list[Entry]) -> str:
+    def prune(
+        self,
+        parents: Sequence[_Step],
+        container: jsonc_tree.Container,
+        removed: list[jsonc_tree.Entry],
+    ) -> str:
         """The text without these entries, or the parents that they would leave empty."""
         for outer, holder in reversed(parents):
             if (
@@ -133,7 +131,7 @@ class _KeyPath:
             ):
                 break
             container, removed = outer, [holder]
-        return spliced(self.document.text, self.layout.remove(container, removed))
+        return jsonc_tree.spliced(self.document.text, self.layout.remove(container, removed))
 
 
 def _equal(old: Any, new: Any) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -12,18 +11,12 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from mnema.errors import MnemaError
+from mnema.sdk import MnemaError, settings_file
 from mnema_features.hosts.formats.expected import Table, has_value, with_value, without
 
 BOM = "\ufeff"
 
-
-def load(text: str) -> dict[str, Any]:
-    """The table that the text holds. Raises `MnemaError` if it is not TOML."""
-    try:
-        return tomllib.loads(text.removeprefix(BOM))
-    except (ValueError, RecursionError) as error:
-        raise MnemaError(f"it is not TOML: {error}") from None
+load = settings_file.parse_toml
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:

@@ -10,19 +10,10 @@ from typing import Any
 
 import yaml
 
-from mnema.errors import MnemaError
+from mnema.sdk import MnemaError, settings_file
 from mnema_features.hosts.formats.expected import has_value, with_value, without
 
-
-def load(text: str) -> dict[str, Any]:
-    """The mapping that the text holds. Raises `MnemaError` if it holds anything else."""
-    try:
-        found = yaml.safe_load(text)
-    except Exception as error:  # A value that does not fit its tag raises whatever its parser does.
-        raise MnemaError(f"it is not YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(found, dict | None):
-        raise MnemaError("its top level is not a mapping")
-    return found or {}
+load = settings_file.parse_yaml
 
 
 def put(text: str, keys: Sequence[str], value: Any) -> str:

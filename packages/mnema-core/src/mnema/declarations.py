@@ -1,0 +1,109 @@
+"""What a plugin declares: its hooks, commands, tools, relations, switches and checks.
+
+A declaration is data, and is cached. It names code as "module:attribute", which is imported only
+when it is used.
+"""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeVar, overload
+
+from mnema.model import rels
+
+MARK = "mnema_hook"
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+@overload
+def hookimpl(function: Function) -> Function: ...
+@overload
+def hookimpl(
+    *, tryfirst: bool = ..., trylast: bool = ..., optionalhook: bool = ..., advisory: bool = ...
+) -> Callable[[Function], Function]: ...
+def hookimpl(function: Function | None = None, **options: bool) -> object:
+    """Mark a function as implementing the hook of the same name.
+
+    `tryfirst` and `trylast` order it among the others. With `optionalhook`, a mnema that lacks the
+    hook still loads the plugin. An `advisory` function only adds text, so the judge never asks it.
+    """
+
+    def mark(function: Function) -> Function:
+        setattr(function, MARK, options)
+        return function
+
+    return mark(function) if function else mark
+
+
+class Command(NamedTuple):
+    """A click command or group, listed under `section` in `mnema --help`.
+
+    A `name` of two words adds a subcommand to another plugin's group. Lower ranks are listed first.
+    """
+
+    name: str
+    target: str
+    section: str = "Plugins"
+    rank: int = 50
+
+
+class Tool(NamedTuple):
+    """An MCP tool: a function of a `ToolContext` and typed arguments.
+
+    The function gives the tool its name, and its docstring is what the model reads. `advice` is a
+    sentence on when to call it, for the server's instructions.
+    """
+
+    target: str
+    writes: bool = False
+    advice: str = ""
+
+
+class Relation(NamedTuple):
+    """A kind of link, as in `mnema link ID TARGET --rel NAME`.
+
+    A name that begins `refuses-`, `requires-` or `asks-` makes a guard, which the judge applies
+    and only a person sets. `effect` words a link, with `{}` for its target.
+
+    - `target`: what a link points at. A guard on a "path" or a "command" applies to the changes
+      that it covers, and one on "text" to every change.
+    - `match(target, change) -> bool` narrows a guard to some of those changes.
+    - `parse(project, typed, cwd) -> list[str]` checks a typed target and gives those to store.
+    - `explain(project, path) -> list[str]` adds notes to `mnema why PATH`.
+    - `binds`: it makes a rule without being a guard. `protected`: no agent may retire that rule.
+    - `managed_by` is the command that alone makes such links.
+    """
+
+    name: str
+    effect: str = ""
+    target: Literal["entry", "path", "command", "text"] = "entry"
+    match: str = ""
+    parse: str = ""
+    explain: str = ""
+    binds: bool = False
+    protected: bool = False
+    managed_by: str = ""
+
+    @property
+    def verdict(self) -> str:
+        """What a rule of this relation says: "refuse", "ask", "governs", or "none" for no rule."""
+        return rels.guard_verdict(self.name) or ("governs" if self.binds else "none")
+
+
+class Switch(NamedTuple):
+    """A channel that `mnema switch` turns on or off. `agent_may` lists what an agent may set."""
+
+    name: str
+    about: str
+    default: bool = True
+    agent_may: tuple[str, ...] = ("on", "off")
+
+
+class Check(NamedTuple):
+    """A function that yields `mnema.sdk.checks.Finding`s when a command runs.
+
+    It takes only the arguments it needs: `project`, and for "ci" also `changes`. There, `project`
+    is the record of the base.
+    """
+
+    command: Literal["doctor", "ci", "verify"]
+    target: str

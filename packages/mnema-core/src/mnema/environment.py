@@ -1,0 +1,55 @@
+"""The surroundings that mnema acts in: variables, a folder and a parent process.
+
+A hook may be answered by a process other than the one that the host started, so code on its path
+asks here and never reads `os.environ`.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+
+class Environment(NamedTuple):
+    """What a process was started with. An empty `cwd` stands for this process's own.
+
+    With `has_deadline`, long indexing runs in a process of its own, so that it is not lost.
+    `ask_passphrase` is set only for a person at a terminal: no hook or server ever prompts.
+    """
+
+    variables: Mapping[str, str]
+    cwd: str = ""
+    parent_pid: int = 0
+    has_deadline: bool = False
+    ask_passphrase: Callable[[], str] | None = None
+
+    def expand_home(self, path: str) -> str:
+        """The path with a leading `~` replaced by this environment's home folder."""
+        home = self.variables.get("USERPROFILE" if os.name == "nt" else "HOME")
+        if home and path.replace(os.sep, "/").partition("/")[0] == "~":
+            return home.rstrip(os.sep) + path[1:] or os.sep
+        return os.path.expanduser(path)
+
+
+_applied: ContextVar[Environment] = ContextVar("environment")
+
+
+def environment() -> Environment:
+    """The environment of the hook that is being answered, or else this process's own."""
+    return _applied.get(None) or Environment(os.environ, parent_pid=os.getppid())
+
+
+def variable(name: str) -> str:
+    """An environment variable, empty if it is not set."""
+    return environment().variables.get(name, "")
+
+
+@contextmanager
+def applied(given: Environment) -> Iterator[None]:
+    """Act in another environment, in this thread and until the block ends."""
+    token = _applied.set(given)
+    try:
+        yield
+    finally:
+        _applied.reset(token)

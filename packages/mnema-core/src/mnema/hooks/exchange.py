@@ -1,0 +1,96 @@
+"""A hook as a function of a payload and an environment. It keeps nothing between calls."""
+
+import json
+import os
+from typing import NamedTuple
+
+from mnema import text
+from mnema.environment import Environment, applied
+from mnema.hooks.dispatch import run_moments
+from mnema.hooks.locate import locate
+from mnema.hosts.host import Call, Host, Payload
+from mnema.plugins.cache import installed_plugins
+from mnema.policy.context import Context
+from mnema.policy.writes import Projects
+from mnema.registry import Registry
+from mnema.session.answers import Reply
+
+# Every host takes this exit code for a refusal.
+REFUSED = 2
+
+
+class Output(NamedTuple):
+    """What the hook's process prints, and the code that it exits with."""
+
+    code: int = 0
+    stdout: bytes = b""
+    stderr: str = ""
+
+
+def answer(host: str, payload: Payload, environment: Environment) -> Output:
+    """Answer one run of a host's hook. It never raises, and may run in several threads at once."""
+    return Exchange(host, payload, environment).answer()
+
+
+class Exchange:
+    """One run of a hook. It notes how far it got, so that another thread can `fail` it."""
+
+    def __init__(self, host: str, payload: Payload, environment: Environment) -> None:
+        self.name, self.payload = host, payload
+        self.environment = environment._replace(has_deadline=True)
+        self.registry: Registry | None = None
+        self.asked: tuple[Host, Call] | None = None
+
+    def answer(self) -> Output:
+        with applied(self.environment):
+            try:
+                self.registry = installed_plugins()
+                host = self.registry.host(self.name)
+                if not (call := self._read(host)):
+                    return Output()
+                self.asked = host, call
+                return self._write(host, _dispatch(host, call, self.registry))
+            except Exception as error:
+                who = "mnema" if self.asked else f"mnema-hook {self.name}"
+                return self.fail(f"{who} failed: {text.fault(error)}")
+
+    def fail(self, fault: str) -> Output:
+        """Answer by the last good index, if there is any telling what was asked."""
+        with applied(self.environment):
+            try:
+                from mnema.hooks.fallback import fallback, load_host_directly
+
+                if not self.asked and not self.registry:
+                    host = load_host_directly(self.name)
+                    self.asked = (host, call) if (call := self._read(host)) else None
+                if self.asked:
+                    host, call = self.asked
+                    return self._write(host, fallback(call, self.registry or Registry(), fault))
+            except Exception as error:
+                fault += f"; then {text.fault(error)}"
+            return Output(stderr=fault)
+
+    def _read(self, host: Host) -> Call | None:
+        if not (call := host.read(self.payload)):
+            return None
+        cwd = os.path.join(self.environment.cwd, call.session.cwd)
+        return call._replace(session=call.session._replace(cwd=cwd))
+
+    def _write(self, host: Host, reply: Reply) -> Output:
+        try:
+            said = host.write(self.payload, reply)
+            return Output(stdout=json.dumps(said).encode() + b"\n" if said else b"")
+        except Exception as error:
+            if reply.verdict:
+                return Output(REFUSED, stderr=reply.reason)
+            return Output(stderr=f"mnema: {error!r}")
+
+
+def _dispatch(host: Host, call: Call, registry: Registry) -> Reply:
+    projects = Projects(registry)
+    try:
+        if not (project := locate(call, projects)):
+            return Reply()
+        return run_moments(Context(project, projects, host.name, call.session), call, host.ceiling)
+    finally:
+        projects.close()

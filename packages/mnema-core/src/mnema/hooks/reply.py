@@ -1,0 +1,81 @@
+"""Makes one reply of many answers: the strictest verdict, the warnings, and the text that fits."""
+
+from collections.abc import Sequence
+
+from mnema import text
+from mnema.hosts.host import Call
+from mnema.policy import rules
+from mnema.policy.context import Context
+from mnema.session.answers import NO_REASON, Answer, Reply, Snippet, Verdict
+from mnema.session.moments import BeforeWrite, SessionOpen
+
+LEFT_OUT = "({} more left out for lack of room. `mnema search` and `mnema why PATH` find them.)"
+
+
+def compose(context: Context, call: Call, answers: Sequence[Answer], ceiling: int) -> Reply:
+    """The reply to a call. What it sends is noted in the session's state, and not sent again."""
+    verdict, reason = _strictest(answers)
+    if verdict == "ask" and not call.session.can_ask:
+        verdict = "refuse"
+    warnings = [*_standing_warnings(context, call), *(a.warning for a in answers if a.warning)]
+    warning = text.line(" ".join(dict.fromkeys(warnings)), 2000)
+    if verdict == "refuse" or not call.heard:
+        return Reply(verdict, reason, warning=warning)
+    offered = [Snippet(warning, rank=0)] if warning else []
+    keys: set[str] = set()
+    for snippet in (snippet for answer in answers for snippet in answer.snippets):
+        if not snippet.key or not (context.was_sent(snippet.key) or snippet.key in keys):
+            offered.append(snippet)
+            keys.add(snippet.key)
+    said, sent = _fit(offered, sum(answer.omitted for answer in answers), ceiling)
+    # If the person says no, the text is lost with the call, so it must be offered again.
+    if verdict is None:
+        context.session_state.sent.add(*(snippet.key for snippet in sent if snippet.key))
+        if items := [snippet.item for snippet in sent if snippet.item]:
+            context.log_session(sent=items)
+    return Reply(verdict, reason, said, warning)
+
+
+def _strictest(answers: Sequence[Answer]) -> tuple[Verdict | None, str]:
+    for verdict in ("refuse", "ask"):
+        if reasons := [answer.reason for answer in answers if answer.verdict == verdict]:
+            # One host lets a refusal with no reason through.
+            return verdict, "\n".join(dict.fromkeys(filter(None, reasons))) or NO_REASON
+    return None, ""
+
+
+def _fit(snippets: Sequence[Snippet], omitted: int, ceiling: int) -> tuple[str, list[Snippet]]:
+    """The text that fits in `ceiling` UTF-8 bytes, and the snippets that are in it."""
+    room = ceiling - len(LEFT_OUT) - 12
+    lines, taken, heading = [], [], ""
+    for snippet in sorted(snippets, key=lambda snippet: snippet.rank):
+        block = snippet.text
+        if snippet.heading and snippet.heading != heading:
+            block = f"{snippet.heading}\n{block}"
+        size = len(block.encode("utf-8", "replace")) + 1
+        if size > room:
+            if size > ceiling // 2:
+                continue
+            break
+        room, heading = room - size, snippet.heading
+        lines.append(block)
+        taken.append(snippet)
+    if left := omitted + len(snippets) - len(taken):
+        lines.append(LEFT_OUT.format(left))
+    return "\n".join(lines), taken
+
+
+def _standing_warnings(context: Context, call: Call) -> list[str]:
+    """What is wrong here, told once. A broken tree is told again at each opening and write."""
+    project, warned = context.project, context.session_state.warned
+    broken = [f"mnema: {problem}. Nothing from it is served." for problem in project.problems()]
+    skipped = project.registry.broken.items()
+    others = [f"mnema skipped the plugin {name}: {why}." for name, why in skipped]
+    if project.inheritance and project.inheritance.error:
+        others.append(f"mnema: {project.inheritance.error}.")
+    others += [f"mnema: {rules.NOT_ENFORCED.format(rel)}." for rel in rules.unknown_guards(project)]
+    again = any(isinstance(moment, SessionOpen | BeforeWrite) for moment in call.moments)
+    warnings = [warning for warning in broken if again or warning not in warned]
+    warnings += [warning for warning in others if warning not in warned]
+    warned.add(*warnings)
+    return warnings

@@ -1,0 +1,144 @@
+"""Questions that a tree's general filters cannot ask, or not quickly enough.
+
+A `+` before a column, and `INDEXED BY`, steer SQLite to the index that keeps the cost flat.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from mnema.index.schema import QUALIFIED, QUARANTINED
+from mnema.index.tree import ITEM_ORDERS, Tree
+from mnema.index.where import Where
+from mnema.model.items import Item, Link
+
+DECISION_IN_FORCE = "kind = 'decision' AND in_force"
+SERVED = (
+    "flags NOT LIKE '%quarantined%' "
+    "AND ? BETWEEN coalesce(valid_from, '') AND coalesce(valid_until, '~')"
+)
+NUMBERED = "FROM items INDEXED BY items_number WHERE kind = 'decision'"
+
+
+class Tally(NamedTuple):
+    """How many signed events of one kind a person or their agent wrote, and between which times."""
+
+    who: str
+    which: str | None
+    kind: str
+    events: int
+    first: str
+    last: str
+
+
+def decisions_numbered(tree: Tree, number: int) -> list[Item]:
+    return tree.select_items("kind = 'decision' AND number = ?", [number])
+
+
+def decision_numbers(tree: Tree) -> list[int]:
+    """Each decision's number, 0 for one that has none."""
+    return [number or 0 for (number,) in tree.rows(f"SELECT number {NUMBERED}")]
+
+
+def last_decision_number(tree: Tree) -> int:
+    """The highest number that is taken, or the count of decisions if that is higher."""
+    sql = f"SELECT max((SELECT coalesce(max(number), 0) {NUMBERED}), (SELECT count(*) {NUMBERED}))"
+    return int(tree.rows(sql)[0][0])
+
+
+def with_id_part(tree: Tree, part: str, limit: int) -> list[Item]:
+    """The items whose id starts or ends with some letters, digits and dashes."""
+    where = "rowid IN (SELECT rowid FROM items WHERE id GLOB ? OR id GLOB ?)"
+    return tree.select_items(where, [f"{part}*", f"*{part}"], limit=limit)
+
+
+def same_decisions(tree: Tree, title: str, body: str, alternatives: str | None) -> list[Item]:
+    """The decisions, proposed or in force, with exactly this text."""
+    where = "kind = 'decision' AND title = ? AND body = ? AND alternatives IS ?"
+    standing = "(in_force OR +state = 'proposed')"
+    return tree.select_items(f"{where} AND {standing}", [title, body, alternatives])
+
+
+def same_notes(tree: Tree, note: Item) -> list[Item]:
+    """The active notes with exactly this one's kind and text."""
+    where = (
+        "substr(body, 1, 24) = substr(?, 1, 24) AND +kind = ? AND +state = 'active' "
+        "AND body = ? AND title = ? AND about IS ?"
+    )
+    return tree.select_items(where, [note.body, note.kind, note.body, note.title, note.about])
+
+
+def quarantined(tree: Tree) -> list[Item]:
+    """The items in quarantine that are not retired."""
+    retired = "('retracted', 'rejected', 'superseded', 'deprecated')"
+    return tree.select_items(f"{QUARANTINED} AND +state NOT IN {retired}")
+
+
+def diverged(tree: Tree) -> list[Item]:
+    """The items that two machines moved at once."""
+    return tree.select_items("diverged")
+
+
+def served_decisions(tree: Tree, limit: int) -> list[Item]:
+    """The newest decisions that are in force, within their dates and out of quarantine."""
+    where = f"{DECISION_IN_FORCE} AND {SERVED}"
+    return tree.select_items(where, [tree.time()], ITEM_ORDERS["newest"], limit)
+
+
+def count_served_decisions(tree: Tree) -> int:
+    # Few decisions have dates or flags, so counting those apart keeps the count quick.
+    sql = f"""SELECT
+        (SELECT count(*) FROM items INDEXED BY items_in_force WHERE {DECISION_IN_FORCE})
+        - (SELECT count(*) FROM items INDEXED BY items_qualified
+            WHERE {DECISION_IN_FORCE} AND {QUALIFIED} AND NOT ({SERVED}))"""
+    return int(tree.rows(sql, [tree.time()])[0][0])
+
+
+def live_links(tree: Tree, rel: str, limit: int) -> list[Link]:
+    """Links of a relation by address, without those whose item this tree has out of force."""
+    where = "rel = ? AND NOT EXISTS (SELECT 1 FROM items WHERE id = subject AND NOT in_force)"
+    return tree.select_links(where, [rel], "address", limit)
+
+
+def count_by_kind(tree: Tree, after: str = "") -> dict[str, int]:
+    return dict(tree.rows("SELECT kind, count(*) FROM items WHERE at > ? GROUP BY kind", [after]))
+
+
+def count_unlinked(tree: Tree, kinds: Collection[str], rels: Collection[str]) -> int:
+    """How many active items of some kinds have no link of any of the relations."""
+    link = Where().add("subject = id").then(rel=rels)
+    where = Where(kind=kinds, state="active")
+    where.add(f"NOT EXISTS (SELECT 1 FROM links WHERE {link.sql})", *link.args)
+    return int(tree.rows(f"SELECT count(*) FROM items WHERE {where.sql}", where.args)[0][0])
+
+
+def count_unsigned(tree: Tree) -> int:
+    return int(tree.rows("SELECT count(*) FROM events WHERE NOT covered")[0][0])
+
+
+def change_token(tree: Tree, kinds: Collection[str]) -> str:
+    """Text that differs whenever an item of these kinds does, as its row is then written anew."""
+    where = Where(kind=kinds)
+    totals = "kind, state, count(*), total(row), max(at)"
+    return str(tree.rows(f"SELECT {totals} FROM items WHERE {where.sql} GROUP BY 1, 2", where.args))
+
+
+def with_event(tree: Tree, kind: str, event: str, action: str | None = None) -> list[Item]:
+    """The items of a kind that have an event of a kind, or one that made a given move."""
+    where = """kind = ? AND EXISTS (SELECT 1 FROM events WHERE subject = items.id
+        AND events.kind = ?
+        AND (? IS NULL OR json_extract(CAST(events.body AS TEXT), '$.payload.action') = ?))"""
+    return tree.select_items(where, [kind, event, action, action])
+
+
+def successors(tree: Tree) -> dict[str, str]:
+    """Each superseded decision's id, to its successor's."""
+    return dict(tree.rows("SELECT id, superseded_by FROM items WHERE superseded_by NOTNULL"))
+
+
+def tallies(tree: Tree, since: str | None, until: str | None) -> list[Tally]:
+    sql = """SELECT who, which, kind, count(*), min(at), max(at) FROM (
+        SELECT json_extract(CAST(body AS TEXT), '$.who') AS who,
+            json_extract(CAST(body AS TEXT), '$.which') AS which, kind, at
+        FROM events WHERE covered AND at >= coalesce(?, at) AND at <= coalesce(?, at)
+    ) GROUP BY who, which, kind"""
+    return [Tally(*row) for row in tree.rows(sql, [since, until])]

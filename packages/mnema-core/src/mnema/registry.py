@@ -1,0 +1,159 @@
+"""Everything that the installed plugins declared, beside the core's own relations and switches."""
+
+import sys
+from typing import Any, NamedTuple, Self
+
+from mnema import text
+from mnema.declarations import Check, Command, Relation, Switch, Tool
+from mnema.environment import variable
+from mnema.errors import MnemaError
+from mnema.hosts.host import Host
+from mnema.model import rels
+
+REFUSING, ASKING = "edit-refuses-a-write", "edit-asks-a-person"
+PRIVATE_RULES, SESSION_LOG = "private-rules", "session-journal"
+SWITCHED_BY = {"refuse": REFUSING, "ask": ASKING}
+JUDGING_HOOKS = ("mnema_judge", "mnema_before_write")
+
+CORE_RELATIONS = (
+    Relation(rels.REFUSES, "refuses writes to {}", "path"),
+    Relation(rels.ASKS, "asks a person before writes to {}", "path"),
+    Relation(rels.GOVERNS, "governs {}", "path", binds=True),
+    Relation(rels.REFUSES_COMMAND, "refuses the command `{}`", "command"),
+    Relation(rels.ASKS_COMMAND, "asks a person before the command `{}`", "command"),
+    Relation(rels.APPROVES, managed_by="approve"),
+)
+CORE_SWITCHES = (
+    Switch(ASKING, "the pause where a rule asks for a person", agent_may=()),
+    Switch(REFUSING, "the refusal where a rule refuses", agent_may=()),
+    Switch(PRIVATE_RULES, "the rules of the private tree", agent_may=()),
+    Switch(SESSION_LOG, "a disposable list of the files that a session touched"),
+)
+CORE_COMMANDS = (
+    Command("mcp", "mnema.cli.commands:mcp", "Hosts", 90),
+    Command("completion", "mnema.cli.commands:completion", "Start", 90),
+)
+
+
+class Implementation(NamedTuple):
+    """One plugin's function for one hook. `module` is what its entry point names."""
+
+    plugin: str
+    module: str
+    arguments: list[str]
+    advisory: bool
+
+
+class HostEntry(NamedTuple):
+    """What is known of a host without loading its adapter."""
+
+    module: str
+    shell_variables: list[str]
+    client: str
+    session_variable: str
+
+
+class Registry:
+    """What the plugins declared, each kind by name. A new one holds only the core's own.
+
+    `hook_files` maps each settings file that runs our hook to the words that would switch hooks
+    off there. `broken` says why each skipped plugin was. `stamp` changes with the installation.
+    """
+
+    def __init__(self) -> None:
+        self.relations = {relation.name: relation for relation in CORE_RELATIONS}
+        self.switches = {switch.name: switch for switch in CORE_SWITCHES}
+        self.commands = {command.name: command for command in CORE_COMMANDS}
+        self.tools: dict[str, Tool] = {}
+        self.checks: dict[str, Check] = {}
+        self.hosts: dict[str, HostEntry] = {}
+        self.hooks: dict[str, list[Implementation]] = {}
+        self.hook_files: dict[str, list[str]] = {}
+        self.broken: dict[str, str] = {}
+        self.stamp = ""
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        """The registry whose `vars` were stored as JSON."""
+        registry = cls()
+        vars(registry).update(stored)
+        tables = {"relations": Relation, "switches": Switch, "commands": Command}
+        for table, shape in (tables | {"tools": Tool, "checks": Check, "hosts": HostEntry}).items():
+            setattr(registry, table, {name: shape(*row) for name, row in stored[table].items()})
+        for hook, rows in stored["hooks"].items():
+            registry.hooks[hook] = [Implementation(*row) for row in rows]
+        return registry
+
+    def relation(self, name: str) -> Relation:
+        """A relation as it was declared, or a plain one for a name that nothing declares."""
+        return self.relations.get(name) or Relation(name)
+
+    def rule_rels(self) -> list[str]:
+        """The relations that make a rule: the guards, and those that bind."""
+        return [name for name, relation in self.relations.items() if relation.verdict != "none"]
+
+    def guard_rels(self, target: str | None = None) -> list[str]:
+        """The guards, or those whose target is of one kind."""
+        guards = (name for name in self.relations if rels.is_guard(name))
+        return [name for name in guards if target in (None, self.relations[name].target)]
+
+    def address_rels(self) -> list[str]:
+        """The relations that put a rule over a path."""
+        return [*self.guard_rels("path"), rels.GOVERNS]
+
+    def is_protected(self, rel: str) -> bool:
+        """Whether only a person may end a rule of this relation."""
+        return rels.is_guard(rel) or self.relation(rel).protected
+
+    def effect(self, rel: str, target: str) -> str:
+        """A link in words, such as "refuses writes to src"."""
+        wording = self.relation(rel).effect or f"{text.line(rel)} {{}}"
+        return text.line(target, 200).join(wording.rsplit("{}", 1))
+
+    def plugins_judge_writes(self) -> bool:
+        """Whether any plugin rules on writes by its own lights, outside the record."""
+        found = (function for hook in JUDGING_HOOKS for function in self.hooks.get(hook, ()))
+        return any(not function.advisory for function in found)
+
+    def reads_text(self) -> bool:
+        """Whether any plugin could go by a file's text, so that it is worth fetching."""
+        return self.plugins_judge_writes() or any(one.match for one in self.relations.values())
+
+    def host(self, name: str) -> Host:
+        """Load a host's adapter. Raises MnemaError if it is absent or broken."""
+        if name in self.broken:
+            raise MnemaError(f"the plugin {name} is broken and was skipped: {self.broken[name]}")
+        if name not in self.hosts:
+            present = ", ".join(self.hosts) or "none"
+            raise MnemaError(f"no adapter for the host {name!r} is installed; there are: {present}")
+        offered: list[Host] = []
+        load(self.hosts[name].module).mnema_register_hosts(register=offered.append)
+        return next(host for host in offered if host.name == name)
+
+    def all_hosts(self) -> list[Host]:
+        return [self.host(name) for name in self.hosts]
+
+    def shell_agent(self) -> str | None:
+        """The host whose agent's shell this process runs in, if any."""
+        marked = (name for name, h in self.hosts.items() if any(map(variable, h.shell_variables)))
+        return next(marked, None)
+
+    def client_agent(self, client: str) -> str:
+        """The agent's name for an MCP client: its host's, or else the client's own."""
+        known = (name for name, h in self.hosts.items() if h.client and client.startswith(h.client))
+        return next(known, client)
+
+    def run_of(self, agent: str | None) -> str | None:
+        """What new events belong to: the run that was chosen, or else the agent's session."""
+        session = variable(self.hosts[agent].session_variable) if agent in self.hosts else ""
+        return variable("MNEMA_RUN") or session or None
+
+
+def load(target: str) -> Any:
+    """Import what "module" or "module:attribute" names."""
+    module, _, attributes = target.partition(":")
+    __import__(module)
+    found = sys.modules[module]
+    for attribute in filter(None, attributes.split(".")):
+        found = getattr(found, attribute)
+    return found

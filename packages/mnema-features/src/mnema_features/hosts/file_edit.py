@@ -1,0 +1,44 @@
+"""A planned change to one file."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mnema.sdk import MnemaError, files
+
+
+class FileEdit(NamedTuple):
+    """A file's bytes before and after a change. None stands for a file that does not exist."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    def apply(self) -> None:
+        """Write the file, or remove it with the folders that this leaves empty."""
+        # A settings file kept in a dotfiles repository stays a link to it.
+        path = os.path.realpath(self.path)
+        try:
+            if self.after is not None:
+                files.replace(path, self.after)
+                return
+            files.remove(path)
+        except OSError as error:
+            raise MnemaError(
+                f"cannot write {path}: {error.strerror}; mend that and try again"
+            ) from None
+        with contextlib.suppress(OSError):
+            os.removedirs(os.path.dirname(path))
+
+
+def add_lines(path: str, lines: Sequence[str]) -> FileEdit:
+    """The change that appends the lines a file lacks."""
+    before = files.read(path)
+    content = before or b""
+    newline = b"\r\n" if b"\r\n" in content else b"\n"
+    missing = [line for line in map(os.fsencode, lines) if line not in content.splitlines()]
+    if not missing:
+        return FileEdit(path, before, before)
+    gap = newline if content and not content.endswith(b"\n") else b""
+    return FileEdit(path, before, content + gap + b"".join(line + newline for line in missing))

@@ -1,0 +1,15 @@
+"""Finds a skill by its id or its name."""
+
+from mnema.sdk import Item, Project, content, lookup
+
+STANDING = ("proposed", "reviewed", "adopted")
+
+
+def find(project: Project, name: str) -> Item:
+    """By id, or by a name that only one standing skill has."""
+    called = [
+        item
+        for tree in project.require_verified().trees()
+        for item in tree.items(kind="skill", state=STANDING, title=content("skill", name))
+    ]
+    return called[0] if len(called) == 1 else lookup.find(project, name, "skill")

@@ -1,0 +1,435 @@
+"""Writes and commands at the very edge of a guard, and what the model is told of them."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+
+from forge import Record, extend
+from mnema.hooks import gate
+from mnema.model import paths
+from mnema.plugin import BeforeWrite, Change
+from mnema.policy import git_discard, rules
+from mnema.policy.context import Context
+from mnema.policy.writes import OWN_FILES, Projects
+from mnema.project.project import Project
+from mnema.registry import REFUSING
+from mnema.sdk import approvals, installed_plugins, judge
+from mnema.session.moments import Session
+from workshop import Clone, Person
+
+ASKS, REFUSES_COMMAND = "asks-for-a-person", "refuses-a-command"
+ASKS_COMMAND = "asks-before-a-command"
+
+
+def rule(tail, id, target, rel="refuses-a-write", **options):
+    tail.decide(id, **options)
+    tail.move(id, "accept", **options)
+    tail.link(id, target, rel, **options)
+
+
+def start(folder):
+    """ADR-1 refuses src/billing, ADR-2 asks about db, ADR-3 governs src."""
+    tail = Record(folder / ".mnema").tail()
+    rule(tail, "1", "src/billing")
+    rule(tail, "2", "db", ASKS)
+    rule(tail, "3", "src", "governs")
+    return tail
+
+
+def switch(tail, on, channel=REFUSING, **options):
+    tail.add("channel.switched", channel, {"on": on}, **options)
+
+
+def private(shop):
+    return Record(shop / ".mnema/private").tail()
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """A folder outside git, which `ana` makes a project."""
+    return Clone(tmp_path / "work/shop", Person(tmp_path / "author"))
+
+
+@pytest.fixture
+def ana(shop):
+    return start(shop.root)
+
+
+def command_rulings(project, command, cwd):
+    return judge(Change(command=command, cwd=cwd), Context(project))
+
+
+def judged(root, path, frozen=False):
+    """Each ruling on a write, for a session in `root`."""
+    with closing(Projects(installed_plugins(), frozen=frozen)) as projects:
+        return judge(Change(str(path)), Context(projects.project(str(root)), projects))
+
+
+def verdicts(root, path):
+    return [each.verdict for each in judged(root, path)]
+
+
+def commanded(clone, command):
+    """What holds a command back: a verdict, and the path or pattern that it is about."""
+    with Project(str(clone.root), installed_plugins()) as project:
+        held = approvals.binding(command_rulings(project, command, str(clone.root)))
+    return [(each.verdict, each.target) for each in held]
+
+
+def told(shop, *targets, can_ask=True, dry_run=True):
+    with Project(str(shop.root), installed_plugins()) as project:
+        context = Context(project, None, "claude", Session("", project.root, can_ask=can_ask))
+        context.dry_run = dry_run
+        with closing(context.projects):
+            return gate.gate(BeforeWrite(targets), context, {}).reason.splitlines() or None
+
+
+def cited(id, effect):
+    return f'ADR-{id} "A title" (accepted by a person) {effect}. Why: "Why"'
+
+
+def own(path):
+    return f"mnema refused the write to {path}: {OWN_FILES}."
+
+
+REFUSED = ["mnema refused the write to src/billing.", cited(1, "refuses writes to src/billing")]
+HELD = [
+    "mnema holds the write to db until a person agrees.",
+    cited(2, "asks a person before writes to db"),
+]
+APPROVE = (
+    "Ask the person to run `mnema approve db` in a terminal of their own, then try again. "
+    "You cannot approve it yourself."
+)
+OWN = [f".mnema/{name}" for name in "abcdef"]
+
+
+@pytest.mark.parametrize(
+    ("targets", "can_ask", "lines"),
+    [
+        (["src/a"], False, None),
+        (["db"], True, HELD),
+        (["db"], False, [*HELD, APPROVE]),
+        (["db", "src/billing"], False, [*REFUSED, gate.ADVICE]),
+        (OWN[:5], True, [*map(own, OWN[:5])]),
+        (OWN, True, [*map(own, OWN[:5]), "The same goes for 1 more paths."]),
+    ],
+)
+def test_the_model_is_given_the_way_out_that_exists(shop, ana, targets, can_ask, lines):
+    assert told(shop, *targets, can_ask=can_ask) == lines
+
+
+def test_rules_past_the_fourth_are_counted(shop, ana):
+    for id in "456":
+        rule(ana, id, "db", ASKS)
+    four = told(shop, "db")
+    rule(ana, "7", "db", ASKS)
+    assert (len(four), told(shop, "db")) == (5, [*four, "1 more rules say the same."])
+
+
+def test_an_approval_of_a_path_is_not_spelt_as_an_option():
+    assert approvals.command_for("-x") == "mnema approve ./-x"
+
+
+def test_each_project_logs_its_own_refusals_and_no_dry_run(shop, ana):
+    def logged(root):
+        events = Clone(root, shop.person).json("timeline")["events"]
+        return [each["payload"] for each in events if each["kind"] == "channel.refused"]
+
+    start(other := shop.root.parent / "other")
+    told(shop, "src/billing")
+    told(shop, ".mnema/a", "../other/src/billing", dry_run=False)
+    assert logged(shop.root) == [{"rule": "mnema", "path": ".mnema/a"}]
+    assert logged(other) == [{"rule": "1", "path": "src/billing"}]
+
+
+@pytest.mark.parametrize(
+    ("address", "path", "covered"),
+    [
+        ("a*b*c", "abc", True),
+        ("a*b*c", "axc", False),
+        ("a*a", "a", False),
+        ("a*", "ba", False),
+        ("a/**/b", "b", False),
+        ("a", "A", False),
+    ],
+)
+def test_a_glob_needs_each_of_its_parts(address, path, covered):
+    assert paths.covers(paths.split(address), paths.split(path)) == covered
+
+
+@pytest.mark.parametrize(
+    ("address", "path", "verdict"),
+    [
+        ("{}/lib", "lib/a", "refuse"),
+        ("../shop/lib", "lib/a", "refuse"),
+        ("../lib", "lib/a", "none"),
+        (".", ".", "refuse"),
+        (".", ".git/config", "refuse"),
+        (".git/hooks", ".git/hooks/a", "refuse"),
+        ("**/*.lock", ".git/index.lock", "none"),
+    ],
+)
+def test_an_address_counts_from_the_root(shop, ana, address, path, verdict):
+    rule(ana, "4", address.format(shop.root))
+    assert verdicts(shop.root, path) == [verdict]
+
+
+def test_an_address_outside_the_project_makes_no_rule(shop, ana):
+    ana.link("1", "../lib")
+    with Project(str(shop.root), installed_plugins()) as project:
+        assert [each.address for each in rules.every(project)] == ["src/billing", "db", "src"]
+
+
+def test_the_longest_address_comes_first(shop, ana):
+    rule(ana, "4", ".", "governs")
+    rule(ana, "5", "src/a", "governs")
+    rule(ana, "6", "*", "governs")
+    (ruling,) = judged(shop.root, "src/a")
+    assert [each.address for each in ruling.rules] == ["src/a", "src", "*", "."]
+
+
+def test_a_second_folder_in_capitals_shows_that_case_counts(shop, ana):
+    if (shop / ".MNEMA").exists():
+        pytest.skip("this disk ignores case")
+    (shop / ".MNEMA").mkdir()
+    assert verdicts(shop.root, "DB") == ["none"]
+
+
+LIB = "refuses writes to lib", True
+HOPED = "refuses writes to lib", False
+GOVERNED = "governs lib", True
+# What covers lib for the gate, and for a reader of signed lines alone.
+STORIES = {
+    "unsigned rule": (lambda a, _: rule(a, "4", "lib", signed=False), [HOPED], []),
+    "unsigned link": (lambda a, _: a.link("1", "lib", signed=False), [HOPED], []),
+    "unsigned acceptance": (
+        lambda a, _: (
+            a.decide("4"),
+            a.link("4", "lib"),
+            a.link("4", "lib", "governs"),
+            a.move("4", "accept", signed=False),
+        ),
+        [HOPED],
+        [],
+    ),
+    "unsigned command rule": (lambda a, _: a.link("1", "lib", ASKS_COMMAND, signed=False), [], []),
+    "off": (lambda a, _: (a.link("1", "lib"), switch(a, False)), [GOVERNED], [GOVERNED]),
+    "on again unsigned": (
+        lambda a, _: (a.link("1", "lib"), switch(a, False), switch(a, True, signed=False)),
+        [LIB],
+        [GOVERNED],
+    ),
+    "on again unsigned beside a private tree": (
+        lambda a, s: (private(s).link("1", "lib"), switch(a, False), switch(a, True, signed=False)),
+        [LIB],
+        [GOVERNED],
+    ),
+    "private": (lambda _, s: rule(private(s), "4", "lib"), [LIB], [LIB]),
+    "private rules off": (
+        lambda a, s: (rule(private(s), "4", "lib"), switch(a, False, "private-rules")),
+        [],
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_only_the_gate_heeds_unsigned_lines(shop, ana, story):
+    play, *expected = STORIES[story]
+    play(ana, shop)
+    with Project(str(shop.root), installed_plugins()) as project:
+        for unsigned, effects in zip((True, False), expected, strict=True):
+            every = [e for e in rules.every(project, unsigned=unsigned) if e.address == "lib"]
+            assert [(each.effect, each.signed) for each in every] == effects
+            assert rules.covering(project, "lib", unsigned) == every
+
+
+def test_a_guard_from_unsigned_lines_says_so(shop, ana):
+    ana.link("1", "lib", signed=False)
+    effect = "refuses writes to lib (by unsigned lines in the record)"
+    assert told(shop, "lib")[1] == cited(1, effect)
+
+
+def test_a_frozen_guard_knows_only_what_was_indexed(shop, ana):
+    def frozen():
+        return [(each.verdict, each.cause[:29]) for each in judged(shop.root, "lib", frozen=True)]
+
+    assert frozen() == [("refuse", "the record is not indexed yet")]
+    assert verdicts(shop.root, "lib") == ["none"]
+    ana.link("1", "lib")
+    assert (frozen(), verdicts(shop.root, "lib")) == ([("none", "")], ["refuse"])
+
+
+def test_own_files_are_guarded_through_symlinks(shop, ana, tmp_path):
+    home = shop.person.mnema_home
+    home.mkdir()
+    (home / "out").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "in").symlink_to(home)
+    targets = home / "out/a", tmp_path / "in/a", tmp_path / "elsewhere/a"
+    assert [verdicts(shop.root, each) for each in targets] == [["refuse"], ["refuse"], []]
+
+
+def test_outside_a_project_nothing_is_judged(tmp_path):
+    person = Person(tmp_path / "author")
+    nowhere = Project(str(tmp_path), installed_plugins(), exists=False)
+    assert judge(Change(str(person.mnema_home / "a")), Context(nowhere)) == []
+
+
+def test_a_private_tree_in_gits_folder_is_refused_once(repo):
+    start(repo.root)
+    assert told(repo, ".git/mnema/a") == [own(".git/mnema/a")]
+    assert commanded(repo, "rm -rf .git") == [("refuse", str(repo / ".git"))]
+
+
+def test_a_nested_project_answers_to_an_outer_one_in_the_same_repository(repo):
+    start(repo.root)
+    start(repo / "db")
+    assert verdicts(repo.root, "db/a") == ["ask", "none"]
+    repo.git("init", "-q", "db")
+    assert verdicts(repo.root, "db/a") == ["none"]
+
+
+@pytest.mark.parametrize("main", ["plain", "under a project", "bare"])
+def test_a_worktree_borrows_only_from_its_main_checkout(repo, shop, ana, tmp_path, main):
+    source = {"plain": tmp_path / "main", "under a project": shop / "db", "bare": shop / "a.git"}
+    repo.git("clone", "-q", *["--bare"] * (main == "bare"), ".", source[main])
+    repo.git("-C", source[main], "worktree", "add", "-q", "--detach", tmp_path / "tree")
+    assert verdicts(shop.root, tmp_path / "tree/db/a") == []
+
+
+@pytest.mark.parametrize("place", ["../tree", "inside/tree"])
+def test_a_worktree_from_before_the_record_answers_to_it(repo, place):
+    start(repo.root)
+    repo.git("worktree", "add", "-q", "--detach", place)
+    assert verdicts(repo.root, f"{place}/db/a")[0] == "ask"
+
+
+def test_a_worktree_with_a_record_answers_to_that_alone(repo):
+    start(repo.root)
+    repo.git("worktree", "add", "-q", "--detach", "../tree")
+    Record(repo / "../tree/.mnema").tail()
+    assert verdicts(repo.root, "../tree/db/a") == ["none"]
+
+
+BILLING = [("refuse", "src/billing")]
+
+
+@pytest.mark.parametrize(
+    ("command", "held"),
+    [
+        ("touch src", []),
+        ("rm -r src", BILLING),
+        ("rm -r shortcut", []),
+        ("rm -r shortcut/", BILLING),
+        ("ln -sfn docs shortcut", []),
+        ("rm -r shortcut/billing", BILLING),
+        ("rsync -a --delete ../new/ shortcut", BILLING),
+        ("rm file", []),
+        ("echo > file", [("refuse", "src/billing/a")]),
+        ("rm -r ../elsewhere", []),
+        ("rm -r lib", [("refuse", "lib/absent")]),
+        ("rm -r web", [("ask", "web/a.lock")]),
+        ("rm -r .mnema", [("refuse", ".mnema")]),
+        ("git restore .mnema", [("refuse", ".mnema")]),
+    ],
+)
+def test_a_command_is_held_for_what_it_reaches(shop, ana, command, held):
+    ana.link("1", "lib/absent")
+    ana.link("2", "**/*.lock", ASKS)
+    for path in "src/billing/a", "lib/a", "web/a.lock", "../new/a", "../elsewhere/a":
+        shop.write(path)
+    (shop / "shortcut").symlink_to("src")
+    (shop / "file").symlink_to("src/billing/a")
+    assert commanded(shop, command) == held
+
+
+def test_a_folder_that_holds_a_record_or_the_keys_may_not_go(shop, ana):
+    everything = {("refuse", "src/billing"), ("ask", "db"), ("refuse", ".mnema")}
+    assert set(commanded(shop, f"rm -r {shop.root.parent}")) == everything
+    assert commanded(shop, f"rm -r {shop.person.home}") == [("refuse", str(shop.person.home))]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [lambda a: a.note(signed=False), lambda a: shutil.rmtree(a.folder.parent)],
+    ids=["unsigned", "no tails"],
+)
+def test_a_record_that_falls_short_may_only_be_restored(shop, ana, harm):
+    ana.link("1", ".")
+    harm(ana)
+    assert commanded(shop, "git restore .mnema") == []
+    assert commanded(shop, "rm .mnema/a") == [("refuse", ".mnema/a")]
+
+
+def test_a_broken_record_excuses_no_other_restore_and_no_command(shop, ana):
+    start(other := shop.root.parent / "other").link("1", "make", REFUSES_COMMAND)
+    assert verdicts(other, "a") == ["none"]
+    extend(Clone(other, shop.person).segments()[0], b"junk\n")
+    command = "cd ../other; git restore .mnema a; make"
+    assert commanded(shop, command) == [("refuse", "a"), ("refuse", "make")]
+
+
+@pytest.mark.parametrize(
+    ("command", "held"),
+    [
+        ("npm publish; make", [("refuse", "make"), ("ask", "npm publish")]),
+        ("cd $SOMEWHERE; make", [("refuse", "make")]),
+        ("cd ../other; tox", [("refuse", "tox")]),
+        ("tox; cd ../other; ls", []),
+    ],
+)
+def test_a_command_answers_to_the_session_and_to_where_it_runs(shop, ana, command, held):
+    ana.link("1", "make", REFUSES_COMMAND)
+    ana.link("2", "npm publish", ASKS_COMMAND)
+    start(shop.root.parent / "other").link("1", "tox", REFUSES_COMMAND)
+    assert commanded(shop, command) == held
+
+
+def test_a_command_is_not_a_path(shop, ana):
+    for pattern in "./run a", "./run a/b":
+        ana.link("2", pattern, ASKS_COMMAND)
+    shop.mnema("approve", "./run a")
+    assert commanded(shop, "./run a; ./run a/b") == [("ask", "./run a/b")]
+    with Project(str(shop.root), installed_plugins()) as project:
+        (ruling,) = command_rulings(project, "./run a/b", project.root)
+    assert ruling.explain().startswith("mnema holds the command `./run a/b` until")
+
+
+SWEEPS = {
+    "git clean -fd": True,
+    "git clean -f .mnema": True,
+    "git clean -fd .mnema/tails/*": True,
+    "git clean -fd -e .mnema": False,
+    "git clean -fd src": False,
+    "git clean -f": False,
+    "git clean -nd": False,
+    "git -C src clean -fd": False,
+    "git -C src stash -u": True,
+    "git stash -u -- .mnema": True,
+    "git stash -u -- src": False,
+    "git stash push -u src": False,
+    "git stash save -u src": True,
+    "git stash show -u": False,
+    "git stash": False,
+    "git add -u -- stash .mnema": False,
+    "git branch -d clean .mnema": False,
+    "git -C clean": False,
+    "echo clean -fd": False,
+}
+
+
+def test_git_may_not_sweep_events_away(repo):
+    start(repo.root)
+    repo.write("src/a")
+    with Project(str(repo.root), installed_plugins()) as project:
+        found = {each: command_rulings(project, each, project.root) for each in SWEEPS}
+    assert {c: git_discard.CAUSE in [e.cause for e in each] for c, each in found.items()} == SWEEPS
+
+
+def test_ignored_events_go_only_with_the_ignored_files(repo):
+    start(repo.root)
+    repo.write(".gitignore", ".mnema\n")
+    held = [commanded(repo, f"git clean {flags}") for flags in ("-fd", "-fdx", "-fX")]
+    assert held == [[], *[[("refuse", "git clean")]] * 2]

@@ -1,0 +1,68 @@
+"""The table of hosts claims only what a contract holds."""
+
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from mnema.sdk import installed_plugins
+
+ROOT = Path(__file__).parents[2]
+page = SimpleNamespace(**runpy.run_path(str(ROOT / "docs/hosts_table.py")))
+
+
+def cells():
+    head, _, *rows = (line.strip("| ").split(" | ") for line in page.table().splitlines())
+    names = {
+        f"{host.title} {host.measured}".strip(): host.name
+        for host in installed_plugins().all_hosts()
+    }
+    capabilities = {title: name for name, title in page.CAPABILITIES.items()}
+    return {
+        (capabilities[title], names[column]): cell
+        for title, *row in rows
+        for column, cell in zip(head[1:], row, strict=True)
+    }
+
+
+def test_every_host_and_capability_has_one_of_three_cells():
+    found = cells()
+
+    assert len(found) == len(installed_plugins().all_hosts()) * len(page.CAPABILITIES)
+    assert set(found.values()) == {"held by a test", "documented, not measured", "no channel"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the contracts' harness needs POSIX")
+def test_a_held_cell_has_a_contract_that_pytest_runs_on_the_measured_release():
+    def run(*arguments):
+        command = [sys.executable, *arguments]
+        return subprocess.check_output(command, cwd=page.CONTRACTS, text=True)
+
+    listing = run("-m", "pytest", "--collect-only", "-q", "-p", "no:cacheprovider", ".")
+    collected = set(re.findall(r"(test_\w+\.py::\w+)\[(\w+)", listing))
+    pins = run("-c", "import drivers; print(*(f'{d.name}@{d.version}' for d in drivers.DRIVERS))")
+    held = {key for key, cell in cells().items() if cell == page.HELD}
+
+    assert {(each.contract, each.host) for each in page.claims()} <= collected
+    assert held == {(each.capability, each.host) for each in page.claims()}
+    assert set(pins.split()) == {
+        f"{h.name}@{h.measured}" for h in installed_plugins().all_hosts() if h.measured
+    }
+
+
+def test_every_channel_has_a_row():
+    assert {each for host in installed_plugins().all_hosts() for each in host.channels} <= set(
+        page.CAPABILITIES
+    )
+
+
+def test_a_channel_is_not_held_without_its_contract():
+    host, known = installed_plugins().host("codex"), page.claims()
+    others = [each for each in known if (each.capability, each.host) != ("refusal", "codex")]
+
+    assert page.cell(host, "refusal", known) == page.HELD
+    assert page.cell(host, "refusal", others) == page.DOCUMENTED
