@@ -19,8 +19,8 @@ GUARDED = "src/billing/a.py"
 SLOW_ADAPTER = """\
 import time
 from mnema import hook
-from mnema.hooks import plugins
-plugins.host = lambda *_: time.sleep(100)
+from mnema.registry import Registry
+Registry.host = lambda *_: time.sleep(100)
 hook.main()
 """
 

@@ -38,15 +38,20 @@ class Exchange:
     def __init__(self, host: str, payload: Payload, environment: Environment) -> None:
         self.name, self.payload = host, payload
         self.environment = environment._replace(has_deadline=True)
-        self.registry: Registry | None = None
+        self.registry = Registry()
+        self.unread = True
         self.asked: tuple[Host, Call] | None = None
 
     def answer(self) -> Output:
         with applied(self.environment):
             try:
                 self.registry = installed_plugins()
-                host = self.registry.host(self.name)
-                if not (call := self._read(host)):
+                try:
+                    host = self.registry.host(self.name)
+                    call = self._read(host)
+                finally:
+                    self.unread = False
+                if not call:
                     return Output()
                 self.asked = host, call
                 return self._write(host, _dispatch(host, call, self.registry))
@@ -60,12 +65,12 @@ class Exchange:
             try:
                 from mnema.hooks.fallback import fallback, load_host_directly
 
-                if not self.asked and not self.registry:
+                if self.unread:
                     host = load_host_directly(self.name)
                     self.asked = (host, call) if (call := self._read(host)) else None
                 if self.asked:
                     host, call = self.asked
-                    return self._write(host, fallback(call, self.registry or Registry(), fault))
+                    return self._write(host, fallback(call, self.registry, fault))
             except Exception as error:
                 fault += f"; then {text.fault(error)}"
             return Output(stderr=fault)
