@@ -15,6 +15,7 @@ from mnema.errors import MnemaError
 Stamp = tuple[int, int, int, int]
 
 BINARY: int = getattr(os, "O_BINARY", 0)
+PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
 
 
 def stamp(path: str) -> Stamp | None:
@@ -31,6 +32,14 @@ def stamps(paths: Iterable[str]) -> dict[str, str]:
     return {path: str(stamp(path)) for path in paths}
 
 
+def same(path: str, other: str) -> bool:
+    """Whether two paths lead to one file or folder that exists."""
+    try:
+        return os.path.samefile(path, other)
+    except (OSError, ValueError):
+        return False
+
+
 def inside(path: str, folder: str) -> bool:
     """Whether a path is a folder or lies under it, going by their spelling."""
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
@@ -38,7 +47,7 @@ def inside(path: str, folder: str) -> bool:
 
 def slug(name: str) -> str:
     """A short, safe file name that stands for a path or any other text."""
-    readable = "".join(char if char.isascii() and char.isalnum() else "-" for char in name[-40:])
+    readable = "".join([char if char in PLAIN else "-" for char in name[-40:]])
     return f"{readable.strip('-')}-{checksum(name)}"
 
 

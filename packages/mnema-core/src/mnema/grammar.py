@@ -4,7 +4,6 @@ It is derived from the click commands on first need and kept in a file, since a 
 to import them.
 """
 
-import copy
 import json
 import sys
 from collections.abc import Sequence
@@ -43,6 +42,8 @@ class Invocation(NamedTuple):
 
 def load_command(registry: Registry, name: str) -> "click.Command":
     """Import a registered command, with the subcommands that other plugins add to it."""
+    import copy
+
     command: Any = copy.copy(load(registry.commands[name].target))
     for declared in registry.commands.values():
         group, _, subcommand = declared.name.partition(" ")

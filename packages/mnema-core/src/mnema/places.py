@@ -62,7 +62,7 @@ def roots(start: str) -> Iterator[str]:
         if folder == user:
             return
         if is_root(folder):
-            if os.path.realpath(folder) == os.path.realpath(user):
+            if files.same(folder, user):
                 return
             yield folder
 
@@ -103,7 +103,7 @@ def may_be_record(record: str) -> bool:
     return (
         os.path.isdir(record)
         and not os.path.isdir(os.path.join(record, "identity"))
-        and os.path.realpath(record) != os.path.realpath(home())
+        and not files.same(record, home())
     )
 
 

@@ -2,7 +2,14 @@
 
 from mnema.declarations import Check, Command, Relation, Switch, Tool, hookimpl
 from mnema.environment import environment
-from mnema.hosts.adapter_helpers import dig, hook_groups, nested_reply, newest_lines, server_entry
+from mnema.hosts.adapter_helpers import (
+    dig,
+    hook_groups,
+    nested_reply,
+    newest_lines,
+    patch_paths,
+    server_entry,
+)
 from mnema.hosts.host import Call, Host, Payload, Setting, Site
 from mnema.policy.change import Change
 from mnema.policy.context import Context
@@ -23,7 +30,6 @@ from mnema.session.moments import (
     SubagentStop,
     TurnEnd,
 )
-from mnema_shell.patch import patch_paths
 
 __all__ = [
     "AfterCommand",

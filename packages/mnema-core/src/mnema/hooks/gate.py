@@ -6,7 +6,6 @@ It is no plugin, so that no missing or disabled package can mean no guard.
 from collections.abc import Iterator, Sequence
 
 from mnema import files
-from mnema.policy import approvals
 from mnema.policy.change import MAX_KNOWN_TEXT, Change, Ruling
 from mnema.policy.context import Context
 from mnema.policy.judge import Answers, judge
@@ -26,7 +25,12 @@ ADVICE = (
 
 def gate(moment: BeforeWrite | BeforeCommand, context: Context, answered: Answers) -> Answer:
     """Refuse or hold what the judge says to, and log that in the private tree."""
-    held = context.held = approvals.binding(rulings_on(moment, context, answered))
+    rulings, context.held = rulings_on(moment, context, answered), []
+    if all(ruling.verdict in ("governs", "none") for ruling in rulings):
+        return Answer()
+    from mnema.policy import approvals
+
+    held = context.held = approvals.binding(rulings)
     refused = [ruling for ruling in held if ruling.verdict == "refuse"]
     if not (held := refused or held):
         return Answer()

@@ -63,3 +63,10 @@ def dig(payload: Payload | object, *keys: str) -> Any:
     for key in keys:
         payload = payload.get(key) if isinstance(payload, dict) else None
     return payload
+
+
+def patch_paths(patch: str) -> tuple[str, ...]:
+    """Every path that an `apply_patch` text adds, changes, moves or deletes."""
+    from mnema_shell.patch import patch_paths as paths_in
+
+    return paths_in(patch)

@@ -86,7 +86,7 @@ class CatchUp:
             "name": name,
             "size": size,
             "switches": switches,
-            "guards": views.guard_rels(self.db),
+            "rels": views.used_rels(self.db),
             "unsigned": views.unsigned(self.db, self.events),
         }
         self.db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())

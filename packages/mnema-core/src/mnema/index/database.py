@@ -5,7 +5,7 @@ import marshal
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mnema import files, places
 from mnema.environment import environment
@@ -14,7 +14,9 @@ from mnema.index.engine import sqlite3
 from mnema.index.freshness import Snapshot
 from mnema.index.schema import VERSION
 from mnema.record import layout
-from mnema.record.entry import BreakError, Finding
+
+if TYPE_CHECKING:
+    from mnema.record.entry import Finding
 
 MEMORY = ":memory:"
 TIMEOUT = 2.0
@@ -136,6 +138,7 @@ class Database:
     def _attempt(self, listing: layout.Listing, snapshot: Snapshot, ours: str) -> None:
         """At a break, the tables stay as they were."""
         from mnema.index.update import catch_up
+        from mnema.record.entry import BreakError
 
         db, self.problem = self._connect(), None
         db.execute("SAVEPOINT good")
@@ -162,7 +165,7 @@ class Database:
         meta = self._read_meta()
         held = marshal.loads(meta["broken"]) if meta.get("broken") else {}
         broken = freshness.unchanged(self.tree, held)
-        self.problem = Finding(*json.loads(meta["problem"])) if broken else None
+        self.problem = _finding(*json.loads(meta["problem"])) if broken else None
         return broken or freshness.unchanged(self.tree, meta)
 
     def _read_meta(self) -> dict[str, Any]:
@@ -199,7 +202,7 @@ class Database:
         except OSError as failure:
             where = os.path.relpath(failure.filename or self.tree, self.tree)
             fix = "check the file's permissions"
-            self.problem = Finding(
+            self.problem = _finding(
                 "unreadable", f"cannot be read: {failure.strerror}", where, 0, fix
             )
 
@@ -216,6 +219,12 @@ def purge_indexes(id: str) -> None:
         db.close()
         if holds:
             _delete(file)
+
+
+def _finding(*fields: Any) -> "Finding":
+    from mnema.record.entry import Finding
+
+    return Finding(*fields)
 
 
 def _delete(file: str) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from mnema import text
 from mnema.index.database import Database
@@ -16,14 +16,6 @@ if TYPE_CHECKING:
 
 ITEM_ORDERS = {"oldest": "at, id", "newest": "at DESC, id DESC", "number": "number, at, id"}
 LINK_ORDERS = {"oldest": "at, subject, target, rel, who", "newest": "at DESC, subject, target"}
-
-
-class Unsigned(NamedTuple):
-    """What there would be if all of a tree's lines were signed."""
-
-    items: list[Item]
-    guards: list[Link]
-    switched_on: list[str]
 
 
 class Tree(Database):
@@ -88,6 +80,8 @@ class Tree(Database):
         limit: int = -1,
     ) -> list[Link]:
         """The standing links that pass every filter. `between` gives two times, both included."""
+        if rel is not None and self.rels.isdisjoint([rel] if isinstance(rel, str) else rel):
+            return []
         where = Where(subject=subject, target=target).then(rel=rel, who=who)
         if between:
             where.add("at BETWEEN ? AND ?", *between)
@@ -97,13 +91,15 @@ class Tree(Database):
         self, rels: Collection[str], path: paths.Segments, limit: int = -1
     ) -> list[Link]:
         """The links whose target could cover a path. With a `limit`, the newest of them."""
+        if self.rels.isdisjoint(rels):
+            return []
         order = LINK_ORDERS["oldest" if limit < 0 else "newest"]
         by_key, keyless = Where(rel=rels, address=paths.keys(path)), Where(rel=rels)
         found = self.select_links(by_key.sql, by_key.args, order, limit)
         return found + self.select_links(f"{keyless.sql} AND address IS NULL", keyless.args, order)
 
     def has_links(self, rel: str) -> bool:
-        return bool(self.rows("SELECT 1 FROM links WHERE rel = ? LIMIT 1", [rel]))
+        return rel in self.rels
 
     def count(
         self, kind: Values = None, state: Values = None, in_force: bool = False, limit: int = -1
@@ -117,21 +113,25 @@ class Tree(Database):
         """How many events the tree holds."""
         return int(self.meta.get("size", 0))
 
-    def guard_rels(self) -> list[str]:
-        """The guard relations that the tree's links use."""
-        return list(json.loads(self.meta.get("guards", "[]")))
+    @property
+    def rels(self) -> set[str]:
+        """The relations that the tree's links use."""
+        return set(json.loads(self.meta.get("rels", "[]")))
 
     def switches(self) -> dict[str, bool]:
         """Each channel that this tree has switched, and whether it is on."""
         stored = self.meta.get("switches", "{}")
         return {} if stored == "{}" else {name: bool(on) for name, on in json.loads(stored).items()}
 
-    def unsigned(self) -> Unsigned:
-        if not (stored := self.meta.get("unsigned")):
-            return Unsigned([], [], [])
-        items, guards, switched_on = json.loads(stored)
-        links = [Link(*row)._replace(scope=self.scope) for row in guards]
-        return Unsigned([self.read(row[:INDEXED_FIELDS]) for row in items], links, switched_on)
+    def unsigned_items(self) -> list[Item]:
+        """The items that would be in force if all the tree's lines were signed."""
+        return [self.read(row[:INDEXED_FIELDS]) for row in self._unsigned("items")]
+
+    def unsigned_guards(self) -> list[Link]:
+        return [Link(*row)._replace(scope=self.scope) for row in self._unsigned("guards")]
+
+    def unsigned_switched_on(self) -> list[str]:
+        return self._unsigned("switched_on")
 
     @property
     def events(self) -> "Events":
@@ -161,6 +161,9 @@ class Tree(Database):
         """Links by SQL, for the index's own queries."""
         sql = f"SELECT {LINK}, ? FROM links WHERE {where} ORDER BY {order} LIMIT {limit:d}"
         return [Link(*row) for row in self.rows(sql, [self.scope, *args])]
+
+    def _unsigned(self, part: str) -> list[Any]:
+        return list(json.loads(stored)[part]) if (stored := self.meta.get("unsigned")) else []
 
     def read(self, row: Sequence[Any], raw: bool = False) -> Item:
         """The item in a row. One that is outside its dates is not in force, whatever its state."""

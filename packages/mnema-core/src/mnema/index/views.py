@@ -51,16 +51,18 @@ def unsigned(db: sqlite3.Connection, events: Events) -> str | None:
     items = [item for fold in folds.values() for item in fold.items if item.in_force]
     guards = [link for fold in folds.values() for link in fold.links if rels.is_guard(link.rel)]
     switched_on = [subject for subject, fold in folds.items() if fold.switch]
-    return json.dumps([items, guards, switched_on]) if folds else None
+    return (
+        json.dumps({"items": items, "guards": guards, "switched_on": switched_on})
+        if folds
+        else None
+    )
 
 
-def guard_rels(db: sqlite3.Connection) -> str:
-    """The guard relations that the links use, as JSON. Each costs one step in the index."""
-    found, sql = [], "SELECT min(rel) FROM links WHERE rel > ?"
-    for prefix in rels.GUARD_PREFIXES:
-        rel = prefix
-        while (rel := db.execute(sql, (rel,)).fetchone()[0]) and rel.startswith(prefix):
-            found.append(rel)
+def used_rels(db: sqlite3.Connection) -> str:
+    """The relations that the links use, as JSON. Each costs one step in the index."""
+    found, rel = [], ""
+    while rel := db.execute("SELECT min(rel) FROM links WHERE rel > ?", (rel,)).fetchone()[0]:
+        found.append(rel)
     return json.dumps(found)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from mnema import places
+from mnema import files, places
 from mnema.index.tree import Tree
 from mnema.model import paths, rels
 from mnema.model.items import Item, Link
@@ -78,7 +78,12 @@ def protected(project: Project) -> list[Rule]:
 def unknown_guards(project: Project) -> list[str]:
     """The guard relations that are in force here, and that no installed plugin declares."""
     trees = project.trees("public", "private") + project.inherited()
-    unknown = {rel for tree in trees for rel in tree.guard_rels()} - {*project.registry.relations}
+    unknown = {
+        rel
+        for tree in trees
+        for rel in tree.rels - project.registry.relations.keys()
+        if rels.is_guard(rel)
+    }
     return sorted({rule.rel for rule in every(project, unknown)})
 
 
@@ -106,7 +111,7 @@ def in_force(
     """
     read = {(item.id, item.scope): item for item in known if item.kind == "decision"}
     trees = project.trees() if unsigned else []
-    unsigned_items = {item.id: item for tree in trees for item in tree.unsigned().items}
+    unsigned_items = {item.id: item for tree in trees for item in tree.unsigned_items()}
     verdicts: dict[str, str] = {}
     found: dict[tuple[str, str, str], Rule] = {}
     for link, signed in [(link, True) for link in links] + [(link, False) for link in extra]:
@@ -139,8 +144,7 @@ def sources(project: Project, unsigned: bool = False) -> list[Tree]:
 def ignores_case(root: str) -> bool:
     """Whether the file system takes two spellings of a name for the same file."""
     record = os.path.join(root, places.FOLDER)
-    upper = os.path.join(root, places.FOLDER.upper())
-    return os.path.exists(upper) and os.path.samefile(record, upper)
+    return files.same(os.path.join(root, places.FOLDER.upper()), record)
 
 
 def _verdict_of(project: Project, rel: str, unsigned: bool) -> str:
@@ -150,7 +154,7 @@ def _verdict_of(project: Project, rel: str, unsigned: bool) -> str:
 
 
 def _unsigned_links(project: Project, names: Collection[str]) -> list[Link]:
-    links = (link for tree in sources(project, True) for link in tree.unsigned().guards)
+    links = (link for tree in sources(project, True) for link in tree.unsigned_guards())
     return [link for link in links if link.rel in names]
 
 
@@ -158,7 +162,7 @@ def _enabled(project: Project, channel: str, unsigned: bool) -> bool:
     if project.channel_enabled(channel):
         return True
     off = [tree for tree in project.trees() if tree.switches().get(channel) is False]
-    return unsigned and all(channel in tree.unsigned().switched_on for tree in off)
+    return unsigned and all(channel in tree.unsigned_switched_on() for tree in off)
 
 
 def _address(project: Project, link: Link) -> str | None:

@@ -45,7 +45,7 @@ def check_move(
         command = f"mnema decision move accept {item.label} --note WHY"
     else:
         command = f"mnema decision supersede {item.label} NEW --reason WHY"
-    unsigned = [link for tree in project.trees() for link in tree.unsigned().guards]
+    unsigned = [link for tree in project.trees() for link in tree.unsigned_guards()]
     for link in [*project.links(item.id), *(link for link in unsigned if link.subject == item.id)]:
         a_persons = not accepting and not link.which and project.registry.is_protected(link.rel)
         guards = guards or a_persons or rels.is_guard(link.rel)
