@@ -1,11 +1,11 @@
 """What a plugin declares: its hooks, commands, tools, relations, switches and checks.
 
 A declaration is data, and is cached. It names code as "module:attribute", which is imported only
-when it is used.
+when it is used. These are plain classes, since every hook pays for defining them.
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar, overload
+from typing import Literal, TypeVar, overload
 
 from mnema.model import rels
 
@@ -34,31 +34,28 @@ def hookimpl(function: Function | None = None, **options: bool) -> object:
     return mark(function) if function else mark
 
 
-class Command(NamedTuple):
+class Command:
     """A click command or group, listed under `section` in `mnema --help`.
 
     A `name` of two words adds a subcommand to another plugin's group. Lower ranks are listed first.
     """
 
-    name: str
-    target: str
-    section: str = "Plugins"
-    rank: int = 50
+    def __init__(self, name: str, target: str, section: str = "Plugins", rank: int = 50) -> None:
+        self.name, self.target, self.section, self.rank = name, target, section, rank
 
 
-class Tool(NamedTuple):
+class Tool:
     """An MCP tool: a function of a `ToolContext` and typed arguments.
 
     The function gives the tool its name, and its docstring is what the model reads. `advice` is a
     sentence on when to call it, for the server's instructions.
     """
 
-    target: str
-    writes: bool = False
-    advice: str = ""
+    def __init__(self, target: str, writes: bool = False, advice: str = "") -> None:
+        self.target, self.writes, self.advice = target, writes, advice
 
 
-class Relation(NamedTuple):
+class Relation:
     """A kind of link, as in `mnema link ID TARGET --rel NAME`.
 
     A name that begins `refuses-`, `requires-` or `asks-` makes a guard, which the judge applies
@@ -73,15 +70,21 @@ class Relation(NamedTuple):
     - `managed_by` is the command that alone makes such links.
     """
 
-    name: str
-    effect: str = ""
-    target: Literal["entry", "path", "command", "text"] = "entry"
-    match: str = ""
-    parse: str = ""
-    explain: str = ""
-    binds: bool = False
-    protected: bool = False
-    managed_by: str = ""
+    def __init__(
+        self,
+        name: str,
+        effect: str = "",
+        target: Literal["entry", "path", "command", "text"] = "entry",
+        match: str = "",
+        parse: str = "",
+        explain: str = "",
+        binds: bool = False,
+        protected: bool = False,
+        managed_by: str = "",
+    ) -> None:
+        self.name, self.effect, self.target = name, effect, target
+        self.match, self.parse, self.explain = match, parse, explain
+        self.binds, self.protected, self.managed_by = binds, protected, managed_by
 
     @property
     def verdict(self) -> str:
@@ -89,21 +92,25 @@ class Relation(NamedTuple):
         return rels.guard_verdict(self.name) or ("governs" if self.binds else "none")
 
 
-class Switch(NamedTuple):
+class Switch:
     """A channel that `mnema switch` turns on or off. `agent_may` lists what an agent may set."""
 
-    name: str
-    about: str
-    default: bool = True
-    agent_may: tuple[str, ...] = ("on", "off")
+    def __init__(
+        self,
+        name: str,
+        about: str,
+        default: bool = True,
+        agent_may: tuple[str, ...] = ("on", "off"),
+    ) -> None:
+        self.name, self.about, self.default, self.agent_may = name, about, default, agent_may
 
 
-class Check(NamedTuple):
+class Check:
     """A function that yields `mnema.sdk.checks.Finding`s when a command runs.
 
     It takes only the arguments it needs: `project`, and for "ci" also `changes`. There, `project`
     is the record of the base.
     """
 
-    command: Literal["doctor", "ci", "verify"]
-    target: str
+    def __init__(self, command: Literal["doctor", "ci", "verify"], target: str) -> None:
+        self.command, self.target = command, target

@@ -4,10 +4,10 @@ A hook may be answered by a process other than the one that the host started, so
 asks here and never reads `os.environ`.
 """
 
+import _thread
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import NamedTuple
 
 
@@ -32,12 +32,15 @@ class Environment(NamedTuple):
         return os.path.expanduser(path)
 
 
-_applied: ContextVar[Environment] = ContextVar("environment")
+# As `threading.local`, which costs a hook an import.
+_applied = _thread._local()
 
 
 def environment() -> Environment:
     """The environment of the hook that is being answered, or else this process's own."""
-    return _applied.get(None) or Environment(os.environ, parent_pid=os.getppid())
+    return getattr(_applied, "environment", None) or Environment(
+        os.environ, parent_pid=os.getppid()
+    )
 
 
 def variable(name: str) -> str:
@@ -48,8 +51,8 @@ def variable(name: str) -> str:
 @contextmanager
 def applied(given: Environment) -> Iterator[None]:
     """Act in another environment, in this thread and until the block ends."""
-    token = _applied.set(given)
+    outer, _applied.environment = getattr(_applied, "environment", None), given
     try:
         yield
     finally:
-        _applied.reset(token)
+        _applied.environment = outer

@@ -1,7 +1,8 @@
 """Everything that the installed plugins declared, beside the core's own relations and switches."""
 
+import json
 import sys
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from mnema import text
 from mnema.declarations import Check, Command, Relation, Switch, Tool
@@ -35,22 +36,26 @@ CORE_COMMANDS = (
 )
 
 
-class Implementation(NamedTuple):
+class Implementation:
     """One plugin's function for one hook. `module` is what its entry point names."""
 
-    plugin: str
-    module: str
-    arguments: list[str]
-    advisory: bool
+    def __init__(self, plugin: str, module: str, arguments: list[str], advisory: bool) -> None:
+        self.plugin, self.module = plugin, module
+        self.arguments, self.advisory = arguments, advisory
 
 
-class HostEntry(NamedTuple):
+class HostEntry:
     """What is known of a host without loading its adapter."""
 
-    module: str
-    shell_variables: list[str]
-    client: str
-    session_variable: str
+    def __init__(
+        self, module: str, shell_variables: list[str], client: str, session_variable: str
+    ) -> None:
+        self.module, self.shell_variables = module, shell_variables
+        self.client, self.session_variable = client, session_variable
+
+
+SHAPES: dict[str, Any] = {"relations": Relation, "switches": Switch, "hosts": HostEntry}
+SHAPES |= {"commands": Command, "tools": Tool, "checks": Check}
 
 
 class Registry:
@@ -72,15 +77,17 @@ class Registry:
         self.broken: dict[str, str] = {}
         self.stamp = ""
 
+    def dumps(self) -> str:
+        """The registry as JSON. A declaration is the list of its arguments."""
+        return json.dumps(vars(self), default=lambda declared: [*vars(declared).values()])
+
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        """The registry whose `vars` were stored as JSON."""
-        registry = cls()
-        vars(registry).update(stored)
-        tables = {"relations": Relation, "switches": Switch, "commands": Command}
-        for table, shape in (tables | {"tools": Tool, "checks": Check, "hosts": HostEntry}).items():
-            setattr(registry, table, {name: shape(*row) for name, row in stored[table].items()})
-        for hook, rows in stored["hooks"].items():
+    def loads(cls, stored: str) -> Self:
+        registry, tables = cls(), json.loads(stored)
+        vars(registry).update(tables)
+        for table, shape in SHAPES.items():
+            setattr(registry, table, {name: shape(*row) for name, row in tables[table].items()})
+        for hook, rows in tables["hooks"].items():
             registry.hooks[hook] = [Implementation(*row) for row in rows]
         return registry
 

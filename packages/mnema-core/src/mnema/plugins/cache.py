@@ -19,17 +19,20 @@ def installed_plugins() -> Registry:
     disabled = variable("MNEMA_DISABLE_PLUGINS").replace(",", " ").split()
     path = places.cache("registry", files.slug(str([disabled, sys.path[1:]])))
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
-        stamps, stored = json.loads(files.read(path) or b"")
-        if stamps == files.stamps(stamps):
-            return Registry.from_json(stored)
+        stamps, _, stored = (files.read(path) or b"").decode().partition("\n")
+        if (held := json.loads(stamps)) == files.stamps(held):
+            return Registry.loads(stored)
     from mnema.plugins.scan import scan
 
     with redirect_stdout(sys.stderr):
         registry, sources = scan(disabled)
-    stamps = files.stamps([*sys.path[1:], *sources])
-    registry.stamp = files.checksum(str([disabled, stamps]))
+    # An installer that replaces a package changes its folder on the path too.
+    ours = tuple(os.path.join(folder, "mnema_") for folder in sys.path if "site-packages" in folder)
+    held = files.stamps([*sys.path[1:], *(file for file in sources if not file.startswith(ours))])
+    registry.stamp = files.checksum(str([disabled, held]))
+    stored = f"{json.dumps(held)}\n{registry.dumps()}"
     # A command such as `ci` leaves no trace on a machine that has no mnema home.
     with suppress(OSError):
         if environment().has_deadline or any(map(os.path.isdir, (places.home(), places.cache()))):
-            files.write(path, json.dumps([stamps, vars(registry)]).encode(), sync=False, mode=0o600)
+            files.write(path, stored.encode(), sync=False, mode=0o600)
     return registry

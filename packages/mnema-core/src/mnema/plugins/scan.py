@@ -84,7 +84,7 @@ def _declare(registry: Registry, plugin: object, module: str) -> None:
         "tools": {tool.target.rpartition(":")[2]: tool for tool in tools},
         "checks": {f"{check.command} {check.target}": check for check in checks},
     }
-    json.dumps(tables)
+    json.dumps([vars(declared) for table in tables.values() for declared in table.values()])
     _validate(hosts, relations, checks)
     hook_files = {file: list(host.off_switches) for host in hosts for file in _hook_files(host)}
     for table, declared in tables.items():

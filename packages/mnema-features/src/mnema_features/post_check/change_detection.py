@@ -12,15 +12,17 @@ from typing import TypedDict
 
 from mnema.sdk import Project, files, listing, paths, places
 
-MOST_READ = 16 << 20
-MOST_FILES = 500
-CLOCK_TICK = 20_000_000
+MAX_BYTES_READ = 16 << 20
+MAX_FILES_READ = 500
+CLOCK_TICK_NS = 20_000_000
 
 # A file's stamp and checksum. An absent file has the stamp "None"; one too costly to read, no sum.
 State = tuple[str, int | None]
 
 
 class Snapshot(TypedDict):
+    """The watched files before a command. `reflog` is how long git's log of HEAD was."""
+
     at: int
     absent: list[str]
     dirty: dict[str, State]
@@ -29,12 +31,15 @@ class Snapshot(TypedDict):
 
 
 def snapshot(project: Project, addresses: Sequence[str]) -> Snapshot:
-    absent = [each for each in addresses if not _exists(project, each)]
-    dirty, room = dict[str, State](), MOST_READ
+    absent = [address for address in addresses if not _exists(project, address)]
+    dirty, room = dict[str, State](), MAX_BYTES_READ
     for path in _dirty(project, sorted(set(addresses) - set(absent))):
         stamp = files.stamp(whole := os.path.join(project.root, path))
         room -= stamp[0] if stamp else 0
-        dirty[path] = str(stamp), _sum(whole) if room > 0 and len(dirty) < MOST_FILES else None
+        dirty[path] = (
+            str(stamp),
+            _checksum(whole) if room > 0 and len(dirty) < MAX_FILES_READ else None,
+        )
     reflog = (files.stamp(_reflog(project)) or (0,))[0]
     return {
         "at": time.time_ns(),
@@ -50,7 +55,7 @@ def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> lis
     if merging(project) and not before["merging"]:
         return []
     absent = set(before["absent"])
-    live = [each for each in addresses if each not in absent or _exists(project, each)]
+    live = [address for address in addresses if address not in absent or _exists(project, address)]
     moves = _moves(project, before) if live else []
     # Abandoning a merge puts back what it had brought.
     earlier = () if before["merging"] and not merging(project) else before["dirty"]
@@ -59,14 +64,18 @@ def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> lis
         stamp = files.stamp(whole := os.path.join(project.root, path))
         if path in before["dirty"]:
             was, sum = before["dirty"][path]
-            differs = was != str(stamp) and (sum is None or sum != _sum(whole))
+            differs = was != str(stamp) and (sum is None or sum != _checksum(whole))
         else:
             there = stamp or any(
-                paths.covers(paths.split(e), paths.split(path)) for e in set(live) - absent
+                paths.covers(paths.split(address), paths.split(path))
+                for address in set(live) - absent
             )
             # Moving HEAD alone makes a file differ from it without touching the file.
-            differs = bool(there) and (not moves or _touched(whole) > before["at"] - CLOCK_TICK)
-        found += [path] * differs
+            differs = bool(there) and (
+                not moves or _changed_at(whole) > before["at"] - CLOCK_TICK_NS
+            )
+        if differs:
+            found.append(path)
     return found
 
 
@@ -74,8 +83,12 @@ def undone(project: Project, written: Collection[str]) -> set[str]:
     """The paths that were written since HEAD last moved, and are as it has them all the same."""
     if not (moved := files.stamp(_reflog(project))):
         return set()
-    same = {*_git(project, [*written], "ls-files", "-z")} - {*_dirty(project, [*written])}
-    return {e for e in same & {*written} if _touched(os.path.join(project.root, e)) > moved[1]}
+    same = {*_git_under(project, [*written], "ls-files", "-z")} - {*_dirty(project, [*written])}
+    return {
+        path
+        for path in same & {*written}
+        if _changed_at(os.path.join(project.root, path)) > moved[1]
+    }
 
 
 def only_reset(project: Project, before: Snapshot) -> bool:
@@ -86,7 +99,7 @@ def only_reset(project: Project, before: Snapshot) -> bool:
 
 def stash(project: Project) -> str:
     """The newest stash's commit, if there is one."""
-    return "".join(_ask(project, "rev-parse", "-q", "--verify", "refs/stash")).strip()
+    return "".join(_git(project, "rev-parse", "-q", "--verify", "refs/stash")).strip()
 
 
 def stashed(project: Project, changed: list[str], earlier: str) -> set[str]:
@@ -94,11 +107,10 @@ def stashed(project: Project, changed: list[str], earlier: str) -> set[str]:
     shape = "--name-only", "--relative", "--no-renames", "-z"
     held, found = ("stash", "show", "--include-untracked", *shape), set[str]()
     if earlier:
-        found = {*_ask(project, *held, earlier)} - {
-            *_git(project, changed, "diff", *shape, earlier)
-        }
+        differing = _git_under(project, changed, "diff", *shape, earlier)
+        found = {*_git(project, *held, earlier)} - {*differing}
     if (newest := stash(project)) not in ("", earlier):
-        found |= {*_ask(project, *held, newest)} - {*_dirty(project, changed)}
+        found |= {*_git(project, *held, newest)} - {*_dirty(project, changed)}
     return found
 
 
@@ -107,32 +119,35 @@ def _moves(project: Project, before: Snapshot) -> list[bytes]:
 
 
 def _dirty(project: Project, addresses: Sequence[str]) -> Iterator[str]:
-    wanted = [paths.split(each) for each in addresses]
+    wanted = [paths.split(address) for address in addresses]
     for path in _differing(project, addresses) if addresses else ():
         parts = paths.split(paths.nfc(path))
-        if "__pycache__" not in parts and parts[:1] != (".mnema",):
-            yield from [path] * any(paths.covers(each, parts) for each in wanted)
+        litter = "__pycache__" in parts or parts[:1] == (places.FOLDER,)
+        if not litter and any(paths.covers(address, parts) for address in wanted):
+            yield path
 
 
 def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
-    root, wanted = project.root, [paths.split(each) for each in addresses]
+    root, wanted = project.root, [paths.split(address) for address in addresses]
     if not project.git:
         yield from (
-            path for each in wanted for path in listing.walk(root, paths.spell(paths.stem(each)))
+            path
+            for address in wanted
+            for path in listing.walk(root, paths.spell(paths.stem(address)))
         )
         return
     options = "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"
-    for row in _git(project, addresses, "status", *options):
+    for row in _git_under(project, addresses, "status", *options):
         path = os.path.relpath(os.path.join(project.git.top, row[3:]), root).replace(os.sep, "/")
         if not row.startswith("!!"):
             yield path
             continue
         # Ignored files are build products, unless a rule names the ignored thing itself.
         parts = paths.split(path)
-        for each in wanted:
-            if paths.stem(each)[: len(parts)] == parts:
-                yield from listing.walk(root, paths.spell(paths.stem(each)))
-            elif paths.covers(each, parts) and not paths.covers(each, parts[:-1]):
+        for address in wanted:
+            if paths.stem(address)[: len(parts)] == parts:
+                yield from listing.walk(root, paths.spell(paths.stem(address)))
+            elif paths.covers(address, parts) and not paths.covers(address, parts[:-1]):
                 yield from listing.walk(root, path)
 
 
@@ -142,22 +157,24 @@ def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -
         about, _, message = move.decode("utf-8", "replace").partition("\t")
         if message.startswith(("commit:", "commit (amend)")):
             options = "--name-only", "--relative", "--no-renames", "-z", *about.split()[:2]
-            yield from _git(project, addresses, "diff", *options)
+            yield from _git_under(project, addresses, "diff", *options)
 
 
-def _git(project: Project, addresses: Sequence[str], *args: str) -> list[str]:
+def _git_under(project: Project, addresses: Sequence[str], *args: str) -> list[str]:
     specs = []
-    for each in addresses:
-        escaped = "".join(f"\\{char}" if char in "\\[?" else char for char in each)
+    for address in addresses:
+        escaped = "".join(f"\\{char}" if char in "\\[?" else char for char in address)
         specs += (
-            [f":(glob){escaped}", f":(glob){escaped}/**"] if "*" in each else [f":(literal){each}"]
+            [f":(glob){escaped}", f":(glob){escaped}/**"]
+            if "*" in address
+            else [f":(literal){address}"]
         )
-    # Past some hundreds, matching each costs git more than listing everything.
+    # Past some hundreds, matching address costs git more than listing everything.
     specs = specs if len(specs) <= 200 else ["."]
-    return _ask(project, "--no-literal-pathspecs", *args, "--", *specs)
+    return _git(project, "--no-literal-pathspecs", *args, "--", *specs)
 
 
-def _ask(project: Project, *args: str) -> list[str]:
+def _git(project: Project, *args: str) -> list[str]:
     from mnema.sdk import git
 
     try:
@@ -170,12 +187,12 @@ def _exists(project: Project, address: str) -> bool:
     return os.path.lexists(os.path.join(project.root, *paths.stem(paths.split(address))))
 
 
-def _touched(path: str) -> int:
+def _changed_at(path: str) -> int:
     """When a file last changed, or else the folder that it was deleted from."""
     return next(stamp[2] for stamp in map(files.stamp, places.upward(path)) if stamp)
 
 
-def _sum(path: str) -> int:
+def _checksum(path: str) -> int:
     if not os.path.isfile(path):
         return -1
     sum = os.stat(path).st_mode

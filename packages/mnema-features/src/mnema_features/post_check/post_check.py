@@ -2,18 +2,29 @@
 
 import json
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from mnema.plugin import Answer, Change, Context, Snippet
 from mnema.sdk import MAX_KNOWN_TEXT, Project, Ruling, files, paths, places, rules, text, wording
 
 if TYPE_CHECKING:
     from mnema.sdk import shell
+    from mnema_features.post_check.change_detection import Snapshot
+
+    class Before(TypedDict):
+        """What is noted before a command. `head` and `events` show whether the record shrank."""
+
+        addresses: list[str]
+        files: Snapshot
+        asked: list[str]
+        head: str
+        events: int
+        stash: str | None
 
 
 BREACH = "ext.guard.breached"
-SHOWN = 8
-MOST_JUDGED = 300
+MAX_LISTED = 8
+MAX_JUDGED = 300
 READERS = "cd pwd ls cat head tail wc grep rg echo true test [ stat file which diff"
 # Git work that only brings in what is already recorded, or changes no file.
 ORDINARY = "add branch checkout commit diff fetch log merge pull push rebase show status switch"
@@ -21,14 +32,14 @@ HEADING = (
     "mnema: guarded files changed while that command ran. Nothing was reverted. Tell the person, "
     f"and do not build on the change. {wording.DATA}"
 )
-CUT = (
+EVENTS_LOST = (
     "- The record in .mnema lost events, and with them any rule that they held. `git stash pop` "
     "brings back stashed ones, and `mnema tail repair` committed ones."
 )
 
 
 def prepare(context: Context, command: str, reading: "shell.Reading", asked: list[str]) -> str:
-    """Returns a warning if the command's changes will go unseen."""
+    """Note the guarded files before a command. Returns a warning if its changes will go unseen."""
     project, file = context.project, _file(context, command)
     try:
         files.remove(file)
@@ -37,55 +48,60 @@ def prepare(context: Context, command: str, reading: "shell.Reading", asked: lis
 
             addresses = _watched(project)
             stashes = any(run.program == "git" and "stash" in run.words for run in reading.runs)
-            stash = change_detection.stash(project) if stashes else None
-            state = (
-                addresses,
-                change_detection.snapshot(project, addresses),
-                asked,
-                _extent(project),
-                stash,
-            )
-            files.write(file, json.dumps(state).encode(), sync=False, mode=0o600)
+            before: Before = {
+                "addresses": addresses,
+                "files": change_detection.snapshot(project, addresses),
+                "asked": asked,
+                "head": _head(project),
+                "events": _events(project),
+                "stash": change_detection.stash(project) if stashes else None,
+            }
+            files.write(file, json.dumps(before).encode(), sync=False, mode=0o600)
     except OSError as error:
         return f"mnema cannot check what this command changes: {error.filename}: {error.strerror}."
     return ""
 
 
 def report(context: Context, command: str) -> Answer | None:
+    """Tell the model which rules the command broke, if `prepare` noted the files before it."""
     project, file = context.project, _file(context, command)
     try:
-        addresses, before, asked, extent, stash = json.loads(files.read(file) or b"")
+        before: Before = json.loads(files.read(file) or b"")
         files.remove(file)
     except (OSError, ValueError):
         return None
     from mnema_features.post_check import change_detection
 
-    changed = change_detection.changed(project, addresses, before)
-    if changed and stash is not None:
+    snapshot, lines = before["files"], []
+    changed = change_detection.changed(project, before["addresses"], snapshot)
+    if changed and before["stash"] is not None:
         # What goes into a stash or comes out of one was changed earlier.
-        changed = sorted({*changed} - change_detection.stashed(project, changed, stash))
-    head, events = _extent(project)
-    lost = events < extent[1] and not (project.problems("public") or before["merging"])
-    lines = [CUT] * (lost and (head == extent[0] or change_detection.only_reset(project, before)))
+        changed = sorted({*changed} - change_detection.stashed(project, changed, before["stash"]))
+    excused = project.problems("public") or snapshot["merging"]
+    lost = _events(project) < before["events"] and not excused
+    if lost and (
+        _head(project) == before["head"] or change_detection.only_reset(project, snapshot)
+    ):
+        lines.append(EVENTS_LOST)
     if changed:
         context.log_session(changed)
-        lines += _breaches(context, changed, [paths.split(each) for each in asked])
-    return Answer(snippets=[Snippet(line, "", HEADING, rank=0) for line in lines])
+        lines += _breaches(context, changed, [*map(paths.split, before["asked"])])
+    return Answer(snippets=[Snippet(line, heading=HEADING, rank=0) for line in lines])
 
 
 def _breaches(context: Context, changed: list[str], asked: list[paths.Segments]) -> list[str]:
     from mnema.sdk import approvals, gate, judge
 
     broken: list[Ruling] = []
-    for path in changed[:MOST_JUDGED]:
+    for path in changed[:MAX_JUDGED]:
         text_now = files.read_text(os.path.join(context.root, path), MAX_KNOWN_TEXT)
         rulings = judge(Change(path, new=text_now, cwd=context.root), context)
         found = approvals.binding(ruling for ruling in rulings if ruling.rules or ruling.plugin)
         was_asked = any(paths.covers(address, paths.split(path)) for address in asked)
         broken += [ruling for ruling in found if not (was_asked and ruling.verdict == "ask")][:1]
-    gate.log_rulings(context, broken[:SHOWN], BREACH)
-    lines = [f"- {text.line(ruling.target, 200)}: {_why(ruling)}" for ruling in broken[:SHOWN]]
-    if len(broken) > SHOWN:
+    gate.log_rulings(context, broken[:MAX_LISTED], BREACH)
+    lines = [f"- {text.line(ruling.target, 200)}: {_why(ruling)}" for ruling in broken[:MAX_LISTED]]
+    if len(broken) > MAX_LISTED:
         lines.append("- More guarded files changed too; `git status` shows them.")
     return lines
 
@@ -113,12 +129,14 @@ def _harmless(run: "shell.Run") -> bool:
     return run.program in READERS.split()
 
 
-def _extent(project: Project) -> tuple[str, int]:
-    """Where HEAD stands, and how many events the public tree holds."""
-    size = sum(tree.size() for tree in project.trees("public"))
-    return places.head(project.git) if project.git else "", size
+def _head(project: Project) -> str:
+    return places.head(project.git) if project.git else ""
+
+
+def _events(project: Project) -> int:
+    return sum(tree.size() for tree in project.trees("public"))
 
 
 def _file(context: Context, command: str) -> str:
-    session = context.session
-    return places.home("sessions", files.checksum(f"{command} {session.id} {session.subagent}"))
+    name = files.checksum(f"{command} {context.session.id} {context.session.subagent}")
+    return places.home("sessions", f"before-{name}")

@@ -1,4 +1,4 @@
-"""`mnema why`, `rules` and `approve`."""
+"""`mnema why`, `rules`, `approve`, `trailer` and `commits`."""
 
 import os
 from collections.abc import Iterator
@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mnema.sdk import cli, rels, text, wording
-from mnema_features.rules import commits
-from mnema_features.rules import why as asking
+from mnema_features.rules import commits, why
 
 if TYPE_CHECKING:
     from mnema_features.rules.rule_tests import Outcomes
@@ -21,32 +20,32 @@ MEANING = {
 }
 
 
-@click.command()
+@click.command("why")
 @click.argument("path")
 @click.option("--command", is_flag=True, help="Judge PATH as a shell command.")
 @click.option("--commit", is_flag=True, help="Take PATH as a branch, tag or commit.")
 @cli.as_of
 @cli.as_json
-def why(path: str, command: bool, commit: bool, as_of: str | None, as_json: bool) -> None:
+def explain(path: str, command: bool, commit: bool, as_of: str | None, as_json: bool) -> None:
     """Explain the verdict on a path, or the decisions behind a commit."""
     project = cli.project().as_of(as_of)
     if commit or (not command and commits.names_a_commit(project, path, os.getcwd())):
         cli.emit(commits.explain(project, path), as_json, _commit)
         return
-    explain = asking.why_command if command else asking.why
-    cli.emit(explain(project, path, os.getcwd()), as_json, _why)
+    ask = why.why_command if command else why.why
+    cli.emit(ask(project, path, os.getcwd()), as_json, _why)
 
 
-@click.command()
+@click.command("rules")
 @click.argument("path", metavar="PATH|test")
 @click.argument("cases", required=False)
 @cli.as_json
-def rules(path: str, cases: str | None, as_json: bool) -> None:
+def list_or_test(path: str, cases: str | None, as_json: bool) -> None:
     """List the rules over a path, or test a file of expected verdicts."""
     if cases is None and path == "test" and not os.path.lexists(path):
         raise click.UsageError("Give the file of cases, or `./test` for a path of that name.")
     if cases is None:
-        cli.emit(asking.why(cli.project(), path, os.getcwd()), as_json, _rules)
+        cli.emit(why.why(cli.project(), path, os.getcwd()), as_json, _rules)
     elif path == "test":
         from mnema_features.rules.rule_tests import run
 
@@ -57,18 +56,18 @@ def rules(path: str, cases: str | None, as_json: bool) -> None:
         raise click.UsageError("Give one path, or `test CASES`.")
 
 
-@click.command()
+@click.command("approve")
 @click.argument("path")
 @cli.writes
 @cli.person_only("Approving a held write")
-def approve(path: str, which: str | None, as_json: bool) -> None:
+def approve_held(path: str, which: str | None, as_json: bool) -> None:
     """Let an agent's held write or command through, for 15 minutes."""
     from mnema_features.rules.approve import approve
 
     cli.emit(approve(cli.project(), cli.actor(which), path, os.getcwd()), as_json, cli.written)
 
 
-def _why(found: asking.Why) -> Iterator[str]:
+def _why(found: why.Why) -> Iterator[str]:
     yield cli.Heading(f"{text.line(found.path)}: {found.verdict} ({MEANING[found.verdict]})")
     if found.cause and not any(said.reason == found.cause for said in found.plugins):
         yield f"  Because {found.cause}."
@@ -91,28 +90,30 @@ def _commit(found: commits.Explained) -> Iterator[str]:
     yield cli.Heading(f"{found.commit[:12]} {text.line(found.subject)}")
     for item in found.decisions:
         yield from (f"cites {wording.cite(item)}", *cli.block(item.body))
-    yield from (f"cites {text.line(each)}, which is not in the record" for each in found.unknown)
+    yield from (f"cites {text.line(name)}, which is not in the record" for name in found.unknown)
     if not found.decisions and not found.unknown:
         yield "It cites no decision; `mnema trailer ADR-N` prints the line that would."
     for rule in found.rules:
-        yield text.line(
-            f"changes a path where {rule.label} {cli.registry().effect(rule.rel, rule.address)}"
-        )
+        effect = cli.registry().effect(rule.rel, rule.address)
+        yield text.line(f"changes a path where {rule.label} {effect}")
+    yield from (
+        f"the plugin {said.plugin} says: {text.line(said.reason)}" for said in found.plugins
+    )
 
 
-def _rules(found: asking.Why) -> list[str]:
+def _rules(found: why.Why) -> list[str]:
     if found.cause or found.plugins:
         return list(_why(found))
-    rows = [(each.label, each.rel, each.address, each.title) for each in found.rules]
+    rows = [(rule.label, rule.rel, rule.address, rule.title) for rule in found.rules]
     return cli.table(rows) or [f"No rule covers {text.line(found.path)}."]
 
 
 def _outcomes(result: "Outcomes") -> Iterator[str]:
-    failed = [each for each in result.cases if not each.ok]
-    for each in failed:
-        wanted = f"{each.expect} by {each.rule}" if each.rule else each.expect
-        got = f"{each.verdict} by {', '.join(each.rules)}" if each.rules else each.verdict
-        yield text.line(f"FAILED {each.path or each.command}: expected {wanted}, got {got}")
+    failed = [case for case in result.cases if not case.ok]
+    for case in failed:
+        wanted = f"{case.expect} by {case.rule}" if case.rule else case.expect
+        got = f"{case.verdict} by {', '.join(case.rules)}" if case.rules else case.verdict
+        yield text.line(f"FAILED {case.path or case.command}: expected {wanted}, got {got}")
     yield f"{len(result.cases) - len(failed)} of {text.count(len(result.cases), 'case')} hold"
 
 
@@ -122,9 +123,8 @@ def _outcomes(result: "Outcomes") -> Iterator[str]:
 @cli.as_json
 def trailer(id: str, by_id: bool, as_json: bool) -> None:
     """Print the commit trailer that cites a decision."""
-    cli.emit(
-        commits.trailer(cli.project(), id, by_id), as_json, lambda found: [text.line(found.trailer)]
-    )
+    found = commits.trailer(cli.project(), id, by_id)
+    cli.emit(found, as_json, lambda _: [text.line(found.trailer)])
 
 
 @click.command("commits")
@@ -133,5 +133,5 @@ def trailer(id: str, by_id: bool, as_json: bool) -> None:
 def citing_commits(id: str, as_json: bool) -> None:
     """List the commits that cite a decision."""
     found = commits.commits(cli.project(), id)
-    rows = [(each.commit[:12], each.date, each.subject) for each in found.commits]
+    rows = [(commit.commit[:12], commit.date, commit.subject) for commit in found.commits]
     cli.emit(found, as_json, lambda _: cli.table(rows) or ["No commit cites it."])

@@ -2,10 +2,13 @@
 
 import os
 import re
-from typing import NamedTuple
 
-from mnema.sdk import Item, MnemaError, Project, git, lookup, rules, wording
-from mnema_features.rules.why import CitedRule
+from attrs import frozen
+
+from mnema.plugin import Change, Context
+from mnema.sdk import Item, MnemaError, Project, git, judge, lookup, rules, wording
+from mnema.sdk.results import AboutItem
+from mnema_features.rules.why import CitedRule, PluginVerdict, cited_rules, plugin_verdicts
 
 TRAILER = "Mnema-Decision"
 FORMAT = "--format=%H%x1f%as%x1f%b%x1f%s"
@@ -14,13 +17,17 @@ CITES = re.compile(rf"(?im)^[ \t]*{TRAILER}[ \t]*:(.*)")
 REVISION = re.compile(r"(?:[0-9a-f]{7,64}|HEAD|@)(?:[~^]\d*)*|[\w./-]+(?:[~^]\d*)+")
 
 
-class Trailer(NamedTuple):
+@frozen
+class Trailer(AboutItem):
+    """The line that cites a decision in a commit message."""
+
     id: str
     trailer: str
 
 
-class Commit(NamedTuple):
-    """`cites` are the trailer's values as written."""
+@frozen
+class Commit:
+    """A commit. `cites` are its trailer's values as written."""
 
     commit: str
     date: str
@@ -28,13 +35,17 @@ class Commit(NamedTuple):
     subject: str
 
 
-class Commits(NamedTuple):
+@frozen
+class Commits(AboutItem):
+    """The commits that cite a decision."""
+
     id: str
     commits: list[Commit]
 
 
-class Explained(NamedTuple):
-    """`rules` are those in force today over the paths that the commit changed."""
+@frozen
+class Explained:
+    """The decisions that a commit cites, and what is said today of the paths that it changed."""
 
     commit: str
     subject: str
@@ -42,32 +53,30 @@ class Explained(NamedTuple):
     unknown: list[str]
     verdict: str
     rules: list[CitedRule]
+    plugins: list[PluginVerdict]
 
 
 def trailer(project: Project, name: str, by_id: bool = False) -> Trailer:
-    """By id also where the label is not this decision's alone."""
+    """The trailer for a decision: by its label, or by its id where another has the same label."""
     item = lookup.find(project.require(), name, "decision")
     if item.scope in ("private", "global"):
         raise MnemaError(
             f"{wording.named(item)} is {item.scope}, and a commit message would expose it"
         )
     plain = item.scope == "public" and item.adr and len(lookup.matches(project, item.adr)) == 1
-    return Trailer(item.id, f"{TRAILER}: {item.adr if plain and not by_id else item.id}")
+    return Trailer(item.id, f"{TRAILER}: {item.adr if plain and not by_id else item.id}", item=item)
 
 
 def commits(project: Project, name: str) -> Commits:
     item = lookup.find(project.require(), name, "decision")
     log = _log(project, "-i", f"--grep={TRAILER}", "--ignore-missing", "HEAD")
-    own = {
-        cite
-        for cite in {c for each in log for c in each.cites}
-        if item.id in [e.id for e in lookup.matches(project, cite)]
-    }
-    return Commits(item.id, [each for each in log if own.intersection(each.cites)])
+    names = {name for commit in log for name in commit.cites}
+    own = {name for name in names if item in lookup.matches(project, name)}
+    return Commits(item.id, [commit for commit in log if own & set(commit.cites)], item=item)
 
 
 def names_a_commit(project: Project, name: str, cwd: str) -> bool:
-    """A file of that name wins, and a bare branch name is taken for a path."""
+    """Whether a name is a revision rather than a path. A bare branch name is taken for a path."""
     if not project.git or not REVISION.fullmatch(name) or os.path.lexists(os.path.join(cwd, name)):
         return False
     try:
@@ -78,22 +87,24 @@ def names_a_commit(project: Project, name: str, cwd: str) -> bool:
 
 def explain(project: Project, revision: str) -> Explained:
     [found] = _log(project.require(), "-1", git.commit(project.root, revision))
-    cited = {
-        cite: [e for e in lookup.matches(project, cite) if e.kind == "decision"]
-        for cite in found.cites
-    }
+    named = {name: lookup.matches(project, name) for name in found.cites}
+    cited = {name: [item for item in named[name] if item.kind == "decision"] for name in named}
     options = "--format=", "--name-only", "--relative", "--no-renames", "--first-parent", "-z"
     changed = git.fields(project.root, "show", "--no-show-signature", *options, found.commit)
-    over = list(dict.fromkeys(rule for path in changed for rule in rules.covering(project, path)))
-    decisions = [each for own in cited.values() for each in own]
-    unknown = [cite for cite in cited if not cited[cite]]
+    context = Context(project)
+    said = (ruling for path in changed for ruling in judge(Change(path), context))
+    # mnema's guard on its own files is for agents' writes, and says nothing of a commit.
+    rulings = [ruling for ruling in said if ruling.rules or ruling.plugin]
     return Explained(
-        found.commit,
-        found.subject,
-        decisions,
-        unknown,
-        rules.verdict(over),
-        [*map(CitedRule.of, over)],
+        commit=found.commit,
+        subject=found.subject,
+        decisions=[item for items in cited.values() for item in items],
+        unknown=[name for name in cited if not cited[name]],
+        verdict=min(
+            (ruling.verdict for ruling in rulings), key=rules.VERDICTS.index, default="none"
+        ),
+        rules=cited_rules(rulings),
+        plugins=plugin_verdicts(rulings),
     )
 
 

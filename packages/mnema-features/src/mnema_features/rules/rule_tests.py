@@ -2,7 +2,9 @@
 
 import re
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any
+
+from attrs import frozen
 
 from mnema.sdk import MnemaError, Project, lookup, rules, settings_file, text
 from mnema_features.rules.why import why, why_command
@@ -11,7 +13,10 @@ SHAPE = '{"path": "src/a.py", "expect": "refuse"}, or the same with "command"'
 KEYS = ("path", "command", "expect", "verdict", "rule")
 
 
-class Outcome(NamedTuple):
+@frozen
+class Outcome:
+    """One case: what it expects, and the `verdict` and `rules` that it got."""
+
     ok: bool
     path: str | None
     command: str | None
@@ -21,13 +26,14 @@ class Outcome(NamedTuple):
     rules: list[str]
 
 
-class Outcomes(NamedTuple):
+@frozen
+class Outcomes:
     ok: bool
     cases: list[Outcome]
 
 
 def run(project: Project, source: str, name: str) -> Outcomes:
-    """`source` is a JSON list of cases, bare or under "cases". Paths count from the root."""
+    """Run a JSON list of cases, bare or under "cases". Paths count from the root."""
     try:
         bare = re.match(r"(?s)(?:\s|//[^\n]*+|/\*.*?\*/)*+\[", source)
         cases = settings_file.parse_json(f'{{"cases":{source}\n}}' if bare else source).get("cases")
@@ -36,9 +42,9 @@ def run(project: Project, source: str, name: str) -> Outcomes:
     if not cases or not isinstance(cases, list):
         raise MnemaError(f"{name} holds no cases; give a list of {SHAPE}")
     outcomes = [
-        _outcome(project.require(), each, f"case {n} in {name}") for n, each in enumerate(cases, 1)
+        _outcome(project.require(), case, f"case {n} in {name}") for n, case in enumerate(cases, 1)
     ]
-    return Outcomes(all(each.ok for each in outcomes), outcomes)
+    return Outcomes(all(outcome.ok for outcome in outcomes), outcomes)
 
 
 def _outcome(project: Project, case: Any, where: str) -> Outcome:
@@ -58,13 +64,8 @@ def _outcome(project: Project, case: Any, where: str) -> Outcome:
         raise MnemaError(
             f"{where} expects {text.line(repr(expect), 40)}; use one of {', '.join(rules.VERDICTS)}"
         )
-    found = (
-        why(project, path, project.root)
-        if path
-        else why_command(project, str(command), project.root)
-    )
-    cited = not rule or lookup.find(project, rule).id in [each.id for each in found.rules]
-    labels = list(dict.fromkeys(each.label for each in found.rules))
-    return Outcome(
-        found.verdict == expect and cited, path, command, expect, found.verdict, rule, labels
-    )
+    found = (why if path else why_command)(project, str(path or command), project.root)
+    cited = not rule or lookup.find(project, rule).id in [one.id for one in found.rules]
+    labels = list(dict.fromkeys(one.label for one in found.rules))
+    ok = found.verdict == expect and cited
+    return Outcome(ok, path, command, expect, verdict=found.verdict, rule=rule, rules=labels)

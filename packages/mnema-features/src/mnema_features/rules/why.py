@@ -97,6 +97,15 @@ def why_command(project: Project, command: str, cwd: str) -> Why:
     return _explained(command, judge(Change(command=command or " ", cwd=cwd), context), context)
 
 
+def cited_rules(rulings: list[Ruling]) -> list[CitedRule]:
+    return list(dict.fromkeys(CitedRule.of(rule) for ruling in rulings for rule in ruling.rules))
+
+
+def plugin_verdicts(rulings: list[Ruling]) -> list[PluginVerdict]:
+    said = (PluginVerdict(one.plugin, one.verdict, one.cause) for one in rulings if one.plugin)
+    return list(dict.fromkeys(said))
+
+
 def _explained(subject: str, rulings: list[Ruling], context: Context) -> Why:
     notes = [f"{fault}." for fault in context.faults]
     notes += [
@@ -112,13 +121,8 @@ def _explained(subject: str, rulings: list[Ruling], context: Context) -> Why:
         for relation in first.project.registry.relations.values():
             if relation.explain:
                 notes += load(relation.explain)(first.project, first.target)
-    cited = dict.fromkeys(CitedRule.of(rule) for ruling in rulings for rule in ruling.rules)
-    plugins = dict.fromkeys(
-        PluginVerdict(ruling.plugin, ruling.verdict, ruling.cause)
-        for ruling in rulings
-        if ruling.plugin
-    )
-    return Why(subject, first.verdict, list(cited), first.cause or None, notes, list(plugins))
+    cause = first.cause or None
+    return Why(subject, first.verdict, cited_rules(rulings), cause, notes, plugin_verdicts(rulings))
 
 
 def _moved_apart(ruling: Ruling) -> list[str]:

@@ -25,8 +25,8 @@ def listing(project: Project) -> Channels:
     project.require()
     return Channels(
         [
-            Channel(name, project.channel_enabled(name), about, _off_in(project, name))
-            for name, about, *_ in project.registry.switches.values()
+            Channel(name, project.channel_enabled(name), declared.about, _off_in(project, name))
+            for name, declared in project.registry.switches.items()
         ]
     )
 
