@@ -2,7 +2,9 @@
 
 import ast
 import asyncio
+import importlib
 import inspect
+import pkgutil
 import re
 import runpy
 from collections.abc import Iterator
@@ -11,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from mnema import plugin
+from mnema import plugin, sdk
 from mnema.cli import cli
 from mnema.plugins import specs
 from mnema.server import build
@@ -29,7 +31,7 @@ def commands() -> Iterator[str]:
     for tool in asyncio.run(build(".").list_tools()):
         needed = tool.input_schema.get("required", ())
         arguments = ", ".join(
-            name + "?" * (name not in needed) for name in tool.input_schema["properties"]
+            name if name in needed else f"{name}?" for name in tool.input_schema["properties"]
         )
         writes = "no" if tool.annotations.read_only_hint else "yes"
         yield f"| `{tool.name}({arguments})` | {writes} | {tool.description} |"
@@ -58,7 +60,8 @@ def _usage(context: click.Context, usage: str) -> Iterator[str]:
     options = [record for each in flags if (record := each.get_help_record(context))]
     for names, about in options:
         yield f"- `{names}`: {' '.join(about.split())}"
-    yield from [""] * bool(options)
+    if options:
+        yield ""
 
 
 def hookspecs() -> Iterator[str]:
@@ -82,11 +85,27 @@ def hookspecs() -> Iterator[str]:
             yield from _described(name, value)
         if value in (plugin.Host, plugin.Context, plugin.Site):
             yield from (*_members(value), "")
+    yield from ("## `mnema.sdk`", "", inspect.getdoc(sdk), "")
+    yield from (f"It offers {', '.join(f'`{name}`' for name in sdk.__all__)}.", "")
+    for cls in (sdk.Project, sdk.Tree, sdk.Transaction):
+        yield from (f"### `{cls.__name__}`", "", inspect.getdoc(cls), "", *_members(cls), "")
+    yield from _described("judge", sdk.judge)
+    for found in pkgutil.iter_modules(sdk.__path__, "mnema.sdk."):
+        module = importlib.import_module(found.name)
+        yield from (f"### `{found.name}`", "", inspect.getdoc(module), "")
+        for name, value in vars(module).items():
+            if getattr(value, "__module__", "") == found.name and name[0] != "_" and value.__doc__:
+                yield f"- `{name}{_arguments(value) if name.islower() else ''}`: {_summary(value)}"
+        yield ""
+
+
+def _summary(value: object) -> str:
+    return " ".join(inspect.getdoc(value).split())
 
 
 def _described(name: str, value: object) -> Iterator[str]:
-    made_by_caller = value not in (plugin.Host, plugin.Context)
-    yield from (f"### `{name}{_arguments(value) * made_by_caller}`", "", inspect.getdoc(value), "")
+    arguments = "" if value in (plugin.Host, plugin.Context) else _arguments(value)
+    yield from (f"### `{name}{arguments}`", "", inspect.getdoc(value), "")
 
 
 def _arguments(value: object) -> str:
@@ -104,8 +123,10 @@ def _members(cls: type) -> Iterator[str]:
             if isinstance(one, ast.AnnAssign | ast.Assign) and said:
                 name = re.match(r"(?:self\.)?(\w+)", ast.unparse(one))[1]
                 yield f"- `{name}`: {following.value.value}"
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
-            yield f"- `{node.name}{_arguments(getattr(cls, node.name))}`: {ast.get_docstring(node)}"
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) and node.name[0] != "_":
+            member = getattr(cls, node.name)
+            arguments = _arguments(member) if inspect.isroutine(member) and callable(member) else ""
+            yield f"- `{node.name}{arguments}`: {' '.join(ast.get_docstring(node).split())}"
 
 
 def hosts() -> Iterator[str]:
@@ -114,7 +135,16 @@ def hosts() -> Iterator[str]:
     yield f"{before}{TABLE}\n{table.strip()}\n{rest[rest.index(END) :]}"
 
 
-PAGES = {"hosts.md": hosts, "commands.md": commands, "plugin-reference.md": hookspecs}
+def json_fields() -> Iterator[str]:
+    yield from (NOTICE, *runpy.run_path(str(DOCS / "json_fields.py"))["page"]())
+
+
+PAGES = {
+    "json.md": json_fields,
+    "hosts.md": hosts,
+    "commands.md": commands,
+    "plugin-reference.md": hookspecs,
+}
 
 
 def page(name: str) -> str:

@@ -6,6 +6,7 @@ When a feature stores something new, add a function that uses it, marked `@newer
 
 import pytest
 
+import plugin_site
 from released import VERSION, install, scenario
 from workshop import Clone, said
 
@@ -23,6 +24,14 @@ def newer_feature(use):
 def link_with_a_plugins_relation(shop):
     for target in ("src/billing", "src/free.py"):
         shop.mnema("link", "ADR-1", target, "--rel", "refuses-something-new")
+
+
+@newer_feature
+def approve_a_plugins_ask(shop):
+    asks = "@hookimpl\ndef mnema_judge(change): return Answer('ask')"
+    env = plugin_site.install(shop.root.parent / "site", careful=asks)
+    assert shop.before_write("src/free.py", env=env).decision == "ask"
+    assert shop.run("mnema", "approve", "src/free.py", env=env).code == 0
 
 
 class ReleasedClone(Clone):
