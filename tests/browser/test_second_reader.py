@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import attrs
 import pytest
 import test_roster
 import test_verify
@@ -24,7 +25,7 @@ def agree(tab, record, tmp_path):
         tab.open(tmp_path / "reader.html")
 
     def check():
-        ours = record.verify()._asdict()
+        ours = attrs.asdict(record.verify(), recurse=False)
         theirs = tab.page.evaluate(VERIFY, render.embedded(snapshot.signed_files(str(record.path))))
         codes = [each.code.replace("reformatted", "unreadable") for each in ours["problems"][:1]]
         assert [each["code"] for each in theirs["problems"][:1]] == codes

@@ -121,4 +121,5 @@ def test_since_a_branch_that_is_ahead_says_to_merge_it(project):
     project.git("switch", "-q", "behind")
 
     said = project.mnema("verify", "--since", "main", code=1).out
-    assert ("merge it" in said, "tail repair" in said) == (True, False)
+    assert "merge it" in said
+    assert "tail repair" not in said

@@ -13,10 +13,12 @@ def test_a_relink_joins_two_records_once_it_is_signed(record):
     home.relink(stray, signed=False)
     assert record.problems() == [("two-records", "tails", 0)]
     home.sign()
-    assert (record.problems(), record.notes()) == ([], ["relink"])
+    assert record.problems() == []
+    assert record.notes() == ["relink"]
     assert record.verify().name == record.index().meta["name"] == home.name
     stray.remove()
-    assert (record.problems(), record.notes()) == ([], ["relink"])
+    assert record.problems() == []
+    assert record.notes() == ["relink"]
 
 
 def outsider(home, _):

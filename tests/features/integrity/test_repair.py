@@ -127,7 +127,8 @@ def test_a_cherry_picked_acceptance_gets_its_decision_back(project):
 
     assert "`mnema tail repair`" in project.mnema("verify").out
     assert "Frozen" in project.mnema("tail", "repair").out
-    assert (project.verdict("lib/a"), project.json("status")["in_force"]) == ("refuse", 1)
+    assert project.verdict("lib/a") == "refuse"
+    assert project.json("status")["in_force"] == 1
     assert "tail repair" not in project.mnema("verify").out
 
 
@@ -141,6 +142,16 @@ def test_mending_leaves_a_reverted_decision_out_until_asked_again(history):
     assert history.json("tail", "repair")["returned"] == []
     assert history.json("search", "Two")["results"] == []
     assert 'Back in the record: ADR-2 "Two"' in history.mnema("tail", "repair").out
+
+
+def test_the_json_describes_a_decision_that_comes_back(history):
+    history.git("revert", "--no-edit", "HEAD")
+
+    (decision,) = history.json("tail", "repair")["decisions"]
+
+    assert decision["label"] == "ADR-2"
+    assert decision["rationale"] == "The reason behind: two."
+    assert decision["standing"] == "accepted by a person"
 
 
 def test_a_checkout_copied_with_uncommitted_events_conflicts_and_is_mended(project, tmp_path):

@@ -33,7 +33,7 @@ def check(project: Project) -> Iterator[Finding]:
     if not project.exists:
         yield found("project", "fail", f"no record at or above {project.root}", "mnema init")
         return
-    for tree in verify.verify(project, with_global=True).trees:
+    for tree in verify.tree_reports(project, with_global=True):
         troubles = tree.problems or [note for note in tree.notes if note.code == "unsigned"]
         for each in troubles[:3]:
             said = f"the {tree.scope} tree is {tree.level}: {each._replace(fix='')}"

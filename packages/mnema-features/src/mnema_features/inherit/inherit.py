@@ -21,7 +21,7 @@ from mnema.sdk import (
     wording,
 )
 from mnema_features.hosts.file_edit import FileEdit
-from mnema_features.integrity.verify import SIGNED
+from mnema_features.integrity import SIGNED_FOLDERS
 
 
 class Inherited(NamedTuple):
@@ -161,7 +161,7 @@ def _fetch(project: Project, origin: str, revision: str) -> str:
 
 
 def _unpack(mirror: str, commit: str) -> None:
-    target, listing = inheritance.folder(commit), git.listing(mirror, commit, *SIGNED)
+    target, listing = inheritance.folder(commit), git.listing(mirror, commit, *SIGNED_FOLDERS)
     blobs = git.blobs(mirror, listing.values())
     files.make_folder(os.path.dirname(target), private=True)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as draft:

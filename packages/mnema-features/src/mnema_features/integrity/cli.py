@@ -6,18 +6,16 @@ from collections.abc import Iterator
 import click
 
 from mnema.sdk import cli, text
-from mnema_features.integrity import permissions
-from mnema_features.integrity import relink as relinking
-from mnema_features.integrity import repair as repairing
-from mnema_features.integrity import verify as verifying
+from mnema_features.integrity import permissions, relink, repair, verify
 
-QUIET = ("agents", "keyless", "unnamed", "relink", "retired", "clock")
+MAX_NOTES_SHOWN = 20
+VERBOSE_ONLY = ("agents", "keyless", "unnamed", "relink", "retired", "clock")
 
 
-@click.command()
+@click.command("verify")
 @click.option(
     "--require",
-    type=click.Choice(list(verifying.REQUIRED)),
+    type=click.Choice(list(verify.REQUIRED)),
     default="signed",
     show_default=True,
     help="The least that passes.",
@@ -26,11 +24,11 @@ QUIET = ("agents", "keyless", "unnamed", "relink", "retired", "clock")
 @click.option("--global", "with_global", is_flag=True, help="Include the global tree.")
 @click.option("--verbose", is_flag=True, help="Print every note.")
 @cli.as_json
-def verify(
+def verify_command(
     require: str, since: str | None, with_global: bool, verbose: bool, as_json: bool
 ) -> None:
     """Check every hash, signature and enrolment."""
-    report = verifying.verify(cli.project(), require, since, with_global)
+    report = verify.verify(cli.project(), require, since, with_global)
     cli.emit(report, as_json, lambda _: _report(report, verbose))
     cli.end(report.ok)
 
@@ -40,49 +38,51 @@ def tail() -> None:
     """Mend a record that git or an editor broke."""
 
 
-@tail.command()
+@tail.command("repair")
 @click.option(
     "--set-aside", is_flag=True, help="Move lines that nothing vouches for to the saved copy."
 )
 @cli.writes
 @cli.person_only(permissions.repair_command)
-def repair(set_aside: bool, which: str | None, as_json: bool) -> None:
+def repair_command(set_aside: bool, which: str | None, as_json: bool) -> None:
     """Restore damaged or missing lines from git history."""
-    result = repairing.repair(cli.project(), cli.actor(which), set_aside)
+    result = repair.repair(cli.project(), cli.actor(which), set_aside)
     cli.emit(result, as_json, _repaired)
     cli.end(result.ok)
 
 
-@tail.command()
+@tail.command("relink")
 @click.option("--reason", default="two branches each ran init", help="Why.")
 @cli.writes
 @cli.person_only("Joining two records")
-def relink(reason: str, which: str | None, as_json: bool) -> None:
+def relink_command(reason: str, which: str | None, as_json: bool) -> None:
     """Join two records, after two branches each ran init."""
-    result = relinking.relink(cli.project(), cli.actor(which), reason)
+    result = relink.relink(cli.project(), reason)
     cli.emit(result, as_json, _relinked)
     cli.end(result.ok)
 
 
-def _report(report: verifying.Report, verbose: bool) -> Iterator[str]:
+def _report(report: verify.Report, verbose: bool) -> Iterator[str]:
     for tree in report.trees:
         sizes = f"{text.count(tree.events, 'event')} in {text.count(tree.tails, 'tail')}"
         yield f"{tree.scope}: {tree.level}" + ("" if tree.problems else f", {sizes}")
-        notes = [note for note in tree.notes if verbose or note.code not in QUIET]
-        for kind, findings in (
-            ("problem", tree.problems),
-            ("note", notes if verbose else notes[:20]),
-        ):
-            for each in findings:
-                file = each.file and os.path.relpath(os.path.join(tree.path, each.file))
-                yield f"  {kind}: {text.line(str(each._replace(file=file)))}"
-    needs = verifying.REQUIRED[report.require]
-    yield cli.Heading("OK" if report.ok else f"FAILED: the record is {report.level}, not {needs}")
+        notes = tree.notes
+        if not verbose:
+            notes = [note for note in notes if note.code not in VERBOSE_ONLY][:MAX_NOTES_SHOWN]
+        for kind, findings in (("problem", tree.problems), ("note", notes)):
+            for finding in findings:
+                file = finding.file and os.path.relpath(os.path.join(tree.path, finding.file))
+                yield f"  {kind}: {text.line(str(finding._replace(file=file)))}"
+    for check in report.checks:
+        if verbose or check.level != "ok":
+            fix = f"; {check.fix}" if check.fix else ""
+            yield text.line(f"{check.level}: {check.message}{fix}")
+    yield cli.Heading(report.outcome)
 
 
-def _repaired(result: repairing.Repaired) -> Iterator[str]:
+def _repaired(result: repair.Repaired) -> Iterator[str]:
     yield from (f"mended {text.line(os.path.relpath(file))}" for file in result.mended)
-    yield from (f"Back in the record: {each}" for each in result.returned)
+    yield from (f"Back in the record: {decision}" for decision in result.returned)
     if result.saved:
         yield f"The files as they were are kept in {result.saved}"
     yield from (f"Still wrong: {text.line(problem)}" for problem in result.problems)
@@ -90,7 +90,7 @@ def _repaired(result: repairing.Repaired) -> Iterator[str]:
         yield "The record verifies. Commit .mnema." if result.mended else "Nothing to repair."
 
 
-def _relinked(result: relinking.Relinked) -> Iterator[str]:
+def _relinked(result: relink.Relinked) -> Iterator[str]:
     if result.relinked:
         yield f"Relinked {text.count(len(result.relinked), 'tail')}. Commit .mnema."
     if result.signed_again:

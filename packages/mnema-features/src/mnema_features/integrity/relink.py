@@ -2,27 +2,31 @@
 
 import json
 import os
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
 
 from mnema.record import append, hashes, keyring, naming
 from mnema.record.keys import Signer
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import Cursor, message_of
 from mnema.record.verify import Verification
-from mnema.sdk import Actor, MnemaError, Project, content, errors, files, places, text, writers_lock
+from mnema.sdk import MnemaError, Project, content, errors, files, places, text, writers_lock
 
 
-class Relinked(NamedTuple):
-    """`waiting` are the keys whose owners must still relink their own tails."""
+@frozen
+class Relinked:
+    """The tails that joined the record `into`. The owners of the `waiting` keys must do so too."""
 
     ok: bool
     into: str | None
-    relinked: list[str]
-    signed_again: list[str]
-    waiting: list[str]
+    relinked: Sequence[str] = ()
+    signed_again: Sequence[str] = ()
+    waiting: Sequence[str] = ()
 
 
-def relink(project: Project, actor: Actor, reason: str = "two branches each ran init") -> Relinked:
+def relink(project: Project, reason: str) -> Relinked:
     """Move this key's tails into the record that the others belong to."""
     if not project.exists:
         raise errors.NoProjectError(project.root)
@@ -33,10 +37,10 @@ def relink(project: Project, actor: Actor, reason: str = "two branches each ran 
         writer = append.TailWriter(tree, signer, places.head(project.git) if project.git else "")
         writer.recover()
         found = Verification(tree)
-        if other := [each for each in found.breaks if each.code != "two-records"]:
+        if other := [fault for fault in found.breaks if fault.code != "two-records"]:
             raise MnemaError(f"the record has another fault to mend first: {other[0]}")
         if not found.breaks:
-            return Relinked(True, next(iter(found.names.values()), None), [], [], [])
+            return Relinked(ok=True, into=next(iter(found.names.values()), None))
         key, into = signer.fingerprint, _survivor(found, signer.fingerprint)
         strays = [tail for tail, name in found.names.items() if name != into]
         mine = [tail for tail in strays if tail[:64] == key]
@@ -48,15 +52,16 @@ def relink(project: Project, actor: Actor, reason: str = "two branches each ran 
         for tail in again:
             _sign_again(signer, os.path.join(tree, "tails", tail), into)
         if moved:
-            writer.append(
-                writer.new_tail(), Cursor(), into, _relinks(found, key, moved, into, reason)
-            )
-    return Relinked(not waiting, into, moved, again, waiting)
+            events = _relink_events(found, key, moved, into, reason)
+            writer.append(writer.new_tail(), Cursor(), into, events)
+    return Relinked(ok=not waiting, into=into, relinked=moved, signed_again=again, waiting=waiting)
 
 
 def _survivor(found: Verification, key: str) -> str:
-    """The record that holds a relink, since neither end of one can move again. Failing that, the
-    oldest that holds someone else's tail, since only they could move it.
+    """The name of the record that the others must join.
+
+    It is the one that holds a relink, since neither end of one can move again. Failing that, it is
+    the oldest that holds someone else's tail, since only they could move it.
     """
     fixed = {name for tail, name in found.names.items() if name != found.ends[tail].name}
     if len(fixed) > 1:
@@ -67,34 +72,28 @@ def _survivor(found: Verification, key: str) -> str:
     if fixed:
         return fixed.pop()
     tails = [tail for tail in found.names if found.tails[tail]]
-    return found.names[
-        min(tails, key=lambda tail: (tail[:64] == key, found.tails[tail][0].at, tail))
-    ]
+    oldest = min(tails, key=lambda tail: (tail[:64] == key, found.tails[tail][0].at, tail))
+    return found.names[oldest]
 
 
-def _relinks(
+def _relink_events(
     found: Verification, key: str, tails: list[str], into: str, reason: str
 ) -> list[dict[str, Any]]:
     who, events = found.roster.identity(key), []
+    envelope = {"v": 1, "kind": naming.RELINK, "who": who, "signerFp": key, "subject": who}
     for tail in tails:
         name, size, head = found.ends[tail]
         payload = {"tail": tail, "throughHash": head, "eventCount": size, "reason": reason}
-        envelope = {
-            "v": 1,
-            "kind": naming.RELINK,
-            "at": text.timestamp(),
-            "who": who,
-            "signerFp": key,
-        }
-        events.append(
-            envelope | {"subject": who, "payload": payload | {"from": name, "into": into}}
-        )
+        payload |= {"from": name, "into": into}
+        events.append(envelope | {"at": text.timestamp(), "payload": payload})
     events[0]["after"] = sorted(end.head for end in found.ends.values() if end.head)
     return events
 
 
 def signed_again(signer: Signer, tail: str, checkpoints: bytes, name: str) -> dict[str, bytes]:
-    """The format lets only a key of the other record relink. An entry's hash does not hold the
+    """A tail's checkpoints and proof, signed under another record's name.
+
+    The format lets only a key of the other record relink. An entry's hash does not hold the
     record's name, though, so a tail's owner can sign the same entries under another.
     """
     prev, lines = None, []
@@ -105,15 +104,13 @@ def signed_again(signer: Signer, tail: str, checkpoints: bytes, name: str) -> di
             break  # The tail verified, so this is its torn last line.
         span = {field: old[field] for field in ("contentRoot", "fromSeq", "toSeq")}
         lines.append(append.sign_checkpoint(signer, tail, name, span, prev))
-        prev = hashes.digest(message_of(lines[-1][:-1]))
+        prev = hashes.digest(message_of(lines[-1].removesuffix(b"\n")))
     return {CHECKPOINTS: b"".join(lines), PROOF: append.sign_proof(signer, tail, name)}
 
 
 def _sign_again(signer: Signer, folder: str, name: str) -> None:
     tail, old = os.path.basename(folder), files.read(os.path.join(folder, CHECKPOINTS)) or b""
     for file, data in signed_again(signer, tail, old, name).items():
-        path = os.path.join(folder, file)
-        files.write(
-            places.home("repairs", "relink", tail, file), files.read(path) or b"", mode=0o600
-        )
+        path, copy = os.path.join(folder, file), places.home("repairs", "relink", tail, file)
+        files.write(copy, files.read(path) or b"", mode=0o600)
         files.replace(path, data)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from mnema.model.fold import FAMILY, Fold, Remark, is_birth
-from mnema.sdk import Entry
+from mnema.model.fold import FAMILY, Remark, is_birth
+from mnema.sdk import Entry, Fold
 
 
-class Everything:
+class MemoryHistory:
     """The fold's `History`, over entries held in memory."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         citing = [entry for entry in entries if entry.after]
         cited = {hash for entry in citing for hash in entry.after}
-        places = {entry.hash: entry for entry in entries if entry.hash in cited}
+        by_hash = {entry.hash: entry for entry in entries if entry.hash in cited}
         self.births = {
             entry.subject
             for entry in entries
@@ -20,7 +20,7 @@ class Everything:
         }
         self.cites: dict[tuple[str, str], list[tuple[int, int]]] = {}
         for entry in citing:
-            for other in filter(None, map(places.get, entry.after)):
+            for other in filter(None, map(by_hash.get, entry.after)):
                 self.cites.setdefault((entry.tail, other.tail), []).append((entry.seq, other.seq))
 
     def sees(self, entry: Entry, other: Entry) -> bool:
@@ -35,7 +35,7 @@ class Everything:
 
 def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
     """The remarks on a tree's entries, in merged order. Unsigned ones count only as citations."""
-    history, first = Everything(entries), dict[str, Entry]()
+    history, first = MemoryHistory(entries), dict[str, Entry]()
     subjects: dict[str, list[Entry]] = {}
     for entry in entries:
         family = FAMILY.get(entry.kind)
@@ -47,9 +47,11 @@ def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
         elif family != "note":
             subjects[entry.subject] = [entry]
     labels: dict[str, str] = {}
-    for subject, own in subjects.items():
-        fold = Fold(own, history)
+    for subject, events in subjects.items():
+        fold = Fold(events, history)
         yield from fold.remarks
         for label in (item.adr for item in fold.items if item.adr):
             if labels.setdefault(label, subject) != subject:
-                yield Remark(own[0], "label", f"two decisions are labelled {label}; use their ids")
+                yield Remark(
+                    events[0], "label", f"two decisions are labelled {label}; use their ids"
+                )

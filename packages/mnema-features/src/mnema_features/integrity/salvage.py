@@ -13,6 +13,7 @@ from mnema.record.layout import CHECKPOINTS, PROOF, is_segment
 from mnema.record.tail import entry_line, message_of
 from mnema.record.verify import canonical_lines
 
+# A file's name, and the bytes that it once held.
 Version = tuple[str, bytes]
 
 
@@ -47,7 +48,7 @@ def salvage(
     following = {line.prev: hash for hash, line in pile.entries.items() if line.raw in present}
     while unsigned and head in following:
         head = following[head]
-    lines = [(line.file, line.raw) for line in pile.back(head, 0)]
+    lines = [(line.file, line.raw) for line in pile.span(head, 0)]
     lines += [(CHECKPOINTS, raw) for raw in checkpoints]
     made: dict[str, list[bytes]] = {PROOF: [pile.proof]}
     for file, raw in lines:
@@ -76,6 +77,7 @@ class Pile:
         self._seen: set[bytes] = set()
 
     def add(self, versions: Iterable[Version]) -> None:
+        """Take in the sound lines of some versions, and pass over the rest."""
         for file, data in versions:
             for raw in _lines(data):
                 if raw not in self._seen:
@@ -96,7 +98,7 @@ class Pile:
             if not before or before.size != signed["fromSeq"] or misnamed:
                 continue
             for end in ends.get(signed["toSeq"], ()):
-                span, root = self.back(end, before.size), hashes.EMPTY_ROOT
+                span, root = self.span(end, before.size), hashes.EMPTY_ROOT
                 for line in span:
                     root = hashes.extend_root(root, line.body)
                 if span[0].prev == before.head and root.hex() == signed["contentRoot"]:
@@ -109,7 +111,7 @@ class Pile:
             best = reached[best].prev
         return chain[::-1], head
 
-    def back(self, head: str | None, first: int) -> list[Line]:
+    def span(self, head: str | None, first: int) -> list[Line]:
         """The entries from seq `first` up to `head`, as far back as the pile holds them."""
         span = []
         while head in self.entries and head and self.entries[head].seq >= first:

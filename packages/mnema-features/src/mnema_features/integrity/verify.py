@@ -4,24 +4,26 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from mnema.record.entry import REPAIR, Finding
 from mnema.record.layout import ignored, listing
 from mnema.record.verify import LEVELS, Verification
-from mnema.sdk import MnemaError, Project, errors, files, git, places, writers_lock
+from mnema.sdk import MnemaError, Project, checks, errors, files, git, places, text, writers_lock
+from mnema_features.integrity import SIGNED_FOLDERS
 from mnema_features.integrity.growth import losses
 from mnema_features.integrity.remarks import remarks
 
 REQUIRED = {"chained": "hash-chain-only", "signed": "fully-signed"}
-MOST_REMARKS = 200
-TIMEOUT = 10
-SIGNED = (f"{places.FOLDER}/keys", f"{places.FOLDER}/tails")
+MAX_REMARKS = 200
+LOCK_TIMEOUT_SECONDS = 10
 
 
-class TreeReport(NamedTuple):
+@frozen
+class TreeReport:
+    """How far one tree verifies. `problems` refuse it, and `notes` only inform."""
+
     scope: str
     path: str
     level: str
@@ -37,7 +39,7 @@ class TreeReport(NamedTuple):
 
 @frozen
 class Report:
-    """`level` is the weakest of the trees', and `events` their sum."""
+    """What `mnema verify` found: the weakest tree's `level`, and what plugins' `checks` say."""
 
     ok: bool
     level: str
@@ -45,42 +47,84 @@ class Report:
     require: str
     trees: list[TreeReport]
     requirementMet: bool  # noqa: N815 - the TypeScript mnema's name for `ok`
+    checks: list[checks.Finding]
+
+    @property
+    def outcome(self) -> str:
+        """The verdict in one line."""
+        if not _meets(self.level, self.require):
+            return f"FAILED: the record is {self.level}, not {REQUIRED[self.require]}"
+        if failed := [check for check in self.checks if check.level == "fail"]:
+            found = text.count(len(failed), "problem")
+            return f"FAILED: the record is {self.level}, but plugins' checks found {found}"
+        return "OK"
 
 
 def verify(
     project: Project, require: str = "signed", since: str | None = None, with_global: bool = False
 ) -> Report:
+    """Verify a project's trees, and run the checks that plugins registered for `verify`."""
     if require not in REQUIRED:
         raise MnemaError(f"cannot require {require!r}; use chained or signed")
-    wanted = ("private", "global") if with_global else ("private",)
-    scopes = ["public"] * project.exists + [scope for scope in project.scopes() if scope in wanted]
-    if not scopes:
-        raise errors.NoProjectError(project.root)
-    trees = [report(scope, project.paths[scope]) for scope in scopes]
+    trees = tree_reports(project, with_global)
     if since and (cut := list(cuts(project.root, since))):
         level = min(trees[0].level, "broken", key=LEVELS.index)
-        trees[0] = trees[0]._replace(level=level, problems=trees[0].problems + cut)
+        trees[0] = evolve(trees[0], level=level, problems=trees[0].problems + cut)
     level = min((tree.level for tree in trees), key=LEVELS.index)
-    ok = LEVELS.index(level) >= LEVELS.index(REQUIRED[require])
-    return Report(ok, level, sum(tree.events for tree in trees), require, trees, ok)
-
-
-def report(scope: str, path: str) -> TreeReport:
-    found = _settled(path)
-    noticed = islice(remarks(found.entries), MOST_REMARKS)
-    notes = found.notes + [found.folder.at(*e, REPAIR * (e.code == "not-born")) for e in noticed]
-    counts = found.events, found.unsigned, sum(map(bool, found.tails.values())), found.checkpoints
-    name = next(iter(found.names.values()), None)
-    return TreeReport(
-        scope, path, found.level, *counts, len(found.folder.keys), name, found.breaks, notes
+    checked = checks.run_checks("verify", project)
+    ok = _meets(level, require) and all(check.level != "fail" for check in checked)
+    return Report(
+        ok=ok,
+        level=level,
+        events=sum(tree.events for tree in trees),
+        require=require,
+        trees=trees,
+        requirementMet=ok,
+        checks=checked,
     )
 
 
+def tree_reports(project: Project, with_global: bool) -> list[TreeReport]:
+    """Verify each of a project's trees, the public one first. No plugin is asked."""
+    wanted = ("private", "global") if with_global else ("private",)
+    scopes = ["public"] if project.exists else []
+    scopes += [scope for scope in project.scopes() if scope in wanted]
+    if not scopes:
+        raise errors.NoProjectError(project.root)
+    return [report(scope, project.paths[scope]) for scope in scopes]
+
+
+def report(scope: str, path: str) -> TreeReport:
+    """Verify the tree in a folder."""
+    found = _settled(path)
+    noticed = [
+        found.folder.at(entry, code, message, REPAIR if code == "not-born" else "")
+        for entry, code, message in islice(remarks(found.entries), MAX_REMARKS)
+    ]
+    return TreeReport(
+        scope=scope,
+        path=path,
+        level=found.level,
+        events=found.events,
+        unsigned=found.unsigned,
+        tails=sum(1 for entries in found.tails.values() if entries),
+        checkpoints=found.checkpoints,
+        keys=len(found.folder.keys),
+        name=next(iter(found.names.values()), None),
+        problems=found.breaks,
+        notes=found.notes + noticed,
+    )
+
+
+def _meets(level: str, require: str) -> bool:
+    return LEVELS.index(level) >= LEVELS.index(REQUIRED[require])
+
+
 def _settled(path: str) -> Verification:
-    """An append that is under way looks unsigned, so a doubt is checked with the writers held."""
+    """Verify, and again with the writers held if in doubt: an append under way looks unsigned."""
     found = Verification(path)
-    if found.level != LEVELS[-1]:
-        with suppress(OSError, MnemaError), writers_lock(TIMEOUT):
+    if found.level != "fully-signed":
+        with suppress(OSError, MnemaError), writers_lock(LOCK_TIMEOUT_SECONDS):
             if listing(path) != found.listing:
                 return Verification(path)
     return found
@@ -91,10 +135,9 @@ def cuts(root: str, since: str) -> Iterator[Finding]:
     commit, fix = git.commit(root, since), REPAIR
     if git.run(root, "rev-list", "-1", "--ignore-missing", commit, "--not", "HEAD"):
         fix = f"this branch lacks {since}, so merge it, or compare with their merge base"
-    held = git.listing(root, commit, *SIGNED)
     ids = {
         path: id
-        for path, id in held.items()
+        for path, id in git.listing(root, commit, *SIGNED_FOLDERS).items()
         if not ignored(os.path.basename(path)) and "/witness/" not in path
     }
     blobs = git.blobs(root, ids.values())

@@ -10,7 +10,7 @@ from mnema.model import standing
 from mnema.model.fold import FAMILY, Fold
 from mnema.record import seals
 from mnema.sdk import NOTES, SWITCHED_BY, Entry, Item, rels
-from mnema_features.integrity.remarks import Everything
+from mnema_features.integrity.remarks import MemoryHistory
 
 RULE_RELS = {
     "refuses-a-write": "refuse",
@@ -60,7 +60,7 @@ class Contents(NamedTuple):
 
 def fold(entries: Sequence[Entry]) -> Contents:
     now = time.strftime("%Y-%m-%dT%H:%M:%S.999Z", time.gmtime())
-    world, subjects = Everything(entries), dict[str, list[Entry]]()
+    world, subjects = MemoryHistory(entries), dict[str, list[Entry]]()
     agents = {each.payload["agentFp"] for each in entries if each.kind == "agent.enrolled"}
     for entry in entries:
         if entry.covered and entry.kind in FAMILY:
