@@ -26,20 +26,24 @@ HOSTS = (
     "droid",
     "goose",
 )
-ALWAYS = ("mnema-shell", "mnema-core", "mnema-features")
+# Each is named here even if a sibling needs it, since siblings name each other only by version.
+REQUIRED = ("mnema-shell", "mnema-core", "mnema-features")
 PIP_CLONE = re.compile(r"pip-(install|req-build|wheel|download)-")
 
 
 class Siblings(MetadataHookInterface):
+    """Fills in the dependencies, and an extra for each host."""
+
     def update(self, metadata: dict[str, Any]) -> None:
         root, version = Path(self.root).resolve(), metadata["version"]
         extras = {host: [requirement(root, f"mnema-hosts-{host}", version)] for host in HOSTS}
-        extras["all"] = [each for extra in extras.values() for each in extra]
-        metadata["dependencies"] = [requirement(root, name, version) for name in ALWAYS]
+        extras["all"] = [adapter for extra in extras.values() for adapter in extra]
+        metadata["dependencies"] = [requirement(root, name, version) for name in REQUIRED]
         metadata["optional-dependencies"] = extras
 
 
 def requirement(root: Path, name: str, version: str) -> str:
+    """The requirement for a sibling, in the first form that applies."""
     if os.environ.get("MNEMA_PIN_SIBLINGS") or not (root / "packages").is_dir():
         return f"{name}=={version}"
     if origin := pip_origin(root):
@@ -50,9 +54,8 @@ def requirement(root: Path, name: str, version: str) -> str:
 
 def pip_origin(root: Path) -> str | None:
     """URL@COMMIT if this is pip's own clone, which pip deletes while caching our wheel."""
-    if not (root / ".git").exists() or not any(
-        PIP_CLONE.match(p.name) for p in (root, root.parent)
-    ):
+    named_by_pip = PIP_CLONE.match(root.name) or PIP_CLONE.match(root.parent.name)
+    if not named_by_pip or not (root / ".git").exists():
         return None
     url = git(root, "remote", "get-url", "origin")
     if url.startswith("/"):

@@ -2,7 +2,7 @@
 # Installs mnema from the Action's own checkout, and judges the pull request.
 set -euo pipefail
 
-# With this set, pip would look for mnema-core on an index, where the name is not ours.
+# With this set, pip would look for our packages on an index, where the names are not ours.
 unset MNEMA_PIN_SIBLINGS
 
 # -I keeps the current folder, which the pull request controls, off the import path.

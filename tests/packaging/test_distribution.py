@@ -21,6 +21,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PIP = (sys.executable, "-m", "pip")
+UV = (sys.executable, "-m", "uv", "pip")
+RELEASED = "abc5778"
 
 
 def run(*command, **options):
@@ -60,26 +62,97 @@ def third_party(tmp_path_factory):
     for package in ROOT.glob("packages/*/pyproject.toml"):
         needs.update(pyproject(package.parent)["project"]["dependencies"])
     folder = tmp_path_factory.mktemp("third-party")
-    run(*PIP, "wheel", "-w", folder, *(each for each in needs if not each.startswith("mnema")))
+    run(*PIP, "wheel", "-w", folder, *(need for need in needs if not need.startswith("mnema")))
     return folder
 
 
 @pytest.fixture
 def pip(index, third_party, tmp_path):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "MNEMA_"))}
+    """Runs an installer that sees only the empty index, and fails if it asks for our names."""
+    dropped = ("PIP_", "UV_", "MNEMA_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     environment = inherited | {
         "PIP_CONFIG_FILE": os.devnull,
         "PIP_INDEX_URL": f"http://127.0.0.1:{index.server_port}",
         "PIP_FIND_LINKS": third_party.as_uri(),
         "PIP_CACHE_DIR": str(tmp_path / "cache"),
         "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+        "UV_NO_CONFIG": "1",
+        "UV_DEFAULT_INDEX": f"http://127.0.0.1:{index.server_port}",
+        "UV_FIND_LINKS": third_party.as_uri(),
+        "UV_CACHE_DIR": str(tmp_path / "uv-cache"),
         "no_proxy": "127.0.0.1",
     }
 
     def pip(*arguments, cwd=tmp_path, command=PIP, **variables):
         run(*command, *arguments, cwd=cwd, env=environment | variables)
+        assert [name for name in index.asked if name.startswith("mnema")] == []
 
     return pip
+
+
+@pytest.fixture(scope="module")
+def bundled_pip(tmp_path_factory):
+    """The pip that comes with Python, which is the one that a new user has."""
+    builder, folder = venv.EnvBuilder(with_pip=True), tmp_path_factory.mktemp("bundled")
+    builder.create(folder)
+    return builder.ensure_directories(folder).env_exe, "-m", "pip"
+
+
+class Installation:
+    """A new virtual environment, with a home and a project folder to use it in."""
+
+    def __init__(self, folder):
+        self.venv, home, self.project = folder / "a venv", folder / "home", folder / "project"
+        venv.create(self.venv, symlinks=os.name != "nt")
+        home.mkdir()
+        self.project.mkdir()
+        self.scripts = self.venv / ("Scripts" if os.name == "nt" else "bin")
+        env = {"HOME": str(home), "USERPROFILE": str(home), "PATH": os.defpath}
+        if os.name == "nt":
+            env |= {name: os.environ[name] for name in ("PATH", "SYSTEMROOT")}
+        self.options = {"cwd": self.project, "env": env}
+
+    def run(self, script, *arguments):
+        return run(self.scripts / script, *arguments, **self.options)
+
+    def hook(self, host, payload):
+        command = [self.scripts / "mnema-hook", host]
+        return subprocess.check_output(
+            command, input=json.dumps(payload), text=True, **self.options
+        )
+
+    def guard_billing(self):
+        self.run("mnema", "init", "-y", "--hosts", "claude")
+        self.run("mnema", "decision", "record", "Keep money as cents", "Float sums drift.")
+        self.run("mnema", "decision", "move", "accept", "ADR-1", "--note", "Agreed.")
+        self.run("mnema", "link", "ADR-1", "billing", "--rel", "refuses-a-write")
+
+    def verdict_on_billing(self):
+        payload = {
+            "hook_event_name": "PreToolUse",
+            "tool_name": "Write",
+            "tool_input": {"file_path": "billing/a.py"},
+            "cwd": str(self.project),
+        }
+        reply = json.loads(self.hook("claude", payload))["hookSpecificOutput"]
+        assert "ADR-1" in reply["permissionDecisionReason"]
+        return reply["permissionDecision"]
+
+    def files(self, package):
+        """What is installed of an import package, folders included."""
+        [folder] = self.venv.glob(f"**/site-packages/{package}")
+        return contents(folder)
+
+
+def contents(folder):
+    paths = (path.relative_to(folder) for path in folder.rglob("*"))
+    return {path for path in paths if "__pycache__" not in path.parts}
+
+
+@pytest.fixture
+def target(tmp_path):
+    return Installation(tmp_path)
 
 
 @pytest.fixture
@@ -119,71 +192,82 @@ def from_wheels(clone, pip):
 
 
 @pytest.mark.parametrize("source", [from_clone, from_git_url, from_wheels])
-def test_install_works_outside_the_checkout(source, clone, pip, index, tmp_path):
-    target, home = tmp_path / "a venv", tmp_path / "home"
-    venv.create(target, symlinks=os.name != "nt")
-    home.mkdir()
-
-    pip("--python", target, "install", "--no-compile", *source(clone, pip), cwd=clone)
-    clone.rename(tmp_path / "moved")
+@pytest.mark.parametrize("installer", ["pip", "bundled-pip", "uv"])
+def test_install_works_outside_the_checkout(
+    installer, source, clone, pip, bundled_pip, index, target, tmp_path
+):
+    wanted = source(clone, pip)
+    index.asked.clear()
+    if installer == "uv":
+        pip("install", "--python", target.venv, *wanted, cwd=clone, command=UV)
+    else:
+        command = PIP if installer == "pip" else bundled_pip
+        pip("--python", target.venv, "install", "--no-compile", *wanted, cwd=clone, command=command)
+    clone = clone.rename(tmp_path / "moved")
 
     assert "pluggy" in index.asked
-    assert [name for name in index.asked if name.startswith("mnema")] == []
-
-    scripts = target / ("Scripts" if os.name == "nt" else "bin")
-    environment = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
-    environment |= {"HOME": str(home), "USERPROFILE": str(home)}
-
-    def mnema(*arguments):
-        return run(scripts / "mnema", *arguments, cwd=home, env=environment)
-
-    assert shutil.which("mnema-hook", path=scripts)
-    assert pyproject(ROOT)["project"]["version"] in mnema("--version")
-    assert "claude" in mnema("host", "list")
-    assert "ADR-1" in mnema("tour")
+    for name in ("core", "shell", "features", "hosts-claude"):
+        [package] = clone.glob(f"packages/mnema-{name}/src/*")
+        assert target.files(package.name) == contents(package)
+    assert pyproject(ROOT)["project"]["version"] in target.run("mnema", "--version")
+    assert json.loads(target.run("mnema", "host", "list", "--json"))["broken"] == {}
+    assert '"permissionDecision": "deny"' in target.run("mnema", "tour")
 
 
-def test_the_tutorials_plugins_install_and_work(clone, pip, tmp_path):
-    target, home, project = (tmp_path / name for name in ("venv", "home", "project"))
-    venv.create(target, symlinks=os.name != "nt")
-    home.mkdir()
-    project.mkdir()
+def test_an_upgrade_leaves_nothing_stale_and_guards_at_once(clone, pip, target, tmp_path):
+    released = tmp_path / "released"
+    run("git", "clone", "--no-checkout", ROOT, released)
+    run("git", "checkout", RELEASED, cwd=released)
+    pip("--python", target.venv, "install", "--no-compile", ".[claude]", cwd=released)
+    target.guard_billing()
+    assert target.verdict_on_billing() == "deny"
+
+    pip("--python", target.venv, "install", "--no-compile", ".[claude]", cwd=clone)
+
+    assert target.verdict_on_billing() == "deny"
+    assert target.files("mnema") == contents(clone / "packages/mnema-core/src/mnema")
+    assert list(target.venv.glob("**/site-packages/mnema*-0.1.0.dist-info")) == []
+    assert json.loads(target.run("mnema", "host", "list", "--json"))["broken"] == {}
+    assert "a guarded write was refused" in target.run("mnema", "doctor")
+
+
+def test_the_core_and_an_adapter_guard_without_the_features(clone, pip, target):
+    pip("install", "--python", target.venv, ".[claude]", cwd=clone, command=UV)
+    target.guard_billing()
+
+    pip("uninstall", "--python", target.venv, "mnema-features", command=UV)
+
+    assert target.verdict_on_billing() == "deny"
+
+
+def test_the_tutorials_plugins_install_and_work(clone, pip, target, tmp_path):
     page = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
     for name, source in re.findall(r"^```\w+\n# (\S+/\S+)\n(.*?)^```", page, re.M | re.S):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(source, encoding="utf-8")
-    pip("--python", target, "install", "--no-compile", clone, "pytest")
-    pip("--python", target, "install", "--no-deps", tmp_path / "toy", tmp_path / "no-lockfiles")
-    scripts = target / ("Scripts" if os.name == "nt" else "bin")
-    options = {"cwd": project, "env": {"HOME": str(home), "PATH": os.defpath}}
+    plugins = tmp_path / "toy", tmp_path / "no-lockfiles"
+    pip("--python", target.venv, "install", "--no-compile", clone, "pytest")
+    pip("--python", target.venv, "install", "--no-deps", *plugins)
 
     def hook(**payload):
-        given = json.dumps({"id": "1", "dir": str(project), **payload})
-        return subprocess.check_output(
-            [scripts / "mnema-hook", "toy"], input=given, text=True, **options
-        )
+        return target.hook("toy", {"id": "1", "dir": str(target.project), **payload})
 
-    assert "3 passed" in run(scripts / "pytest", tmp_path / "toy", **options)
-    run(scripts / "mnema", "init", "-y", "--hosts", "toy", **options)
+    assert "3 passed" in target.run("pytest", tmp_path / "toy")
+    target.run("mnema", "init", "-y", "--hosts", "toy")
     assert "package manager" in json.loads(hook(on="start"))["say"]
     assert "web/yarn.lock is generated" in json.loads(hook(on="save", file="web/yarn.lock"))["stop"]
     assert hook(on="save", file="web/app.js") == ""
-    assert "a guarded write was refused" in run(scripts / "mnema", "doctor", **options)
-    absent = subprocess.run(
-        [scripts / "mnema", "host", "install", "codex"], capture_output=True, text=True, **options
-    )
+    assert "a guarded write was refused" in target.run("mnema", "doctor")
+    install_codex = [target.scripts / "mnema", "host", "install", "codex"]
+    absent = subprocess.run(install_codex, capture_output=True, text=True, **target.options)
     assert absent.returncode == 1
     assert f"{clone}[codex]" in absent.stderr
 
 
-def test_installing_a_clone_again_takes_its_new_code(clone, pip, tmp_path):
-    """With the pip that comes with Python, which is the one that a new user has."""
-    builder = venv.EnvBuilder(with_pip=True)
-    builder.create(tmp_path / "venv")
-    bundled = builder.ensure_directories(tmp_path / "venv").env_exe, "-m", "pip"
+def test_installing_a_clone_again_takes_its_new_code(clone, pip, bundled_pip, tmp_path):
     for number in range(2):
         (clone / "packages/mnema-core/src/mnema/marker.py").write_text(f"{number}")
-        pip("wheel", "-w", tmp_path / str(number), ".", cwd=clone, command=bundled)
+        pip("wheel", "-w", tmp_path / str(number), ".", cwd=clone, command=bundled_pip)
         [wheel] = tmp_path.glob(f"{number}/mnema_core*.whl")
         with ZipFile(wheel) as archive:
             assert archive.read("mnema/marker.py") == b"%d" % number

@@ -1,0 +1,74 @@
+"""What the packages declare agrees with their code, and with each other."""
+
+import ast
+import configparser
+import re
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGES = sorted(path.parent.name for path in ROOT.glob("packages/*/pyproject.toml"))
+DISTRIBUTIONS = {
+    "markdown_it": "markdown-it-py",
+    "mnema": "mnema-core",
+    "nacl": "pynacl",
+    "yaml": "pyyaml",
+}
+# Only a plugin's tests import `mnema.testing`, and they have pytest.
+UNDECLARED = {"mnema-core": {"pytest"}}
+# The grammar is loaded by its path, which is quicker than importing it.
+UNIMPORTED = {"mnema-shell": {"tree-sitter-bash"}}
+
+
+def project(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+def imported(package):
+    """The other distributions that a package's source imports."""
+    modules = []
+    for file in (ROOT / "packages" / package / "src").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules.append(node.module)
+    names = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names
+    return {DISTRIBUTIONS.get(name, name.replace("_", "-")) for name in names} - {package}
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_package_declares_what_it_imports_and_no_more(package):
+    needs = project(ROOT / "packages" / package)["dependencies"]
+    declared = {re.match(r"[\w-]+", need)[0] for need in needs}
+
+    assert imported(package) - declared <= UNDECLARED.get(package, set())
+    assert declared - imported(package) <= UNIMPORTED.get(package, set())
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_package_is_typed_and_has_the_one_version(package):
+    version, own = project(ROOT)["version"], project(ROOT / "packages" / package)
+    siblings = [need for need in own["dependencies"] if need.startswith("mnema")]
+
+    assert own["version"] == version
+    assert [need for need in siblings if not need.endswith(f"=={version}")] == []
+    assert list(ROOT.glob(f"packages/{package}/src/*/py.typed"))
+
+
+def test_the_build_hook_names_every_package():
+    module = ast.parse((ROOT / "hatch_build.py").read_bytes())
+    values = {node.targets[0].id: node.value for node in module.body if type(node) is ast.Assign}
+    adapters = [f"mnema-hosts-{host}" for host in ast.literal_eval(values["HOSTS"])]
+
+    assert sorted([*ast.literal_eval(values["REQUIRED"]), *adapters]) == PACKAGES
+
+
+def test_tox_installs_every_package():
+    tox = configparser.ConfigParser(interpolation=None)
+    tox.read(ROOT / "tox.ini", encoding="utf-8")
+
+    assert sorted(re.findall(r"packages/(\S+)", tox["testenv"]["deps"])) == PACKAGES
