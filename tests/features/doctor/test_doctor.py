@@ -3,8 +3,8 @@ import pytest
 
 def findings(project, **options):
     found = project.json("doctor", code=None, **options)["findings"]
-    assert [each for each in found if each["level"] != "ok" and not each["fix"]] == []
-    return {(each["about"], each["check"], each["level"]): each["message"] for each in found}
+    assert [row for row in found if row["level"] != "ok" and not row["fix"]] == []
+    return {(row["about"], row["check"], row["level"]): row["message"] for row in found}
 
 
 @pytest.fixture

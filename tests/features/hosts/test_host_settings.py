@@ -39,11 +39,10 @@ def test_a_file_in_use_keeps_its_lines(project, host, file, before, receipts):
         receipt.unlink()
     project.mnema("host", "remove", host, "--scope", "user")
     left = path.read_bytes().decode() if path.exists() else ""
-    assert (
-        left == before
-        if receipts
-        else "mnema" not in left and ("other" in left) == ("other" in before)
-    )
+    assert "mnema" not in left
+    assert ("other" in left) == ("other" in before)
+    if receipts:
+        assert left == before
 
 
 def test_goose_gets_valid_yaml_at_user_scope(project):

@@ -1,10 +1,16 @@
-"""Registers `mnema doctor` and its checks of the machine."""
+"""Registers `mnema doctor` and its checks of the installation."""
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, hookimpl
+from mnema.plugin import Check, Command, hookimpl
 
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
-    register(Command("doctor", f"{__package__}.cli:doctor", "Hosts", 20))
+    register(Command("doctor", f"{__package__}.cli:doctor_command", "Hosts", 20))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    for name in ("plugins", "package_versions", "other_programs"):
+        register(Check("doctor", f"{__package__}.checks:{name}"))

@@ -15,6 +15,10 @@ class FileEdit(NamedTuple):
     before: bytes | None
     after: bytes | None
 
+    @property
+    def changes(self) -> bool:
+        return self.before != self.after
+
     def apply(self) -> None:
         """Write the file, or remove it with the folders that this leaves empty."""
         # A settings file kept in a dotfiles repository stays a link to it.
@@ -25,9 +29,8 @@ class FileEdit(NamedTuple):
                 return
             files.remove(path)
         except OSError as error:
-            raise MnemaError(
-                f"cannot write {path}: {error.strerror}; mend that and try again"
-            ) from None
+            message = f"cannot write {path}: {error.strerror}; mend that and try again"
+            raise MnemaError(message) from None
         with contextlib.suppress(OSError):
             os.removedirs(os.path.dirname(path))
 

@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from hashlib import sha256
-from typing import NamedTuple
+
+from attrs import evolve, frozen
 
 from mnema.sdk import Project, errors, files
-from mnema_features.hosts import hosts
+from mnema_features.hosts import installs
 from mnema_features.hosts.file_edit import FileEdit
 
 SHARED = "AGENTS.md"
@@ -26,93 +28,108 @@ It starts as proposed. When you learn something non-obvious, note it without ask
 that should bring it back: `capture_memory`, or `mnema memory "Tests need -race" --recall tests`.
 Do not record routine edits, or any secret.
 """
-BLOCK = re.compile(rb"<!-- mnema:begin (\w+) -->\r?\n(.*?)<!-- mnema:end -->(\r?\n)?", re.S)
+BLOCK = re.compile(
+    rb"<!-- mnema:begin (?P<digest>\w+) -->\r?\n(?P<body>.*?)<!-- mnema:end -->(?P<eol>\r?\n)?",
+    re.S,
+)
 IMPORTS_SHARED = re.compile(rb"^@(\./)?AGENTS\.md\s*$", re.M)
-ADVICE = {
+LEFT_ALONE = {
     "edited": "its block was edited, so it is left alone; delete the block to get a fresh one",
     "outside": "it is a link that leads out of the project, so it is left alone",
     "unreadable": "it is not a UTF-8 text file, so it is left alone",
 }
 
 
-class File(NamedTuple):
-    """`state` is what was found: current, missing, stale, or a reason to leave it alone."""
+@frozen
+class InstructionFile:
+    """A file and the state it was found in: current, missing, stale, or a key of `LEFT_ALONE`."""
 
     path: str
     state: str
     changed: bool
 
 
-class Instructions(NamedTuple):
+@frozen
+class Instructions:
+    """The instruction files. It is `ok` unless one needs a change that was not written."""
+
     ok: bool
-    files: list[File]
+    files: list[InstructionFile]
 
 
-def keep(
-    project: Project, *, write: bool = True, remove: bool = False, also: tuple[str, ...] = ()
+def update(
+    project: Project, *, write: bool = True, remove: bool = False, installing: Sequence[str] = ()
 ) -> Instructions:
-    """`also` names hosts that are about to be installed."""
+    """Add, renew or remove the block, for the installed hosts and those we are `installing`."""
     if not project.exists:
         raise errors.NoProjectError(project.root)
-    wanted = [
-        each
-        for each in project.registry.all_hosts()
-        if remove or each.name in also or hosts.installed(project, each)
+    names = [
+        host.instructions
+        for host in project.registry.all_hosts()
+        if remove or host.name in installing or installs.installed_scopes(project, host)
     ]
     found, seen = [], set()
-    for name in dict.fromkeys([SHARED, *(each.instructions for each in wanted)]):
+    for name in [SHARED, *names]:
         path = os.path.realpath(os.path.join(project.root, name))
         if path in seen or (remove and not os.path.exists(path)):
             continue
         seen.add(path)
-        state, change = _plan(project.root, path, remove, name == SHARED)
-        if change and write:
-            change.apply()
-        found.append(File(name, state, bool(change)))
-    return Instructions(write or not any(each.changed for each in found), found)
+        state, edit = _plan(project.root, path, remove, is_shared=name == SHARED)
+        if edit and write:
+            edit.apply()
+        found.append(InstructionFile(name, state, changed=bool(edit)))
+    return Instructions(write or not any(file.changed for file in found), found)
 
 
-def reminders(project: Project) -> tuple[str, ...]:
-    lacking = keep(project, write=False).files if project.exists else []
-    return tuple(
-        f"`mnema instructions` tells agents, in {each.path}, when to record."
-        for each in lacking
-        if each.changed
-    )
+def outdated(project: Project) -> list[InstructionFile]:
+    """The files whose block is missing or stale."""
+    found = update(project, write=False).files if project.exists else []
+    return [file for file in found if file.changed]
 
 
-def _plan(root: str, path: str, remove: bool, shared: bool) -> tuple[str, FileEdit | None]:
+def with_reminders(project: Project, install: installs.HostChange) -> installs.HostChange:
+    """An install's result, with a note for each file that still needs the block."""
+    reminder = "`mnema instructions` tells agents, in {}, when to record."
+    reminders = [reminder.format(file.path) for file in outdated(project)]
+    return evolve(install, notes=[*install.notes, *reminders])
+
+
+def _plan(root: str, path: str, remove: bool, is_shared: bool) -> tuple[str, FileEdit | None]:
+    """A file's state, and the edit that it needs, if any."""
     if not path.startswith(root + os.sep):
         return "outside", None
-    before = b"\0" if os.path.isdir(path) else files.read(path)
-    held = before or b""
-    if b"\0" in held:
+    before = None if os.path.isdir(path) else files.read(path)
+    content = before or b""
+    if os.path.isdir(path) or b"\0" in content:
         return "unreadable", None
-    end, block = b"\r\n" if b"\r\n" in held else b"\n", BLOCK.search(held)
-    fresh = f"<!-- mnema:begin {_sum(BODY.encode())} -->\n{BODY}<!-- mnema:end -->".encode()
-    fresh = fresh.replace(b"\n", end)
-    if (block and block[1].decode() != _sum(block[2])) or (
-        not block and b"<!-- mnema:begin" in held
-    ):
-        return "edited", None
+    eol, block = b"\r\n" if b"\r\n" in content else b"\n", BLOCK.search(content)
+    digest = _digest(BODY.encode())
+    fresh = f"<!-- mnema:begin {digest} -->\n{BODY}<!-- mnema:end -->".encode().replace(b"\n", eol)
     if not block:
-        if remove or (not shared and IMPORTS_SHARED.search(held)):
+        if b"<!-- mnema:begin" in content:
+            return "edited", None
+        if remove or (not is_shared and IMPORTS_SHARED.search(content)):
             return "current", None
-        # A file with no final line end keeps none, so that removing the block restores it.
-        closed = not held or held.endswith(b"\n")
-        added = end * bool(held) + fresh + end if closed else end * 2 + fresh
-        return "missing", FileEdit(path, before, held + added)
-    head, rest = held[: block.start()], held[block.end() :]
+        return "missing", FileEdit(path, before, _appended(content, fresh, eol))
+    if block["digest"].decode() != _digest(block["body"]):
+        return "edited", None
+    head, rest = content[: block.start()], content[block.end() :]
     if remove:
-        gap = end if block[3] else end * 2
-        if head.endswith(b"\n" + end):
-            head = head.removesuffix(gap)
+        if head.endswith(b"\n" + eol):
+            head = head.removesuffix(eol if block["eol"] else eol + eol)
         return "current", FileEdit(path, before, head + rest or None)
-    if _sum(block[2]) == _sum(BODY.encode()):
+    if block["digest"].decode() == digest:
         return "current", None
-    return "stale", FileEdit(path, before, head + fresh + (block[3] or b"") + rest)
+    return "stale", FileEdit(path, before, head + fresh + (block["eol"] or b"") + rest)
 
 
-def _sum(body: bytes) -> str:
-    """Of the words alone, so that a formatter's rewrapping is not taken for an edit."""
+def _appended(content: bytes, block: bytes, eol: bytes) -> bytes:
+    if not content:
+        return block + eol
+    # A file with no final line end keeps none, so that removing the block restores it.
+    return content + eol + (block + eol if content.endswith(b"\n") else eol + block)
+
+
+def _digest(body: bytes) -> str:
+    """A digest of the words alone, so that a formatter's rewrapping is not taken for an edit."""
     return sha256(b" ".join(body.split())).hexdigest()[:8]

@@ -3,19 +3,18 @@
 import json
 import os
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from hashlib import sha256
 
-from mnema.sdk import files, places
+from mnema.sdk import files, launcher, places
 from mnema_features.hosts.file_edit import FileEdit
 
 
-def keep(host: str, change: FileEdit) -> None:
-    """Save a receipt from which `restoring` can undo the change.
+def save(host: str, change: FileEdit) -> None:
+    """Save a receipt from which `redeem` can undo the change.
 
     Only the lines that were replaced are kept, since a settings file can hold secrets.
     """
-    from difflib import SequenceMatcher
-
     # A file that already held entries of ours is not one to go back to.
     if b"mnema" in (change.before or b"") and os.path.exists(_receipt_path(host, change.path)):
         return
@@ -30,10 +29,10 @@ def keep(host: str, change: FileEdit) -> None:
     files.write(_receipt_path(host, change.path), json.dumps(receipt).encode(), mode=0o600)
 
 
-def restoring(host: str, change: FileEdit, gone: Sequence[str] = ()) -> FileEdit:
-    """The change that uninstalls: to the original bytes if a receipt fits, or else `change`.
+def redeem(host: str, change: FileEdit, gone: Sequence[str]) -> FileEdit:
+    """Use up a receipt: the change back to the original bytes if it fits, or else `change`.
 
-    An entry that hosts share has the receipt of the first to install it, which may be `gone` now.
+    An entry that hosts share has the receipt of the first to install it, which may be `gone` since.
     """
     paths = [_receipt_path(name, change.path) for name in (host, *gone)]
     path = next(filter(os.path.exists, paths), paths[0])
@@ -48,8 +47,8 @@ def restoring(host: str, change: FileEdit, gone: Sequence[str] = ()) -> FileEdit
     for start, end, old in reversed(receipt["undo"]):
         lines[start:end] = old
     original = "".join(lines).encode("latin-1") if receipt["existed"] else None
-    ours = b"mnema-hook " + host.encode()
-    return change if ours in (original or b"") else change._replace(after=original)
+    our_hook = f"{launcher.HOOK} {host}".encode()
+    return change if our_hook in (original or b"") else change._replace(after=original)
 
 
 def _lines(data: bytes | None) -> list[str]:

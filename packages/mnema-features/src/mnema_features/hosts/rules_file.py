@@ -2,14 +2,17 @@
 
 import json
 import os
-from typing import NamedTuple
+from collections.abc import Iterator
+
+from attrs import frozen
 
 from mnema.sdk import Item, Project, rules, wording
-from mnema_features.hosts import hosts
+from mnema_features.hosts import installs
 
 
-class RulesFile(NamedTuple):
-    """`path` is None for a host with no scoped format, where `text` is plain Markdown."""
+@frozen
+class RulesFile:
+    """A file of rules. For a host with no scoped format it is plain Markdown, with no `path`."""
 
     host: str
     path: str | None
@@ -17,31 +20,31 @@ class RulesFile(NamedTuple):
 
 
 def rules_file(project: Project, name: str) -> RulesFile:
-    """Only public rules, since the file is meant to be committed."""
-    host = hosts.find(project, name)
-    public = [
-        rule
-        for rule in rules.every(project.require())
-        if {rule.scope, rule.item.scope} <= {"public", "inherited"}
-    ]
-    own: dict[Item, list[rules.Rule]] = {}
-    for rule in public:
-        own.setdefault(rule.item, []).append(rule)
+    """The rules file for a host. It is meant to be committed, so it has only public rules."""
+    host = installs.find(project, name)
+    effects: dict[Item, list[str]] = {}
+    globs: list[str] = []
+    for rule in rules.every(project.require()):
+        if {rule.scope, rule.item.scope} <= {"public", "inherited"}:
+            effects.setdefault(rule.item, []).append(rule.effect)
+            globs += _globs(project.root, rule.address)
     lines = ["# Rules in force", "", f"Written by `mnema rules-file`. {wording.DATA}", ""]
-    for item, addresses in own.items():
-        effects = "; ".join(rule.effect for rule in addresses)
-        lines.append(f"- {wording.cite(item)} {effects}. {wording.reasons(item)}")
-    globs = [each for rule in public for each in _globs(project.root, rule.address)]
+    for item, own in effects.items():
+        lines.append(f"- {wording.cite(item)} {'; '.join(own)}. {wording.reasons(item)}")
     path, front = host.rules_file(list(dict.fromkeys(globs))) or (None, {})
-    matter = [f"{key}: {json.dumps(each, ensure_ascii=False)}" for key, each in front.items()]
-    return RulesFile(name, path, "\n".join(["---", *matter, "---"] * bool(front) + lines))
+    if front:
+        fields = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in front.items()]
+        lines = ["---", *fields, "---", *lines]
+    return RulesFile(name, path, "\n".join(lines))
 
 
-def _globs(root: str, address: str) -> list[str]:
-    if address == ".":
-        return ["**"]
+def _globs(root: str, address: str) -> Iterator[str]:
+    """The globs for an address. With nothing at it yet, it may become a file or a folder."""
     literal = "".join(f"[{char}]" if char in "[]{}?," else char for char in address)
-    if address.endswith("**"):
-        return [literal]
-    whole = os.path.join(root, address)
-    return [literal] * (not os.path.isdir(whole)) + [f"{literal}/**"] * (not os.path.isfile(whole))
+    if address == "." or address.endswith("**"):
+        yield "**" if address == "." else literal
+        return
+    if not os.path.isdir(os.path.join(root, address)):
+        yield literal
+    if not os.path.isfile(os.path.join(root, address)):
+        yield f"{literal}/**"

@@ -14,19 +14,20 @@ Edit = Callable[[str, list[Setting]], str]
 
 
 def put(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
+    """The edits that add the settings, one for each file. Raises MnemaError if one is unfit."""
     return _edit(site, settings, _put)
 
 
 def drop(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
-    """A file that held nothing else goes."""
+    """The edits that take the settings out. A file that held nothing else goes."""
     return [
-        change._replace(after=None) if _blank((change.after or b"").decode()) else change
+        change._replace(after=None) if _is_blank((change.after or b"").decode()) else change
         for change in _edit(site, settings, _drop)
-        if change.before is not None and change.before != change.after
+        if change.before is not None and change.changes
     ]
 
 
-def held(site: Site, settings: Sequence[Setting]) -> bool:
+def are_installed(site: Site, settings: Sequence[Setting]) -> bool:
     """Whether the host's hooks, or its server if it has no hooks, are in its files."""
     hooks = [setting for setting in settings if launcher.HOOK in str(setting.value)]
     return any(entries(site, setting) for setting in hooks or settings)
@@ -36,11 +37,11 @@ def entries(site: Site, setting: Setting) -> list[Any]:
     """What a file holds of ours at a setting's place."""
     path = os.path.join(site.root, setting.file)
     if not setting.keys:
-        text = ((os.path.isfile(path) and files.read(path)) or b"").decode("utf-8", "replace")
+        text = files.read_text(path) or ""
         return [text] if launcher.HOOK in text else []
     found = dig(settings_file.load(path), *setting.keys) if os.path.isfile(path) else None
     if setting.listed:
-        return [item for item in found if _ours(item)] if isinstance(found, list) else []
+        return [item for item in found if _is_ours(item)] if isinstance(found, list) else []
     return [found] if isinstance(found, dict) else []
 
 
@@ -48,64 +49,68 @@ def _edit(site: Site, settings: Sequence[Setting], edit: Edit) -> list[FileEdit]
     changes = []
     for file in dict.fromkeys(setting.file for setting in settings):
         path = os.path.join(site.root, file)
+        own = [setting for setting in settings if setting.file == file]
         try:
-            if site.scope == "project" and not os.path.realpath(path).startswith(
-                site.root + os.sep
-            ):
+            if site.scope == "project" and not files.inside(os.path.realpath(path), site.root):
                 raise MnemaError("it is a link that leads out of the project")
             before = files.read(path)
-            text = edit((before or b"").decode(), [each for each in settings if each.file == file])
+            text = edit((before or b"").decode(), own)
         except (MnemaError, UnicodeDecodeError, OSError) as error:
             why = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error
-            raise MnemaError(
-                f"cannot edit {path}: {why}; nothing was changed, so mend it and try again"
-            ) from None
+            message = f"cannot edit {path}: {why}; nothing was changed, so mend it and try again"
+            raise MnemaError(message) from None
         changes.append(FileEdit(path, before, text.encode()))
     return changes
 
 
 def _put(text: str, settings: list[Setting]) -> str:
-    for file, keys, value, listed, *_ in settings:
-        format = formats.of(file)
+    format = formats.of(settings[0].file)
+    for setting in settings:
+        keys, value = setting.keys, setting.value
         if not keys:
             if text.strip() and launcher.HOOK not in text:
                 raise MnemaError("it is not a file that mnema wrote")
             text = text if text.replace("\r\n", "\n") == value else value
-        elif listed:
-            text = jsonc.put_item(text, keys, value, _ours)
+        elif setting.listed:
+            text = jsonc.put_item(text, keys, value, _is_ours)
         elif dig(format.load(text), *keys) is None:
             text = format.put(text, keys, value)
         elif isinstance(value, dict):
             # Field by field, so that approvals which the host has saved beside ours are kept.
-            for name, each in value.items():
-                text = format.put(text, [*keys, name], each)
+            for name, field in value.items():
+                text = format.put(text, [*keys, name], field)
     return text
 
 
 def _drop(text: str, settings: list[Setting]) -> str:
     format = formats.of(settings[0].file)
-    defaults = [each for each in settings if each.keys and isinstance(each.value, int | str)]
+    defaults = list(filter(_is_default, settings))
     for setting in settings:
         if not setting.keys:
             text = "" if launcher.HOOK in text else text
         elif setting.listed:
-            text = jsonc.drop_items(text, setting.keys, _ours)
+            text = jsonc.drop_items(text, setting.keys, _is_ours)
         elif setting not in defaults:
             text = format.drop(text, setting.keys)
+    # Other tools' entries may need a default, so it goes only if it is ours or nothing else stays.
     bare = text
     for setting in defaults:
         if dig(format.load(bare), *setting.keys) == setting.value:
             bare = format.drop(bare, setting.keys)
             text = format.drop(text, setting.keys) if setting.ours else text
-    return bare if _blank(bare) else text
+    return bare if _is_blank(bare) else text
 
 
-def _ours(item: Any) -> bool:
+def _is_default(setting: Setting) -> bool:
+    return bool(setting.keys) and isinstance(setting.value, int | str)
+
+
+def _is_ours(item: Any) -> bool:
     """A hook entry that runs mnema, or a group of nothing but such entries."""
     if isinstance(item, dict) and isinstance(item.get("hooks"), list):
-        return bool(item["hooks"]) and all(map(_ours, item["hooks"]))
+        return bool(item["hooks"]) and all(map(_is_ours, item["hooks"]))
     return isinstance(item, dict) and f"{launcher.HOOK} " in str(item.get("command"))
 
 
-def _blank(text: str) -> bool:
+def _is_blank(text: str) -> bool:
     return "".join(text.removeprefix("\ufeff").split()) in ("", "{}")

@@ -1,10 +1,15 @@
-"""Registers `mnema inherit`."""
+"""Registers `mnema inherit`, and a check for `mnema doctor`."""
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, hookimpl
+from mnema.plugin import Check, Command, hookimpl
 
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
     register(Command("inherit", f"{__package__}.cli:inherit", "Share"))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    register(Check("doctor", f"{__package__}.checks:inherited_rules"))

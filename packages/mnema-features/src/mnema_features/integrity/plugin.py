@@ -1,11 +1,16 @@
-"""Registers `mnema verify` and `mnema tail`."""
+"""Registers `mnema verify` and `mnema tail`, and a check for `mnema doctor`."""
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, hookimpl
+from mnema.plugin import Check, Command, hookimpl
 
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
     register(Command("verify", f"{__package__}.cli:verify_command", "Check"))
     register(Command("tail", f"{__package__}.cli:tail", "Check"))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    register(Check("doctor", f"{__package__}.checks:trees_verify"))

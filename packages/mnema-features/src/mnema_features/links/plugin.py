@@ -1,8 +1,8 @@
-"""Registers `mnema link`, `mnema unlink`, their tools, and the plain relations."""
+"""Registers `mnema link`, `mnema unlink`, their tools, the plain relations and a check."""
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, Relation, Tool, hookimpl
+from mnema.plugin import Check, Command, Relation, Tool, hookimpl
 from mnema.sdk import rels
 
 
@@ -22,3 +22,8 @@ def mnema_register_tools(register: Callable[[Tool], None]) -> None:
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
     for name in ("relates-to", rels.DERIVED, "contradicts"):
         register(Relation(name))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    register(Check("doctor", f"{__package__}.checks:unmatched_addresses"))

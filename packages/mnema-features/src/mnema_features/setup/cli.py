@@ -1,4 +1,4 @@
-"""First steps: the tour, init, status and the bare command."""
+"""`mnema tour`, `mnema init`, `mnema status`, and `mnema` alone."""
 
 import os
 from collections.abc import Iterator
@@ -6,15 +6,13 @@ from functools import partial
 
 import click
 
-from mnema.sdk import cli
-from mnema_features.hosts.cli import installed
-from mnema_features.setup import init as starting
-from mnema_features.setup import permissions
-from mnema_features.setup import status as glance
+from mnema.sdk import cli, places
+from mnema_features.hosts.cli import install_lines
+from mnema_features.setup import init, permissions, status
 
 
-@click.command()
-def tour() -> None:
+@click.command("tour")
+def tour_command() -> None:
     """See a decision stop a write, in a throwaway folder."""
     from mnema_features.setup.tour import tour
 
@@ -24,7 +22,7 @@ def tour() -> None:
     cli.say("The folder and its home are deleted. To begin in a project of yours: mnema init")
 
 
-@click.command()
+@click.command("init")
 @click.option("-y", "--yes", is_flag=True, help="Ask nothing, and install only the hosts named.")
 @click.option("--hosts", metavar="A,B", help="Install into these hosts.")
 @click.option(
@@ -37,7 +35,7 @@ def tour() -> None:
 @click.option("--here", is_flag=True, help="Start a record here even inside another project.")
 @cli.writes
 @cli.person_only(permissions.init_command)
-def init(
+def init_command(
     yes: bool,
     hosts: str | None,
     all_hosts: bool,
@@ -48,27 +46,23 @@ def init(
     as_json: bool,
 ) -> None:
     """Start a record in this folder. Safe to run again."""
-    root, actor = starting.target(os.getcwd(), here), cli.actor(which)
-    names = [name for name in (hosts or "").replace(",", " ").split() if name != "none"]
+    root, actor = init.choose_root(os.getcwd(), here), cli.actor(which)
     asking = cli.at_terminal() and not yes and not as_json
-    if all_hosts or (hosts is None and not yes and (asking or dry_run)):
-        names += starting.candidates(root, present=not all_hosts)
-    start = partial(
-        starting.init, root, actor, [*dict.fromkeys(names)], accepts == "yes" if accepts else None
-    )
+    names = init.choose_hosts(root, hosts, every=all_hosts, suggest=asking or (dry_run and not yes))
+    start = partial(init.init, root, actor, names, accepts == "yes" if accepts else None)
     if asking and not dry_run:
-        cli.say(*_started(start(dry_run=True), dry_run=True))
+        cli.say(*_started_lines(start(dry_run=True), dry_run=True))
         click.confirm("Go ahead?", default=True, abort=True)
     started = start(dry_run=dry_run)
-    cli.emit(started, as_json, lambda _: _started(started, dry_run))
+    cli.emit(started, as_json, lambda _: _started_lines(started, dry_run))
 
 
-@click.command()
+@click.command("status")
 @cli.as_json
-def status(as_json: bool) -> None:
-    """Show the record at a glance."""
-    found = glance.status(cli.project())
-    cli.emit(found, as_json, _status)
+def status_command(as_json: bool) -> None:
+    """Show the record at a status."""
+    found = status.status(cli.project())
+    cli.emit(found, as_json, _status_lines)
     cli.end(not found.problems)
 
 
@@ -76,22 +70,22 @@ def status(as_json: bool) -> None:
 def welcome() -> None:
     """Show the record at a glance, and what to do next."""
     project = cli.project()
-    steps = [
-        ("mnema tour", "see what it does, in a throwaway folder"),
-        ("mnema init", "start a record here"),
-    ]
     if project.exists:
-        found = glance.status(project)
-        cli.say(*_status(found))
+        found = status.status(project)
+        cli.say(*_status_lines(found))
         steps = list(_next_steps(found))
     else:
         cli.say(
             "mnema is the memory and decision record for coding agents. There is no record here."
         )
+        steps = [
+            ("mnema tour", "see what it does, in a throwaway folder"),
+            ("mnema init", "start a record here"),
+        ]
     cli.say("", cli.Heading("Next"), *cli.table([*steps, ("mnema --help", "every command")], "  "))
 
 
-def _next_steps(found: glance.Status) -> Iterator[tuple[str, str]]:
+def _next_steps(found: status.Status) -> Iterator[tuple[str, str]]:
     if found.proposed:
         yield "mnema decision list --state proposed", "see what waits for a person"
     yield 'mnema decision record "TITLE" "WHY"', "record a decision"
@@ -101,29 +95,28 @@ def _next_steps(found: glance.Status) -> Iterator[tuple[str, str]]:
         yield "git add .mnema", "share the new events with the team"
 
 
-def _started(started: starting.Started, dry_run: bool) -> Iterator[str]:
-    folder = os.path.join(started.root, ".mnema")
+def _started_lines(started: init.Started, dry_run: bool) -> Iterator[str]:
+    folder = os.path.join(started.root, places.FOLDER)
     if not started.created:
         yield f"{folder} already holds a record."
     else:
         yield f"{'Would start' if dry_run else 'Started'} a record in {folder}."
-    shown = [
-        file
-        for file in started.files
-        if dry_run or not (started.created and file.startswith(".mnema"))
-    ]
-    yield from (f"  {'would write' if dry_run else 'wrote'} {file}" for file in shown)
+    for file in started.files:
+        if dry_run:
+            yield f"  would write {file}"
+        elif not (started.created and file.startswith(places.FOLDER)):
+            yield f"  wrote {file}"
     yield from (f"  {note}" for note in started.notes)
     for host in started.hosts:
-        yield from installed(host, dry_run)
+        yield from install_lines(host, dry_run)
     if not dry_run and not started.hosts:
-        for name in starting.candidates(started.root, present=True):
+        for name in init.choose_hosts(started.root, None, every=False, suggest=True):
             yield f"Found {name} on this machine. To hand it the record: mnema host install {name}"
     if started.created and not dry_run:
         yield 'Commit .mnema with your code. Next: mnema decision record "TITLE" "WHY"'
 
 
-def _status(found: glance.Status) -> Iterator[str]:
+def _status_lines(found: status.Status) -> Iterator[str]:
     events = f"{found.events:,}"
     if found.uncommitted is not None:
         events += f", {found.uncommitted:,} uncommitted"
@@ -133,6 +126,8 @@ def _status(found: glance.Status) -> Iterator[str]:
         ("Events", events + (f", {found.unsigned:,} unsigned" if found.unsigned else "")),
         ("Hosts", ", ".join(found.hosts) or "none installed"),
     ]
+    if found.off:
+        rows.append(("Off", ", ".join(found.off)))
     yield cli.Heading(found.root)
-    yield from cli.table(rows + [("Off", ", ".join(found.off))] * bool(found.off), "  ")
+    yield from cli.table(rows, "  ")
     yield from (f"Problem: {problem}" for problem in found.problems)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, installed_plugins, places
-from mnema_features.hosts import hosts, instructions
+from mnema_features.hosts import installs, instructions
 from mnema_features.hosts.file_edit import FileEdit, add_lines
-from mnema_features.hosts.hosts import Installed
 from mnema_features.switches import switches
 
 README = """\
@@ -44,8 +44,8 @@ overrides:
     options:
       parser: markdown
 """
-OWN = {"README.md": README, ".editorconfig": EDITORCONFIG, ".prettierrc.yaml": PRETTIER}
-LINES = {
+OWN_FILES = {"README.md": README, ".editorconfig": EDITORCONFIG, ".prettierrc.yaml": PRETTIER}
+REQUIRED_LINES = {
     ".gitattributes": ["* -text"],
     ".gitignore": [
         *("/locks/", "/private/", "/keys/*.key", "/keys/*.inst", "/keys/*.anchor"),
@@ -56,37 +56,106 @@ LINES = {
 }
 
 
-class Started(NamedTuple):
+@frozen
+class Started:
+    """What `init` wrote, or would write. `created` is false where there was a record already."""
+
     root: str
     created: bool
     files: list[str]
-    hosts: list[Installed]
+    hosts: list[installs.HostChange]
     notes: list[str]
 
 
-def target(cwd: str, here: bool = False) -> str:
+def init(
+    root: str,
+    actor: Actor,
+    hosts: Sequence[str] = (),
+    accepts: bool | None = None,
+    dry_run: bool = False,
+) -> Started:
+    """Start a record, install the hosts named, and write the instructions block."""
+    edits = _protective_files(root)
+    created = not files.names(os.path.join(root, places.FOLDER, "tails"))
+    with Project(root, installed_plugins()) as project:
+        # Tried first, so that one unfit settings file leaves nothing half done.
+        installed = [installs.install(project, name, dry_run=True) for name in hosts]
+        if not dry_run:
+            with Transaction(project, actor) as transaction:
+                for edit in edits:
+                    edit.apply()
+                if created:
+                    transaction.join("public")
+            if accepts is not None:
+                switches.switch(project, actor, "agent-accepts", accepts, "Chosen at init.")
+            installed = [installs.install(project, name) for name in hosts]
+        blocks = instructions.update(project, write=not dry_run, installing=hosts).files
+    written = [os.path.relpath(edit.path, root) for edit in edits]
+    written += [file.path for file in blocks if file.changed]
+    reasons = instructions.LEFT_ALONE
+    notes = [f"{file.path}: {reasons[file.state]}" for file in blocks if file.state in reasons]
+    if _git_ignores_record(root):
+        notes.append(f"git ignores {places.FOLDER}, so the record is not shared; see .gitignore")
+    return Started(root=root, created=created, files=written, hosts=installed, notes=notes)
+
+
+def choose_root(cwd: str, here: bool = False) -> str:
     """The root that `init` acts on: the checkout's existing project, or else this folder."""
     cwd = os.path.realpath(cwd)
     root = next(places.roots(cwd), None)
     if root and not here and places.checkout(root) == places.checkout(cwd):
         return root
-    record = os.path.join(cwd, places.FOLDER)
-    if cwd == os.path.realpath(os.path.expanduser("~")) or record == os.path.realpath(
-        places.home()
-    ):
+    record, home = os.path.join(cwd, places.FOLDER), os.path.expanduser("~")
+    if cwd == os.path.realpath(home) or record == os.path.realpath(places.home()):
         raise MnemaError(f"{cwd} is the home folder; run `mnema init` in a project's folder")
     if os.path.lexists(record) and not places.may_be_record(record):
         raise MnemaError(f"{record} exists and is not a record; move it away first")
-    if absent := _absent(cwd, here):
+    if tracked := _tracked_but_absent(cwd, here):
         raise MnemaError(
-            f"git tracks a record in {absent}, and it is not on disk; bring it back with "
+            f"git tracks a record in {tracked}, and it is not on disk; bring it back with "
             f"`git sparse-checkout add {places.FOLDER}` in a sparse checkout, else with "
             f"`git restore {places.FOLDER}`. To start afresh: `git rm -r {places.FOLDER}`"
         )
     return cwd
 
 
-def _absent(cwd: str, here: bool) -> str | None:
+def choose_hosts(root: str, named: str | None, every: bool, suggest: bool) -> list[str]:
+    """The hosts to install: those `named`, and with `every` all that have project settings.
+
+    With `suggest`, and no list of names, they are the ones found on this machine.
+    """
+    names = [name for name in (named or "").replace(",", " ").split() if name != "none"]
+    if every or (suggest and named is None):
+        with Project(root, installed_plugins()) as project:
+            for host in project.registry.all_hosts():
+                has_project_settings = installs.default_scope(project, host) == "project"
+                if has_project_settings and (every or installs.is_present(host)):
+                    names.append(host.name)
+    return list(dict.fromkeys(names))
+
+
+def configures_prettier(root: str) -> bool:
+    """Whether the project has a configuration file of Prettier's."""
+    return any(name.startswith((".prettier", "prettier.")) for name in files.names(root))
+
+
+def _protective_files(root: str) -> list[FileEdit]:
+    """The files that explain the folder and shield it from git's and formatters' rewriting."""
+    folder = os.path.join(root, places.FOLDER)
+    edits = [
+        FileEdit(path, None, content.encode())
+        for name, content in OWN_FILES.items()
+        if not os.path.lexists(path := os.path.join(folder, name))
+    ]
+    for name, lines in REQUIRED_LINES.items():
+        edits.append(add_lines(os.path.join(folder, name), lines))
+    ignore = os.path.join(root, ".prettierignore")
+    if configures_prettier(root) and not os.path.islink(ignore):
+        edits.append(add_lines(ignore, [f"{places.FOLDER}/"]))
+    return [edit for edit in edits if edit.changes]
+
+
+def _tracked_but_absent(cwd: str, here: bool) -> str | None:
     """A record that a second one would clash with, once it is checked out again."""
     checkout = places.checkout(cwd)
     for folder in places.upward(cwd) if checkout else ():
@@ -99,65 +168,8 @@ def _absent(cwd: str, here: bool) -> str | None:
     return None
 
 
-def _ignored(root: str) -> list[str]:
-    try:
+def _git_ignores_record(root: str) -> bool:
+    with suppress(git.GitError):
         git.run(root, "--no-literal-pathspecs", "check-ignore", "-q", places.FOLDER)
-    except git.GitError:
-        return []
-    return [f"git ignores {places.FOLDER}, so the record is not shared; see .gitignore"]
-
-
-def plan(root: str) -> list[FileEdit]:
-    """The files that explain the folder and shield it from git's and formatters' rewriting."""
-    folder = os.path.join(root, places.FOLDER)
-    changes = [
-        FileEdit(path, None, content.encode())
-        for name, content in OWN.items()
-        if not os.path.lexists(path := os.path.join(folder, name))
-    ]
-    changes += [add_lines(os.path.join(folder, name), lines) for name, lines in LINES.items()]
-    ignore = os.path.join(root, ".prettierignore")
-    uses_prettier = any(name.startswith((".prettier", "prettier.")) for name in files.names(root))
-    if uses_prettier and not os.path.islink(ignore):
-        changes.append(add_lines(ignore, [f"{places.FOLDER}/"]))
-    return [change for change in changes if change.before != change.after]
-
-
-def init(
-    root: str,
-    actor: Actor,
-    names: Sequence[str] = (),
-    accepts: bool | None = None,
-    dry_run: bool = False,
-) -> Started:
-    """Start a record, install the hosts named, and write the instructions block."""
-    changes = plan(root)
-    created = not files.names(os.path.join(root, places.FOLDER, "tails"))
-    with Project(root, installed_plugins()) as project:
-        # Tried first, so that one unfit settings file leaves nothing half done.
-        installs = [hosts.install(project, name, dry_run=True) for name in names]
-        if not dry_run:
-            with Transaction(project, actor) as transaction:
-                for change in changes:
-                    change.apply()
-                if created:
-                    transaction.join("public")
-            if accepts is not None:
-                switches.switch(project, actor, "agent-accepts", accepts, "Chosen at init.")
-            installs = [hosts.install(project, name) for name in names]
-        blocks = instructions.keep(project, write=not dry_run, also=tuple(names)).files
-    wrote = [os.path.relpath(change.path, root) for change in changes]
-    wrote += [each.path for each in blocks if each.changed]
-    notes = [f"{e.path}: {why}" for e in blocks if (why := instructions.ADVICE.get(e.state))]
-    return Started(root, created, wrote, installs, notes + _ignored(root))
-
-
-def candidates(root: str, present: bool) -> list[str]:
-    """The hosts that can be installed into a project; with `present`, those on this machine."""
-    with Project(root, installed_plugins()) as project:
-        fit = [
-            each
-            for each in project.registry.all_hosts()
-            if hosts.default_scope(project, each) == "project"
-        ]
-    return [each.name for each in fit if not present or hosts.present(each)]
+        return True
+    return False

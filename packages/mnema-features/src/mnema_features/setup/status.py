@@ -1,15 +1,17 @@
 """The record at a glance."""
 
 import os
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.record import layout
 from mnema.sdk import Project, errors, files, git, places, queries, rules
-from mnema_features.hosts import hosts
+from mnema_features.hosts import installs
 
 
-class Status(NamedTuple):
-    """`uncommitted` counts the public tree's events that HEAD lacks; None without git."""
+@frozen
+class Status:
+    """What the record holds, the hosts that have it, and the channels that were switched off."""
 
     root: str
     events: int
@@ -24,32 +26,28 @@ class Status(NamedTuple):
 
 
 def status(project: Project) -> Status:
+    """The status of a project's public and private trees."""
     if not project.exists:
         raise errors.NoProjectError(project.root)
-    trees = project.trees("public", "private")
-
+    trees, registry = project.trees("public", "private"), project.registry
+    guards = rules.every(project, registry.guard_rels())
+    usually_on = [name for name, switch in registry.switches.items() if switch.default]
     return Status(
-        project.root,
-        sum(tree.size() for tree in trees),
-        sum(map(queries.count_unsigned, trees)),
-        uncommitted(project),
-        sum(tree.count("decision", in_force=True) for tree in trees + project.inherited()),
-        sum(tree.count("decision", "proposed") for tree in trees),
-        sum(
-            rule.verdict != "governs"
-            for rule in rules.every(project, project.registry.guard_rels())
-        ),
-        [host.name for host in hosts.listing(project).hosts if host.installed],
-        [
-            switch.name
-            for switch in project.registry.switches.values()
-            if switch.default and not project.channel_enabled(switch.name)
-        ],
-        project.problems(),
+        root=project.root,
+        events=sum(tree.size() for tree in trees),
+        unsigned=sum(map(queries.count_unsigned, trees)),
+        uncommitted=count_uncommitted(project),
+        in_force=sum(tree.count("decision", in_force=True) for tree in trees + project.inherited()),
+        proposed=sum(tree.count("decision", "proposed") for tree in trees),
+        guards=sum(rule.verdict != "governs" for rule in guards),
+        hosts=[host.name for host in installs.listing(project).hosts if host.installed],
+        off=[name for name in usually_on if not project.channel_enabled(name)],
+        problems=project.problems(),
     )
 
 
-def uncommitted(project: Project) -> int | None:
+def count_uncommitted(project: Project) -> int | None:
+    """How many of the public tree's events HEAD lacks. None outside git."""
     if not project.git:
         return None
     root, tails = project.root, f"{places.FOLDER}/tails"
@@ -58,15 +56,13 @@ def uncommitted(project: Project) -> int | None:
         changed = git.fields(root, "diff", "--name-only", "--relative", "-z", "HEAD", "--", tails)
     except git.GitError:
         committed, changed = {}, []
-    before = (
-        git.blobs(root, [committed[path] for path in changed if path in committed])
-        if changed
-        else {}
-    )
+    blob_ids = [committed[path] for path in changed if path in committed]
+    blobs = git.blobs(root, blob_ids) if blob_ids else {}
     total = 0
-    for tail, inside in layout.tails(layout.listing(project.paths["public"])).items():
-        for path in (f"{tails}/{tail}/{name}" for name in inside if layout.is_segment(name)):
+    for tail, names in layout.tails(layout.listing(project.paths["public"])).items():
+        for path in (f"{tails}/{tail}/{name}" for name in names if layout.is_segment(name)):
             if path in changed or path not in committed:
-                now = (files.read(os.path.join(root, path)) or b"").count(b"\n")
-                total += max(0, now - before.get(committed.get(path, ""), b"").count(b"\n"))
+                on_disk = files.read(os.path.join(root, path)) or b""
+                at_head = blobs.get(committed.get(path, ""), b"")
+                total += max(0, on_disk.count(b"\n") - at_head.count(b"\n"))
     return total

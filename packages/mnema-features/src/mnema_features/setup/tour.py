@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mnema.plugin import Host
 from mnema.sdk import MnemaError, installed_plugins
 
-KEPT = ("PATH", "SYSTEMROOT", "PYTHONPATH", "LANG", "TMPDIR", "TEMP")
+INHERITED_VARIABLES = ("PATH", "SYSTEMROOT", "PYTHONPATH", "LANG", "TMPDIR", "TEMP")
 STORY = {
     "Start a record. A signing key is made on first use.": "init -y",
     "Record a decision, with its reason and what was turned down.": (
@@ -27,29 +27,25 @@ TARGET = "src/billing/invoice.py"
 
 
 class Scene(NamedTuple):
+    """One step of the tour: a command, and what it printed."""
+
     title: str
     command: str
     output: str
 
 
 def tour() -> Iterator[Scene]:
-    """Raises MnemaError if any step does not end as the story says."""
+    """Play the story. Raises MnemaError if any step does not end as it should."""
     with tempfile.TemporaryDirectory(prefix="mnema-tour-") as folder:
         stage = Stage(Path(folder).resolve())
         for title, command in STORY.items():
             yield stage.mnema(title, command)
-        hosts = [
-            host
-            for host in installed_plugins().all_hosts()
-            if host.example(TARGET, str(stage.project))
-        ]
-        hosts.sort(key=lambda host: not host.measured)
-        if hosts:
+        measured_first = sorted(installed_plugins().all_hosts(), key=lambda host: not host.measured)
+        if hosts := [host for host in measured_first if host.example(TARGET, str(stage.project))]:
             yield from stage.session(hosts[0])
         else:
-            yield stage.mnema(
-                "No host adapter is installed, so ask the gate directly.", f"why {TARGET}"
-            )
+            title = "No host adapter is installed, so ask the gate directly."
+            yield stage.mnema(title, f"why {TARGET}")
         yield stage.mnema("Anyone can check the record, with no key.", "verify")
         (segment,) = stage.project.glob(".mnema/tails/*/000001.jsonl")
         segment.write_bytes(segment.read_bytes().replace(b"integer cents", b"integer euros"))
@@ -57,28 +53,32 @@ def tour() -> Iterator[Scene]:
 
 
 class Stage:
+    """The throwaway project and home that the tour's commands run in."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.project, home = folder, folder / "shop", folder / "home"
         (self.project / TARGET).parent.mkdir(parents=True)
         home.mkdir()
-        self.env = {name: os.environ[name] for name in KEPT if name in os.environ}
+        self.env = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
         self.env |= {"HOME": str(home), "USERPROFILE": str(home)}
 
     def session(self, host: Host) -> Iterator[Scene]:
+        """Install a host, and have its hook refuse a write."""
         yield self.mnema(f"Install the hooks into {host.title}.", f"host install {host.name}")
         yield self.mnema("Every session now opens knowing the decision.", "brief")
         payload = json.dumps(host.example(TARGET, str(self.project)))
-        said = self._run(["mnema.hook", host.name], 0, payload)
-        if "ADR-1" not in said:
-            raise MnemaError(f"the tour's write was not refused; the hook said: {said!r}")
-        command = f"echo {shlex.quote(self._tidy(payload))} | mnema-hook {host.name}"
+        reply = self._run(["mnema.hook", host.name], stdin=payload)
+        if "ADR-1" not in reply:
+            raise MnemaError(f"the tour's write was not refused; the hook said: {reply!r}")
+        command = f"echo {shlex.quote(self._without_folder(payload))} | mnema-hook {host.name}"
         title = f"The agent tries to write {TARGET}. {host.title} asks the hook first."
-        yield Scene(title, command, json.dumps(json.loads(said), indent=2))
+        yield Scene(title, command, json.dumps(json.loads(reply), indent=2))
 
     def mnema(self, title: str, command: str, expect: int = 0) -> Scene:
+        """Run a command of mnema's, which must exit with the code `expect`."""
         return Scene(title, f"mnema {command}", self._run(["mnema", *shlex.split(command)], expect))
 
-    def _run(self, module: list[str], expect: int, stdin: str = "") -> str:
+    def _run(self, module: list[str], expect: int = 0, stdin: str = "") -> str:
         done = subprocess.run(
             [sys.executable, "-P", "-m", *module],
             input=stdin,
@@ -90,7 +90,7 @@ class Stage:
         )
         if done.returncode != expect:
             raise MnemaError(f"the tour's step {module} exited {done.returncode}: {done.stdout}")
-        return self._tidy(done.stdout.rstrip())
+        return self._without_folder(done.stdout.rstrip())
 
-    def _tidy(self, said: str) -> str:
-        return said.replace(str(self.folder), "")
+    def _without_folder(self, output: str) -> str:
+        return output.replace(str(self.folder), "")

@@ -1,0 +1,109 @@
+"""The doctor's checks of each host, from its settings file to a refusal by the command in it."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+
+from mnema.plugin import Host, Site
+from mnema.sdk import DRY_RUN, MnemaError, Project, last_run, launcher, places, rules, text
+from mnema.sdk.checks import Finding
+from mnema_features.hosts import installs, instructions, settings
+
+DRY_RUN_SECONDS = 20
+
+
+def instruction_blocks(project: Project) -> Iterator[Finding]:
+    """Warn of instruction files whose block is missing or stale."""
+    for file in instructions.outdated(project):
+        message = f"the block in {file.path} is {file.state}"
+        yield Finding("warn", message, "mnema instructions", code="instructions", about="record")
+
+
+def hosts(project: Project) -> Iterator[Finding]:
+    """Check each host that has mnema installed, and warn of those on this machine that do not."""
+    missing, anywhere = partial(Finding, "warn", code="installed"), False
+    for host in project.registry.all_hosts():
+        if scopes := installs.installed_scopes(project, host):
+            anywhere = True
+            yield from _installed_host(project, host, scopes)
+        elif installs.is_present(host):
+            fix = _install(host, "user" if host.scope == "user" else None)
+            yield missing("on this machine, without mnema", fix, about=host.name)
+    if not anywhere:
+        yield missing("no host has mnema installed", "mnema host list", about="machine")
+
+
+def _installed_host(project: Project, host: Host, scopes: list[str]) -> Iterator[Finding]:
+    finding, intact = partial(Finding, about=host.name), True
+    sites = [installs.site_of(project, host, scope) for scope in scopes]
+    for site in sites:
+        if problem := _settings_problem(host, site):
+            intact = False
+            yield finding("fail", problem, _install(host, site.scope), code="installed")
+        else:
+            message = f"installed ({site.scope} scope; {installs.evidence(host)})"
+            yield finding("ok", message, code="installed")
+        if untrusted := host.untrusted(site, project.root):
+            why, _, fix = untrusted.partition(". ")
+            yield finding("fail" if fix else "warn", why, fix or host.trust, code="trusted")
+        elif untrusted is not None:
+            yield finding("ok", "trusted", code="trusted")
+    if host.scope == "user" and "user" not in scopes:
+        message = "started in a subfolder, it skips project settings; user scope is recommended"
+        yield finding("warn", message, _install(host, "user"), code="scope")
+    reinstall = _install(host, scopes[0])
+    folders = os.pathsep.join([places.home("bin"), *os.get_exec_path()])
+    if not (program := shutil.which(launcher.HOOK, path=folders)):
+        message = f"{launcher.HOOK} cannot be found, so nothing is guarded"
+        yield finding("fail", message, reinstall, code="command")
+        return
+    yield finding("ok", f"finds {os.path.realpath(program)}", code="command")
+    if project.exists and host.example(".", project.root):
+        # Changed entries are not run, which keeps a repository's files from running code here.
+        if intact and _refuses_dry_run(project, host, sites[0]):
+            yield finding("ok", "a dry run of a guarded write was refused", code="dry-run")
+        elif intact:
+            message = "a dry run of a guarded write was not refused"
+            yield finding("fail", message, reinstall, code="dry-run")
+        yield _last_fired(project, host)
+
+
+def _install(host: Host, scope: str | None) -> str:
+    return f"mnema host install {host.name}" + (f" --scope {scope}" if scope else "")
+
+
+def _settings_problem(host: Host, site: Site) -> str:
+    try:
+        stale = [edit.path for edit in settings.put(site, host.settings(site)) if edit.changes]
+    except MnemaError as error:
+        return str(error)
+    return f"mnema's entries are missing or changed in {', '.join(stale)}" if stale else ""
+
+
+def _refuses_dry_run(project: Project, host: Host, site: Site) -> bool:
+    guarded = (rule.address for rule in rules.every(project) if rule.verdict == "refuse")
+    payload = json.dumps(host.example(next(guarded, f"{places.FOLDER}/probe"), project.root))
+    try:
+        done = subprocess.run(
+            ["sh", "-c", site.hook],
+            input=payload.encode(),
+            cwd=project.root,
+            env={**os.environ, DRY_RUN: "1"},
+            capture_output=True,
+            timeout=DRY_RUN_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return b"mnema refused" in done.stdout
+
+
+def _last_fired(project: Project, host: Host) -> Finding:
+    if not (times := last_run.times(project.root, host.name)):
+        fix = f"start {host.title} in the project, then run this again"
+        return Finding("warn", "no hook has ever fired here", fix, code="fired", about=host.name)
+    newest_first = sorted(times, key=lambda moment: -times[moment])
+    fired = ", ".join(f"{moment} {text.ago(times[moment])}" for moment in newest_first)
+    return Finding("ok", f"last fired: {fired}", code="fired", about=host.name)

@@ -1,0 +1,178 @@
+"""Installing mnema into a host, taking it out again, and listing where it is."""
+
+import os
+import shutil
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from mnema.plugin import Host, Setting, Site
+from mnema.sdk import MnemaError, Project, errors, files, launcher, places
+from mnema_features.hosts import origin, receipts, settings
+from mnema_features.hosts.file_edit import FileEdit, add_lines
+
+SCOPES = ("project", "user")
+UNMEASURED = "documented, not measured"
+
+
+@frozen
+class HostChange:
+    """The files that an install or a removal changed. `trust` is what the person must still do."""
+
+    host: str
+    scope: str
+    files: list[str]
+    trust: str = ""
+    notes: Sequence[str] = ()
+
+
+@frozen
+class HostState:
+    """Whether a host is on this machine, and the scopes that mnema is installed in."""
+
+    name: str
+    title: str
+    present: bool
+    installed: list[str]
+    evidence: str
+
+
+@frozen
+class Hosts:
+    """The hosts that have an adapter here, those whose package is `absent`, and broken plugins."""
+
+    hosts: list[HostState]
+    absent: list[str]
+    broken: dict[str, str]
+
+
+def find(project: Project, name: str) -> Host:
+    """A host by name. If its package is missing, the error says how to add it."""
+    if name in _absent(project):
+        command = origin.install_command(name)
+        raise MnemaError(f"the package for {name} is not installed. To add it: {command}")
+    return project.registry.host(name)
+
+
+def install(
+    project: Project, name: str, scope: str | None = None, dry_run: bool = False
+) -> HostChange:
+    """Add mnema to a host's settings. If any file is unfit, raises having written nothing."""
+    host = find(project, name)
+    site = site_of(project, host, scope)
+    if not (wanted := host.settings(site)):
+        raise MnemaError(f"{host.title} has no {site.scope} settings; use --scope {host.scope}")
+    edits = settings.put(site, wanted)
+    if project.git and site.scope == "project":
+        local = {os.path.join(site.root, setting.file) for setting in wanted if setting.local}
+        paths = [os.path.relpath(path, project.git.top).replace(os.sep, "/") for path in local]
+        edits.append(add_lines(_exclude_file(project.git), sorted(f"/{path}" for path in paths)))
+    edits = [edit for edit in edits if edit.changes]
+    notes = _install_notes(host, site, wanted)
+    if not dry_run:
+        launcher.link()
+        for edit in edits:
+            edit.apply()
+            receipts.save(name, edit)
+    written = [edit.path for edit in edits]
+    return HostChange(host=name, scope=site.scope, files=written, trust=host.trust, notes=notes)
+
+
+def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
+    """Take mnema out of a host's settings, but for entries that another host still uses."""
+    host = find(project, name)
+    site = site_of(project, host, scope)
+    gone, shared = [], set()
+    for other in project.registry.all_hosts():
+        if other.name == name or site.scope not in installed_scopes(project, other):
+            gone.append(other.name)
+        else:
+            shared |= set(map(_place, other.settings(site_of(project, other, site.scope))))
+    own = [setting for setting in host.settings(site) if _place(setting) not in shared]
+    edits = settings.drop(site, own)
+    if project.git and site.scope == "project":
+        # Only a receipt shows that a line in this file is ours.
+        content = files.read(path := _exclude_file(project.git))
+        edits.append(FileEdit(path, content, content))
+    edits = [receipts.redeem(name, edit, gone) for edit in edits]
+    edits = [edit for edit in edits if edit.changes]
+    for edit in edits:
+        edit.apply()
+    return HostChange(name, site.scope, [edit.path for edit in edits])
+
+
+def listing(project: Project) -> Hosts:
+    """The state of every host."""
+    states = [
+        HostState(
+            name=host.name,
+            title=host.title,
+            present=is_present(host),
+            installed=installed_scopes(project, host),
+            evidence=evidence(host),
+        )
+        for host in project.registry.all_hosts()
+    ]
+    return Hosts(states, _absent(project), project.registry.broken)
+
+
+def evidence(host: Host) -> str:
+    """How we know that the adapter works, in words."""
+    return f"measured on {host.measured}" if host.measured else UNMEASURED
+
+
+def is_present(host: Host) -> bool:
+    """Whether the host's program is on this machine."""
+    return bool(host.program and shutil.which(host.program))
+
+
+def installed_scopes(project: Project, host: Host) -> list[str]:
+    """The scopes whose files hold this host's entries."""
+    sites = [site_of(project, host, scope) for scope in SCOPES if project.exists or scope == "user"]
+    return [site.scope for site in sites if settings.are_installed(site, host.settings(site))]
+
+
+def default_scope(project: Project, host: Host) -> str:
+    """The project, unless the host has no project settings."""
+    probe = Site("project", project.root, launcher.hook(host.name), launcher.SERVER)
+    return "project" if host.settings(probe) else "user"
+
+
+def site_of(project: Project, host: Host, scope: str | None) -> Site:
+    """Where a host's settings go in a scope, or in its default scope."""
+    scope = scope or default_scope(project, host)
+    if scope == "project" and not project.exists:
+        raise errors.NoProjectError(project.root)
+    root = project.root if scope == "project" else os.path.expanduser("~")
+    return Site(scope, root, launcher.hook(host.name), launcher.SERVER)
+
+
+def _absent(project: Project) -> list[str]:
+    known = {*project.registry.hosts, *project.registry.broken}
+    return [name for name in origin.extras() if name not in known]
+
+
+def _install_notes(host: Host, site: Site, wanted: Sequence[Setting]) -> list[str]:
+    notes = [] if host.measured else [f"{host.title} is {UNMEASURED}."]
+    if host.channels and "refusal" not in host.channels:
+        notes.append("It gets the server only, so no rule stops a write there.")
+    if host.scope == "user" and site.scope != "user":
+        notes.append(
+            f"Started in a subfolder, {host.title} skips project settings, so user scope is "
+            f"recommended: mnema host install {host.name} --scope user"
+        )
+    return notes + [
+        f"It takes the place of another server called mnema in {setting.file}."
+        for setting in wanted
+        if isinstance(setting.value, dict) and not setting.listed
+        for server in settings.entries(site, setting)
+        if server.get("command") != setting.value.get("command")
+    ]
+
+
+def _place(setting: Setting) -> tuple[str, ...]:
+    return setting.file, *setting.keys
+
+
+def _exclude_file(git: places.Checkout) -> str:
+    return os.path.join(git.common, "info", "exclude")

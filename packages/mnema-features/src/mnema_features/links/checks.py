@@ -1,0 +1,21 @@
+"""The doctor's check for addresses that match nothing."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from mnema.sdk import Project, listing, rules
+from mnema.sdk.checks import Finding
+from mnema_features.links.permissions import command
+
+MAX_LISTED = 20
+
+
+def unmatched_addresses(project: Project) -> Iterator[Finding]:
+    """Warn of the project's own rules whose address has nothing at it, as after a rename."""
+    own = [rule for rule in rules.every(project) if not rule.item.origin] if project.exists else []
+    unmatched = (rule for rule in own if not any(listing.matching(project, rule.address)))
+    for rule in islice(unmatched, MAX_LISTED):
+        message = f"{rule.item.label} has the address {rule.address}, which matches nothing"
+        unlink = command("unlink", rule.item, rule.address, rule.rel)
+        fix = f"link the new path, then {unlink} --reason WHY"
+        yield Finding("warn", message, fix, code="address", about="record", item=rule.item)

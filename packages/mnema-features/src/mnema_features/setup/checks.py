@@ -1,0 +1,71 @@
+"""The doctor's checks that there is a record, that git shares it, and that nothing rewrites it."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from mnema.sdk import Project, files, git, places, text
+from mnema.sdk.checks import Finding
+from mnema_features.setup import init, status
+
+SHARED = [f"{places.FOLDER}/{glob}" for glob in ("keys/*.pub", "tails/*.jsonl", "tails/*.json")]
+
+
+class Formatter(NamedTuple):
+    """How to keep a formatter away. With `words`, it rewrites JSON only if its file has one."""
+
+    fix: str
+    words: tuple[str, ...] = ()
+
+
+FORMATTERS = {
+    "biome.json": Formatter('add "!.mnema" to files.includes'),
+    "biome.jsonc": Formatter('add "!.mnema" to files.includes'),
+    "dprint.json": Formatter('add ".mnema" to excludes'),
+    ".dprint.json": Formatter('add ".mnema" to excludes'),
+    "deno.json": Formatter('add ".mnema" to fmt.exclude', ("fmt",)),
+    "treefmt.toml": Formatter('add ".mnema/**" to excludes', ("json",)),
+    ".pre-commit-config.yaml": Formatter(
+        r"add exclude: ^\.mnema/", ("pretty-format-json", "biome", "prettier")
+    ),
+}
+
+
+def sharing(project: Project) -> Iterator[Finding]:
+    """Report the first thing that keeps the record from reaching the team."""
+    finding, root = partial(Finding, code="git", about="record"), project.root
+    if not project.exists:
+        yield finding("fail", f"no record at or above {root}", "mnema init", code="project")
+    elif not project.git:
+        yield finding("warn", "not in a git repository, so nothing is shared", "git init")
+    elif git.run(root, "--no-literal-pathspecs", "ls-files", "-oi", "--exclude-standard", *SHARED):
+        fix = "`git check-ignore -v .mnema/keys/* .mnema/tails/*/*` names the line to take out"
+        yield finding("fail", "git ignores files of the record", fix)
+    elif b"lfs" in git.run(root, "check-attr", "filter", *SHARED):
+        fix = f"add the line `* -filter` to {places.FOLDER}/.gitattributes"
+        yield finding("fail", "git LFS would store the record, out of `mnema ci`'s sight", fix)
+    elif waiting := status.count_uncommitted(project):
+        message = f"{text.count(waiting, 'event')} uncommitted"
+        yield finding("warn", message, "git add .mnema && git commit", code="uncommitted")
+
+
+def formatters(project: Project) -> Iterator[Finding]:
+    """Warn of tools that could rewrite the record's signed bytes."""
+    if not project.exists:
+        return
+
+    def read(name: str) -> str:
+        return files.read_text(os.path.join(project.root, name)) or ""
+
+    warning = partial(Finding, "warn", code="formatter", about="record")
+    if "-text" not in read(f"{places.FOLDER}/.gitattributes"):
+        yield warning("git may convert the record's line ends", "mnema init -y")
+    uses_prettier = init.configures_prettier(project.root) or '"prettier"' in read("package.json")
+    if uses_prettier and places.FOLDER not in read(".prettierignore"):
+        yield warning("prettier may reach .mnema", "add .mnema/ to .prettierignore")
+    for name, formatter in FORMATTERS.items():
+        config = read(name)
+        rewrites_json = not formatter.words or any(word in config for word in formatter.words)
+        if config and rewrites_json and places.FOLDER not in config:
+            yield warning(f"the formatter in {name} reaches .mnema", f"in {name}, {formatter.fix}")
