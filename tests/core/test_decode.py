@@ -32,6 +32,13 @@ def test_unicode_with_a_byte_order_mark(encoding, guess):
 
 
 @pytest.mark.parametrize("guess", [False, True])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_mostly_latin_utf16_needs_no_byte_order_mark(encoding, guess):
+    for text in [*WESTERN, "Ø", "The reason: 理由 🎉"]:
+        assert decode(text.encode(encoding), "it", guess) == text
+
+
+@pytest.mark.parametrize("guess", [False, True])
 def test_utf8_need_not_look_like_prose(guess):
     for text in WESTERN + OTHER:
         assert decode(text.encode(), "it", guess) == text
@@ -61,9 +68,20 @@ def test_line_ends_become_lf():
         b"a stray\0",
         b"\xef\xbb\xbfcaf\xe9",
         b"\xff\xfe\x06t1",
-        "Why not.".encode("utf-16-le"),
+        "Why not.".encode("utf-32-le"),
+        "Why\0not.".encode("utf-16-le"),
+        bytes(64),
     ],
-    ids=["image", "no encoding", "NUL", "damaged UTF-8", "cut UTF-16", "unmarked UTF-16"],
+    ids=[
+        "image",
+        "junk",
+        "NUL",
+        "bad UTF-8",
+        "cut UTF-16",
+        "bare UTF-32",
+        "NUL in UTF-16",
+        "zeros",
+    ],
 )
 def test_other_bytes_are_refused(data):
     with pytest.raises(MnemaError, match=r"^a\.md is not UTF-8 or UTF-16 text; save it as UTF-8"):

@@ -8,13 +8,17 @@ GARBLED_MARKS = ("ï»¿", "ÿþ", "þÿ")
 
 
 def decode(data: bytes, name: str, guess: bool = False) -> str:
-    """The text of a file in UTF-8, or in UTF-16 or UTF-32 with a byte order mark, with LF ends.
+    """The text of a file in UTF-8, UTF-16, or UTF-32 with a byte order mark, with LF ends.
 
     `guess` allows Windows-1252 too, which nearly any bytes pass for. `name` is for the error.
     """
     from charset_normalizer import from_bytes
 
     encodings = [*UNICODE, "cp1252"] if guess else UNICODE
+    if data.count(0) > len(data) // 4:
+        # Only UTF-16 and UTF-32 text holds NUL bytes. The library would take them for UTF-8.
+        unmarked = "utf_16_le" if data[1::2].count(0) > data[::2].count(0) else "utf_16_be"
+        encodings = ["utf_16", "utf_32", unmarked]
     # An empty sample turns off the scoring of how much the text looks like prose, by which short
     # or symbol-heavy UTF-8 loses to other encodings. A charset that the text names is ignored.
     match = from_bytes(
