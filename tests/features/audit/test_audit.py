@@ -34,7 +34,7 @@ def test_refs_follow_direction_and_depth_through_a_loop(repo, record):
 
 
 def test_refs_stop_at_their_bound(repo, record, monkeypatch):
-    monkeypatch.setattr(refs, "MOST", 2)
+    monkeypatch.setattr(refs, "MAX_EDGES", 2)
     ana = record.tail()
     ana.decide("a")
     for path in "xyz":

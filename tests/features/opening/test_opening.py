@@ -6,7 +6,7 @@ from mnema.project.actor import Actor
 from mnema.project.project import Project
 from mnema.project.transaction import Transaction
 from mnema.sdk import installed_plugins
-from mnema_features.decisions import decisions
+from mnema_features.decisions import drafts
 from workshop import said
 
 
@@ -32,10 +32,8 @@ def test_opening_is_cut_at_whole_items_with_a_count(guarded):
         Transaction(project, Actor()) as transaction,
     ):
         for number in range(150):
-            item = decisions.draft(
-                transaction, "public", f"Rule {number} " + "é" * 100, "Why.", None
-            )
-            decisions.step(transaction, item, "accept", "Agreed.")
+            item = drafts.draft(transaction, "public", f"Rule {number} " + "é" * 100, "Why.", None)
+            drafts.step(transaction, item, "accept", "Agreed.")
     text = said(guarded.hook("session-start-startup")).text
     *_, item, count = text.splitlines()
     assert len(text.encode()) <= 9_500

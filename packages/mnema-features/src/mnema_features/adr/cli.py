@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from mnema.sdk import MnemaError, cli, text
+from mnema_features.adr import permissions
 
 if TYPE_CHECKING:
-    from mnema_features.adr.importing import Imported
+    from mnema_features.adr.report import Imported
 
 
 @click.command("import")
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 @click.option("--accept", metavar="NOTE", help="Apply each file's own status.")
 @cli.scope("public")
 @cli.writes
-def bring_in(
+@cli.person_only(permissions.import_command)
+def import_adrs(
     paths: tuple[str, ...],
     dry_run: bool,
     accept: str | None,
@@ -30,15 +32,7 @@ def bring_in(
     """Import ADR folders, or the bullet rules of an AGENTS.md."""
     from mnema_features.adr import importing
 
-    result = importing.run(
-        cli.project(),
-        cli.actor(which),
-        paths,
-        accept=accept,
-        dry_run=dry_run,
-        scope=scope,
-        cwd=os.getcwd(),
-    )
+    result = importing.import_adrs(cli.project(), cli.actor(which), paths, accept, dry_run, scope)
     cli.emit(result, as_json, lambda found: _imported(found, accept is not None))
 
 
@@ -49,6 +43,7 @@ def bring_in(
 @click.option("--out", metavar="DIR", help="The folder for MADR.  [default: docs/decisions]")
 @cli.scope("public", "The tree to export.")
 @cli.as_json
+@cli.person_only(permissions.export_command)
 def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
     """Write the decisions as MADR files, or print them as JSON."""
     from mnema_features.adr import exporting
@@ -58,14 +53,14 @@ def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
             raise MnemaError("JSON goes to standard output; drop --out, and redirect it")
         cli.emit(exporting.as_data(cli.project(), scope), True, lambda _: ())
         return
-    done = exporting.as_madr(cli.project(), cli.actor(), out, scope, os.getcwd())
+    done = exporting.as_madr(cli.project(), out, scope, os.getcwd())
     said = f"Exported {text.count(len(done.files), 'decision')} to {text.line(done.folder)}"
     cli.emit(done, as_json, lambda _: [said])
 
 
 def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
-    rows = cli.table((e.action, e.label or "", e.state or "", e.path) for e in result.files)
-    for row, file in zip(rows, result.files, strict=True):
+    rows = [(file.action, file.label or "", file.state or "", file.path) for file in result.files]
+    for row, file in zip(cli.table(rows), result.files, strict=True):
         yield row
         if file.title:
             by = file.superseded_by and f"replaced by {file.superseded_by}"
@@ -75,9 +70,10 @@ def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
         yield from (f"    {text.line(note)}" for note in file.notes)
     counts = Counter(file.action for file in result.files)
     total = ", ".join(f"{count:,} {action}" for action, count in counts.items())
-    yield cli.Heading(f"{total}." + " This was a dry run: nothing was written." * result.dry_run)
+    unwritten = " This was a dry run: nothing was written." if result.dry_run else ""
+    yield cli.Heading(f"{total}.{unwritten}")
     waiting = [file for file in result.files if file.state == "proposed"]
-    if not accepting and any(e.status not in (None, "proposed", "unknown") for e in waiting):
+    if not accepting and any(file.status not in (None, "proposed", "unknown") for file in waiting):
         yield "To apply each file's own status, run this again with --accept NOTE"
     elif waiting:
         yield "What is proposed binds once accepted: mnema decision move accept ID... --note WHY"

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-CLAIMS_DATE = "claims-date"
-
 
 class Document(NamedTuple):
     """A decision read from a file.

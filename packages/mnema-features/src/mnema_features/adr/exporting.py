@@ -3,68 +3,80 @@
 import os
 import re
 from collections import Counter, defaultdict
-from typing import Any, NamedTuple
 
-from mnema.sdk import WITHHELD, Actor, Item, MnemaError, Project, files, lookup, short, text_checks
-from mnema_features.adr import front, madr, sources, words
-from mnema_features.adr.document import CLAIMS_DATE
+from attrs import field, frozen
+
+from mnema.sdk import WITHHELD, Item, MnemaError, Project, files, lookup, short, text_checks
+from mnema.sdk.results import INLINE
+from mnema_features.adr import CLAIMS_DATE, front, madr, sources, words
 
 FOLDER = "docs/decisions"
-FIELDS = (
-    "id adr title alternatives state in_force superseded_by at who which valid_from valid_until"
-)
 
 
-class Exported(NamedTuple):
+@frozen
+class ExportedLink:
+    """A link from a decision, whoever made it."""
+
+    rel: str
+    target: str
+
+
+@frozen
+class ExportedDecision:
+    """A decision and its links. Its JSON has the decision's own fields at the top."""
+
+    item: Item = field(metadata=INLINE)
+    links: list[ExportedLink]
+
+
+@frozen
+class ExportedTree:
+    """One tree's decisions, by number."""
+
+    scope: str
+    decisions: list[ExportedDecision]
+
+
+@frozen
+class ExportedFiles:
+    """The MADR files that were written."""
+
     folder: str
     files: list[str]
 
 
-def as_data(project: Project, scope: str = "public") -> dict[str, Any]:
-    items = _decisions(project, scope)
-    links: defaultdict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+def as_data(project: Project, scope: str) -> ExportedTree:
+    """A tree's decisions, for `--format json`."""
+    items, links = _decisions(project, scope), defaultdict(list)
     for link in project.tree(scope).links():
-        links[link.subject][link.rel, link.target] = None
-    listed = [
-        {
-            **{name: getattr(item, name) for name in FIELDS.split()},
-            "rationale": item.body,
-            "flags": item.flags.split(),
-            "links": [{"rel": rel, "target": target} for rel, target in links[item.id]],
-        }
-        for item in items
-    ]
-    return {"scope": scope, "decisions": listed}
+        links[link.subject].append(ExportedLink(link.rel, link.target))
+    listed = [ExportedDecision(item, list(dict.fromkeys(links[item.id]))) for item in items]
+    return ExportedTree(scope, listed)
 
 
-def as_madr(project: Project, actor: Actor, out: str | None, scope: str, cwd: str) -> Exported:
+def as_madr(project: Project, out: str | None, scope: str, cwd: str) -> ExportedFiles:
     """Write a file for each decision. Only an earlier export of the same one is overwritten."""
-    if scope != "public":
-        command = f"mnema export --format madr --scope {scope}"
-        actor.must_be_person(f"Copying the {scope} tree into files", command)
-        if not out:
-            raise MnemaError(f"git would share {FOLDER}; name a folder for these with --out")
+    if scope != "public" and not out:
+        raise MnemaError(f"git would share {FOLDER}; name a folder for these with --out")
     out = out or FOLDER
     items = _decisions(project, scope)
-    claimed = {e.subject: e.target for e in project.tree(scope).links(rel=CLAIMS_DATE)}
-    folder, names = os.path.realpath(os.path.join(cwd, out)), _names(items)
-    paths = [os.path.join(folder, names[item.id]) for item in items]
+    dates = {link.subject: link.target for link in project.tree(scope).links(rel=CLAIMS_DATE)}
+    folder, names = os.path.realpath(os.path.join(cwd, out)), _file_names(items)
+    paths = {item: os.path.join(folder, names[item.id]) for item in items}
     try:
-        for item, path in zip(items, paths, strict=True):
-            if os.path.lexists(path) and not _exports(path, item):
+        for item, path in paths.items():
+            if os.path.lexists(path) and not _is_export_of(path, item):
                 raise MnemaError(
                     f"{sources.shown(path, cwd)} is not an unedited export of {item.label}; "
                     "nothing was written, so delete it or name another folder with --out"
                 )
-        for item, path in zip(items, paths, strict=True):
-            date, successor = (
-                claimed.get(item.id, item.at[:10]),
-                names.get(item.superseded_by or ""),
-            )
+        for item, path in paths.items():
+            date, successor = dates.get(item.id, item.at[:10]), names.get(item.superseded_by or "")
             files.replace(path, madr.write(item, date, successor).encode())
     except OSError as error:
         raise MnemaError(f"cannot write to {out}: {error.strerror}; name another --out") from None
-    return Exported(sources.shown(folder, cwd), [sources.shown(path, cwd) for path in paths])
+    written = [sources.shown(path, cwd) for path in paths.values()]
+    return ExportedFiles(sources.shown(folder, cwd), written)
 
 
 def _decisions(project: Project, scope: str) -> list[Item]:
@@ -73,23 +85,24 @@ def _decisions(project: Project, scope: str) -> list[Item]:
     return project.tree(scope).items(kind="decision", order="number")
 
 
-def _names(items: list[Item]) -> dict[str, str]:
-    def stem(item: Item) -> str:
+def _file_names(items: list[Item]) -> dict[str, str]:
+    """Each decision's file name, by its id. Two that would share one get their short ids too."""
+    stems = {}
+    for item in items:
         label = lookup.LABEL.fullmatch(item.adr or "")
-        return f"{int(label[2]) if label else 0:04}-{_slug(item.title) or 'untitled'}"
-
-    times = Counter(map(stem, items))
+        stems[item.id] = f"{int(label[2]) if label else 0:04}-{_slug(item.title) or 'untitled'}"
+    times = Counter(stems.values())
     return {
-        item.id: stem(item) + f"-{_slug(short(item.id))}" * (times[stem(item)] > 1) + ".md"
-        for item in items
+        id: f"{stem}-{_slug(short(id))}.md" if times[stem] > 1 else f"{stem}.md"
+        for id, stem in stems.items()
     }
 
 
-def _slug(said: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", words.fold(said[:200])))[:60].strip("-")
+def _slug(title: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", words.fold(title[:200])))[:60].strip("-")
 
 
-def _exports(path: str, item: Item) -> bool:
+def _is_export_of(path: str, item: Item) -> bool:
     if os.path.islink(path) or not os.path.isfile(path):
         return False
     with open(path, "rb") as file:

@@ -17,48 +17,57 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
     names = {link.subject: link.target for link in tree.links(rel=rels.IMPORTED)}
 
     def pair(
-        held: Callable[[Item], Hashable], read: Callable[[Source, Document], Hashable]
+        of_item: Callable[[Item], Hashable], of_source: Callable[[Source, Document], Hashable]
     ) -> None:
+        """Match the sources and the decisions that are left, where these two keys agree."""
         by_key = defaultdict(list)
         for item in free.values():
-            by_key[held(item)].append(item)
+            by_key[of_item(item)].append(item)
         for source in sources:
             if source.document and not source.item:
-                key = read(source, source.document)
+                key = of_source(source, source.document)
                 if key is not None and by_key[key]:
                     source.item = free.pop(by_key[key].pop(0).id)
-                    same = _held(source.item) == said(source.document)
+                    same = _item_key(source.item) == text_key(source.document)
                     source.action = "unchanged" if same else "changed"
 
-    def moved(item: Item) -> str | None:
+    def vanished_file(item: Item) -> str | None:
         name = names.get(item.id)
         gone = name and not os.path.lexists(os.path.join(project.root, name))
         return os.path.basename(name) if name and gone else None
 
+    # From the surest sign to the weakest: the id, path and text, text, path, and a moved file.
     pair(lambda item: item.id, lambda _, document: document.origin)
-    pair(lambda item: (names.get(item.id), _held(item)), lambda s, d: (s.name, said(d)))
-    pair(_held, lambda _, document: said(document))
-    # One instructions file holds many rules, so its name identifies none of them.
     pair(
-        lambda item: names.get(item.id), lambda s, d: None if bullets.rule(d.rationale) else s.name
+        lambda item: (names.get(item.id), _item_key(item)),
+        lambda source, document: (source.name, text_key(document)),
+    )
+    pair(_item_key, lambda _, document: text_key(document))
+    pair(
+        lambda item: names.get(item.id),
+        # One instructions file holds many rules, so its name identifies none of them.
+        lambda source, document: None if bullets.rule(document.rationale) else source.name,
     )
     pair(
-        lambda item: (moved(item), item.title),
+        lambda item: (vanished_file(item), item.title),
         lambda source, document: (os.path.basename(source.name), document.title),
     )
-    return [_earlier(project, item, names[id]) for id, item in free.items() if id in names]
+    return [_as_source(project, item, names[id]) for id, item in free.items() if id in names]
 
 
-def said(document: Document) -> Hashable:
-    return bullets.rule(document.rationale) or document[:3]
+def text_key(document: Document) -> Hashable:
+    """What two documents that say the same have in common."""
+    whole = document.title, document.rationale, document.alternatives
+    return bullets.rule(document.rationale) or whole
 
 
-def _held(item: Item) -> Hashable:
-    return said(Document(item.title, item.body, item.alternatives))
+def _item_key(item: Item) -> Hashable:
+    return text_key(Document(item.title, item.body, item.alternatives))
 
 
-def _earlier(project: Project, item: Item, name: str) -> Source:
+def _as_source(project: Project, item: Item, name: str) -> Source:
+    """A decision from an earlier import, as if its file had been read again."""
     numbered = reading.FILE_NUMBER.match(os.path.basename(name))
     document = Document(item.title, item.body, number=int(numbered[1]) if numbered else None)
     path = os.path.normpath(os.path.join(project.root, name))
-    return Source(path, name, name, document, "unchanged", item)
+    return Source(path, shown=name, name=name, document=document, action="unchanged", item=item)

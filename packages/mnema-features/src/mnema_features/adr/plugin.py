@@ -9,7 +9,7 @@ from mnema_features.adr import CLAIMS_DATE
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
-    register(Command("decision import", f"{__package__}.cli:bring_in"))
+    register(Command("decision import", f"{__package__}.cli:import_adrs"))
     register(Command("export", f"{__package__}.cli:export", "Record", 80))
 
 

@@ -1,15 +1,17 @@
 """Who, and which agent, wrote what."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections import Counter, defaultdict
+
+from attrs import frozen
 
 from mnema.sdk import MnemaError, Project, dates, optional, queries
-from mnema_features.audit.timeline import MOST
+from mnema_features.audit import MAX_RESULTS
 from mnema_features.keys import people
 
 
-class Writer(NamedTuple):
-    """`which` is None for what the person did themselves."""
+@frozen
+class Writer:
+    """What one person wrote through one agent, or in person where `which` is None."""
 
     who: str
     who_name: str | None
@@ -20,36 +22,46 @@ class Writer(NamedTuple):
     kinds: dict[str, int]
 
 
-class Accountability(NamedTuple):
+@frozen
+class Accountability:
+    """The writers, busiest first. `total` counts the events of the omitted ones too."""
+
     total: int
     writers: list[Writer]
     omitted: int
 
 
 def accountability(
-    project: Project,
-    since: str | None = None,
-    until: str | None = None,
-    who: str | None = None,
-    which: str | None = None,
+    project: Project, since: str | None, until: str | None, who: str | None, which: str | None
 ) -> Accountability:
-    """Both ends of the period count. `who` may be the start of an identity."""
-    period = dates.start(since), dates.end(until)
-    if period[0] and period[1] and period[0] > period[1]:
+    """Count each writer's events in a period, both ends included. `who` may start an identity."""
+    start, end = dates.start(since), dates.end(until)
+    if start and end and start > end:
         raise MnemaError("`from` is later than `to`; swap them")
     person = "mnid:" + (optional("identity", who) or "").lower().removeprefix("mnid:")
     which = optional("agent's name", which)
-    kinds: dict[tuple[str, str | None], Counter[str]] = {}
-    times: dict[tuple[str, str | None], list[str]] = {}
+    by_writer = defaultdict(list)
     for tree in project.require().trees():
-        for anchor, agent, kind, number, *span in queries.tallies(tree, *period):
-            if anchor.startswith(person) and which in (None, agent):
-                kinds.setdefault((anchor, agent), Counter())[kind] += number
-                times.setdefault((anchor, agent), []).extend(span)
-    names, writers = people.everyone(project), []
-    for (anchor, agent), own in kinds.items():
-        ends = min(times[anchor, agent]), max(times[anchor, agent])
-        commonest = dict(own.most_common(MOST))
-        writers.append(Writer(anchor, names.get(anchor), agent, own.total(), *ends, commonest))
-    writers.sort(key=lambda each: (-each.events, each.who, each.which or ""))
-    return Accountability(sum(each.events for each in writers), writers[:MOST], len(writers[MOST:]))
+        for tally in queries.tallies(tree, start, end):
+            if tally.who.startswith(person) and which in (None, tally.which):
+                by_writer[tally.who, tally.which].append(tally)
+    names = people.everyone(project)
+    writers = [_writer(tallies, names) for tallies in by_writer.values()]
+    writers.sort(key=lambda writer: (-writer.events, writer.who, writer.which or ""))
+    total = sum(writer.events for writer in writers)
+    return Accountability(total, writers[:MAX_RESULTS], len(writers[MAX_RESULTS:]))
+
+
+def _writer(tallies: list[queries.Tally], names: dict[str, str]) -> Writer:
+    kinds = Counter[str]()
+    for tally in tallies:
+        kinds[tally.kind] += tally.events
+    return Writer(
+        who=tallies[0].who,
+        who_name=names.get(tallies[0].who),
+        which=tallies[0].which,
+        events=kinds.total(),
+        first=min(tally.first for tally in tallies),
+        last=max(tally.last for tally in tallies),
+        kinds=dict(kinds.most_common(MAX_RESULTS)),
+    )

@@ -1,19 +1,25 @@
 """Shapes in the record that deserve a second look. They are not faults."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import Actor, Item, Project, Tree, queries, text
-from mnema_features.work import runs, work
+from mnema.sdk.results import AboutItem
+from mnema_features.work import overview, run_state, runs
 
-LONG_CHAIN = 3
-# Of each pattern, so that a common one cannot crowd out the rest.
-MOST_EACH = 20
+MIN_CHAIN_LENGTH = 3
+# So that a common pattern cannot crowd out the rest.
+MAX_PER_PATTERN = 20
 
+# Items that show a pattern, each with the detail in words.
 Found = Iterator[tuple[Item, str]]
 
 
-class Pattern(NamedTuple):
+@frozen
+class Antipattern(AboutItem):
+    """An entry that shows a pattern."""
+
     pattern: str
     id: str
     label: str
@@ -22,14 +28,18 @@ class Pattern(NamedTuple):
     detail: str
 
 
-class Antipatterns(NamedTuple):
-    findings: list[Pattern]
+@frozen
+class Antipatterns:
+    """The newest findings of each pattern, and how many more there are."""
+
+    findings: list[Antipattern]
     omitted: int
 
 
 def antipatterns(project: Project, actor: Actor) -> Antipatterns:
+    """Look for each pattern in every tree. The actor's current run is no finding."""
     trees, current = project.require().trees(), runs.current(project, actor)
-    shown, omitted = list[Pattern](), 0
+    shown, omitted = [], 0
     for pattern, search in (
         ("reopened-task", _reopened),
         ("supersession-chain", _chains),
@@ -37,31 +47,39 @@ def antipatterns(project: Project, actor: Actor) -> Antipatterns:
         ("divergence", _diverged),
         ("self-accepted", _self_accepted),
     ):
-        found = [pair for tree in trees for pair in search(tree) if pair[0] != current]
-        found.sort(key=lambda pair: (pair[0].at, pair[0].id), reverse=True)
-        omitted += len(found[MOST_EACH:])
-        for item, detail in found[:MOST_EACH]:
-            title = (runs.view(project, item).goal or "") if item.kind == "run" else item.title
-            shown.append(Pattern(pattern, item.id, item.label, title[:200], item.scope, detail))
+        found = {item: detail for tree in trees for item, detail in search(tree) if item != current}
+        newest = sorted(found, key=lambda item: (item.at, item.id), reverse=True)
+        omitted += len(newest[MAX_PER_PATTERN:])
+        shown += [
+            _finding(project, pattern, item, found[item]) for item in newest[:MAX_PER_PATTERN]
+        ]
     return Antipatterns(shown, omitted)
+
+
+def _finding(project: Project, pattern: str, item: Item, detail: str) -> Antipattern:
+    title = run_state.goal(project, item) if item.kind == "run" else item.title
+    return Antipattern(
+        pattern, item.id, item.label, title=title[:200], scope=item.scope, detail=detail, item=item
+    )
 
 
 def _reopened(tree: Tree) -> Found:
     for item in queries.with_event(tree, "task", "task.transitioned", "reopen"):
-        if times := sum(move.payload["action"] == "reopen" for move in work.applied(tree, item.id)):
+        actions = [move.payload["action"] for move in overview.applied_moves(tree, item.id)]
+        if times := actions.count("reopen"):
             yield item, f"reopened {text.count(times, 'time')}"
 
 
 def _chains(tree: Tree) -> Found:
-    replaced: dict[str, list[str]] = {}
-    for old, new in queries.successors(tree).items():
+    successors, replaced = queries.successors(tree), dict[str, list[str]]()
+    for old, new in successors.items():
         replaced.setdefault(new, []).append(old)
     # Each decision has one successor, so a walk back from one that has none meets no loop.
-    for head in replaced.keys() - {old for each in replaced.values() for old in each}:
+    for head in replaced.keys() - successors.keys():
         length, level = 0, [head]
         while level := [old for id in level for old in replaced.get(id, ())]:
             length += 1
-        if length >= LONG_CHAIN and (item := tree.item(head)):
+        if length >= MIN_CHAIN_LENGTH and (item := tree.item(head)):
             yield item, f"ends a chain of {length} supersessions"
 
 
@@ -78,4 +96,4 @@ def _diverged(tree: Tree) -> Found:
 def _self_accepted(tree: Tree) -> Found:
     for item in tree.items(kind="decision"):
         if item.which and item.which == item.accepted_by_agent:
-            yield item, f"written and accepted by agent {text.line(item.which or '', 40)}"
+            yield item, f"written and accepted by agent {text.line(item.which, 40)}"

@@ -1,29 +1,29 @@
-"""`mnema refs` and `audit`."""
+"""`mnema refs` and `mnema audit`."""
 
 import click
 
 from mnema.sdk import cli, text
-from mnema_features.audit import refs as graph
+from mnema_features.audit import refs
 from mnema_features.audit.accountability import Accountability, accountability
 from mnema_features.audit.antipatterns import Antipatterns, antipatterns
 from mnema_features.audit.exposure import Exposure, exposure
 from mnema_features.keys import people
 
 
-@click.command()
+@click.command("refs")
 @click.argument("id")
 @click.option(
     "--direction",
-    type=click.Choice(graph.DIRECTIONS),
+    type=click.Choice(refs.DIRECTIONS),
     default="both",
     show_default=True,
     help="Follow what it points at (out), or what points at it (in).",
 )
 @click.option("--depth", type=int, default=1, show_default=True, help="How many steps.")
 @cli.as_json
-def refs(id: str, direction: str, depth: int, as_json: bool) -> None:
+def show_refs(id: str, direction: str, depth: int, as_json: bool) -> None:
     """Show what an entry points at, and what points at it."""
-    cli.emit(graph.refs(cli.project(), id, direction, depth), as_json, _refs)
+    cli.emit(refs.refs(cli.project(), id, direction, depth), as_json, _refs)
 
 
 @click.group()
@@ -37,56 +37,60 @@ def audit() -> None:
 @click.option("--who", metavar="IDENTITY", help="Only this person; the start of the id will do.")
 @click.option("--which", metavar="AGENT", help="Only this agent.")
 @cli.as_json
-def authors(
+def audit_accountability(
     since: str | None, until: str | None, who: str | None, which: str | None, as_json: bool
 ) -> None:
     """Count what each person and agent wrote."""
-    cli.emit(accountability(cli.project(), since, until, who, which), as_json, _authors)
+    cli.emit(accountability(cli.project(), since, until, who, which), as_json, _accountability)
 
 
 @audit.command("antipatterns")
 @cli.as_json
-def patterns(as_json: bool) -> None:
+def audit_antipatterns(as_json: bool) -> None:
     """List what deserves a second look, such as reopened tasks."""
-    cli.emit(antipatterns(cli.project(), cli.actor()), as_json, _patterns)
+    cli.emit(antipatterns(cli.project(), cli.actor()), as_json, _antipatterns)
 
 
 @audit.command("exposure")
 @cli.as_json
-def exposed(as_json: bool) -> None:
+def audit_exposure(as_json: bool) -> None:
     """Name the entries that hold a credential, without printing it."""
-    cli.emit(exposure(cli.project()), as_json, _exposed)
+    cli.emit(exposure(cli.project()), as_json, _exposure)
 
 
-def _refs(found: graph.Refs) -> list[str]:
+def _refs(found: refs.Refs) -> list[str]:
     names = {node.id: f'{node.label} "{text.line(node.title, 40)}"' for node in found.nodes}
-    rows = [
-        [text.line(each, 100) for each in (names.get(subject, subject), rel, names.get(to, to))]
-        for subject, rel, to, _ in found.edges
-    ]
-    more = [f"Stopped at {graph.MOST} references."] if found.truncated else []
+    rows = []
+    for edge in found.edges:
+        cells = names.get(edge.subject, edge.subject), edge.rel, names.get(edge.target, edge.target)
+        rows.append([text.line(cell, 100) for cell in cells])
+    more = [f"Stopped at {refs.MAX_EDGES} references."] if found.truncated else []
     return cli.table(rows) + more or ["No references."]
 
 
-def _authors(found: Accountability) -> list[str]:
+def _accountability(found: Accountability) -> list[str]:
     lines: list[str] = []
-    for each in found.writers:
-        agent = f"agent {text.line(each.which, 40)}" if each.which else "in person"
-        span = f"{text.count(each.events, 'event')}, {each.first[:10]} to {each.last[:10]}"
-        lines.append(cli.Heading(f"{people.label(each.who, each.who_name)}, {agent}: {span}"))
-        lines += cli.table(((kind, f"{n:,}") for kind, n in each.kinds.items()), "    ")
+    for writer in found.writers:
+        agent = f"agent {text.line(writer.which, 40)}" if writer.which else "in person"
+        span = f"{text.count(writer.events, 'event')}, {writer.first[:10]} to {writer.last[:10]}"
+        lines.append(cli.Heading(f"{people.label(writer.who, writer.who_name)}, {agent}: {span}"))
+        lines += cli.table(((kind, f"{count:,}") for kind, count in writer.kinds.items()), "    ")
     return lines + _more(found.omitted) or ["No event matches."]
 
 
-def _patterns(found: Antipatterns) -> list[str]:
-    rows = [(e.pattern, e.label, text.line(e.title, 50), e.detail) for e in found.findings]
+def _antipatterns(found: Antipatterns) -> list[str]:
+    rows = [
+        (hit.pattern, hit.label, text.line(hit.title, 50), hit.detail) for hit in found.findings
+    ]
     return cli.table(rows) + _more(found.omitted) or ["Nothing stands out."]
 
 
-def _exposed(found: Exposure) -> list[str]:
+def _exposure(found: Exposure) -> list[str]:
     if not found.advice:
         return [f"No credential of a known class in {text.count(found.scanned, 'event')}."]
-    rows = [(e.scope, e.id, e.kind, e.field, e.credential) for e in found.findings]
+    rows = [
+        (leak.scope, leak.id, leak.kind, leak.field, leak.credential) for leak in found.findings
+    ]
     return [*cli.table(rows), *_more(found.omitted), found.advice]
 
 

@@ -1,17 +1,21 @@
 """Credentials that reached the record through another writer. None is ever repeated here."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import Entry, Project, credentials
-from mnema_features.audit.timeline import MOST
+from mnema_features.audit import MAX_RESULTS
 
-WITHHELD = "(withheld)"
 ADVICE = "The record is permanent: revoke each credential where it was issued."
 
 
-class Exposed(NamedTuple):
-    """`credential` is its class, such as "a GitHub token". `id` is the event's subject."""
+@frozen
+class Exposed:
+    """Where a credential is, and its class, such as "a GitHub token". `id` is the event's subject.
+
+    It quotes nothing of a decision, whose rationale could be what holds the credential.
+    """
 
     credential: str
     id: str
@@ -22,7 +26,10 @@ class Exposed(NamedTuple):
     hash: str
 
 
-class Exposure(NamedTuple):
+@frozen
+class Exposure:
+    """The credentials that were found in `scanned` events."""
+
     scanned: int
     findings: list[Exposed]
     omitted: int
@@ -30,36 +37,36 @@ class Exposure(NamedTuple):
 
 
 def exposure(project: Project) -> Exposure:
-    """Retracted and unsigned events are read too, since their text is still in the files."""
+    """Scan every event. Retracted and unsigned ones count, as their text is still in the files."""
     scanned, found = 0, list[Exposed]()
     for tree in project.require().trees():
         for entry in tree.events.find(unsigned=True):
             scanned += 1
-            for field, credential in dict.fromkeys(_held(entry)):
-                names = map(_safe, (entry.subject, entry.kind, field))
-                found.append(Exposed._make((credential, *names, tree.scope, entry.at, entry.hash)))
-    return Exposure(scanned, found[:MOST], len(found[MOST:]), ADVICE if found else None)
+            found += dict.fromkeys(_exposed_in(entry, tree.scope))
+    shown, omitted = found[:MAX_RESULTS], len(found[MAX_RESULTS:])
+    return Exposure(scanned, findings=shown, omitted=omitted, advice=ADVICE if found else None)
 
 
-def _held(entry: Entry) -> Iterator[tuple[str, str]]:
-    envelope = {name: getattr(entry, name) for name in ("kind", "subject", "which", "run")}
-    texts = [*envelope.items(), *_texts("payload", entry.payload)]
-    for field, words in texts:
+def _exposed_in(entry: Entry, scope: str) -> Iterator[Exposed]:
+    envelope = [(name, getattr(entry, name)) for name in ("kind", "subject", "which", "run")]
+    for field, words in [*envelope, *_texts("payload", entry.payload)]:
         if words and (credential := credentials.find(words)):
-            yield field, credential
+            id, kind, field = map(_masked, (entry.subject, entry.kind, field))
+            yield Exposed(credential, id, kind, field, scope=scope, at=entry.at, hash=entry.hash)
 
 
 def _texts(field: str, value: object) -> Iterator[tuple[str, str]]:
+    """Every text in a JSON value, keys included, each with the field that holds it."""
     if isinstance(value, str):
         yield field, value
     elif isinstance(value, list):
-        for each in value:
-            yield from _texts(field, each)
+        for inner in value:
+            yield from _texts(field, inner)
     elif isinstance(value, dict):
-        for key, each in value.items():
+        for key, inner in value.items():
             yield field, key
-            yield from _texts(key, each)
+            yield from _texts(key, inner)
 
 
-def _safe(name: str) -> str:
-    return WITHHELD if credentials.find(name) else name
+def _masked(name: str) -> str:
+    return "(withheld)" if credentials.find(name) else name

@@ -1,19 +1,21 @@
-"""Questions asked of the whole record. Each answer is bounded, and counts what it left out."""
+"""One entry's events, as many as a model should be sent."""
 
-from typing import NamedTuple
+from attrs import frozen
 
 from mnema.sdk import Project, lookup
+from mnema_features.audit import MAX_RESULTS
 from mnema_features.history import history
 
-MOST = 100
 
+@frozen
+class BoundedTimeline(history.Timeline):
+    """An entry's newest events, and how many older ones there are."""
 
-class Timeline(NamedTuple):
-    events: list[history.Event]
     omitted: int
 
 
-def timeline(project: Project, name: str) -> Timeline:
+def timeline(project: Project, name: str) -> BoundedTimeline:
     """An entry's newest events, oldest first."""
-    events = history.timeline(project, lookup.find(project, name).id).events
-    return Timeline(events[-MOST:], len(events[:-MOST]))
+    item = lookup.find(project, name)
+    events = history.events_of(project, item)
+    return BoundedTimeline(events[-MAX_RESULTS:], len(events[:-MAX_RESULTS]), item=item)

@@ -4,10 +4,8 @@ import os
 
 import click
 
-from mnema.sdk import cli, lookup, moves, rels, results, short, wording
+from mnema.sdk import cli, rels, short, wording
 from mnema_features.decisions import decisions, permissions
-
-STATES = moves.states("decision")
 
 
 @click.group()
@@ -69,8 +67,8 @@ def record(
 def move(action: str, ids: tuple[str, ...], note: str, which: str | None, as_json: bool) -> None:
     """Accept or reject proposed decisions."""
     moved = decisions.move(cli.project(), cli.actor(which), action, ids, note)
-    result = {**results.to_data(moved[0]), "moved": moved} if as_json else moved
-    cli.emit(result, as_json, lambda _: [line for each in moved for line in cli.written(each)])
+    lines = [line for result in moved for line in cli.written(result)]
+    cli.emit(decisions.Moved(moved[0], moved), as_json, lambda _: lines)
 
 
 @decision.command()
@@ -85,22 +83,16 @@ def supersede(
 ) -> None:
     """Replace a decision with a newer one."""
     project = cli.project()
-    if carry is None and reason and cli.at_terminal() and not as_json:
-        item, successor = (lookup.find(project, name, "decision") for name in (old, new))
-        if left := decisions.left_behind(project, item, successor):
-            cli.say(
-                *(
-                    f"{item.label} {project.registry.effect(each.rel, each.target)}."
-                    for each in left
-                )
-            )
-            carry = click.confirm("Carry these addresses over to its successor?", default=True)
+    may_ask = carry is None and reason and cli.at_terminal() and not as_json
+    if may_ask and (rules := decisions.rules_to_carry(project, old, new)):
+        cli.say(*rules)
+        carry = click.confirm("Carry these addresses over to its successor?", default=True)
     result = decisions.supersede(project, cli.actor(which), old, new, reason, bool(carry))
     cli.emit(result, as_json, cli.written)
 
 
 @decision.command("list")
-@click.option("--state", type=click.Choice(STATES), help="Only decisions in this state.")
+@click.option("--state", type=click.Choice(decisions.STATES), help="Only decisions in this state.")
 @cli.scope(None, "Only this tree.")
 @cli.as_json
 def listing(state: str | None, scope: str | None, as_json: bool) -> None:
@@ -110,7 +102,7 @@ def listing(state: str | None, scope: str | None, as_json: bool) -> None:
 
 def _listing(found: decisions.Decisions) -> list[str]:
     rows = [
-        (each.label, short(each.id), wording.standing(each).replace(" by a person", ""), each.title)
-        for each in found.decisions
+        (item.label, short(item.id), wording.standing(item).replace(" by a person", ""), item.title)
+        for item in found.decisions
     ]
     return cli.table(rows) or ['No decisions. To record one: mnema decision record "TITLE" "WHY"']

@@ -1,7 +1,8 @@
-"""Decisions: recording one, moving it, and listing them."""
+"""Records, accepts, rejects, supersedes and lists decisions."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+
+from attrs import field, frozen
 
 from mnema.sdk import (
     Actor,
@@ -10,25 +11,35 @@ from mnema.sdk import (
     MnemaError,
     Project,
     Transaction,
-    content,
     errors,
     lookup,
     moves,
-    new_id,
-    optional,
     queries,
     rels,
     wording,
 )
 from mnema.sdk.addresses import addresses
-from mnema.sdk.results import WriteResult
-from mnema_features.decisions import permissions
+from mnema.sdk.results import INLINE, WriteResult
+from mnema_features.decisions import LIVE_STATES, drafts, permissions
 from mnema_features.links import links
 from mnema_features.recall.cues import validity
 
+STATES = moves.states("decision")
 
-class Decisions(NamedTuple):
+
+@frozen
+class Decisions:
+    """A list of decisions, each tree's by number."""
+
     decisions: list[Item]
+
+
+@frozen
+class Moved:
+    """The decisions that one act moved. The first one's fields are also at the top of the JSON."""
+
+    first: WriteResult = field(metadata=INLINE)
+    moved: list[WriteResult]
 
 
 def record(
@@ -38,71 +49,51 @@ def record(
     rationale: str | None,
     alternatives: str | None = None,
     *,
-    paths: Mapping[str, Sequence[str]] | None = None,
+    paths: Mapping[str, Sequence[str]],
     accept: str | None = None,
     valid: tuple[str | None, str | None] = (None, None),
     scope: str = "public",
     cwd: str = ".",
 ) -> WriteResult:
     """Record a decision as proposed. `paths` gives addresses by relation; `accept` is a note."""
-    title = content("title", title)
-    if not any(map(str.isalnum, title)):
-        raise MnemaError("the title has no words; say what was decided")
-    if not rationale:
-        raise MnemaError("a decision needs a rationale beside its title; say why it was made")
-    said = title, content("rationale", rationale), optional("alternatives", alternatives)
+    title, rationale, alternatives = drafts.checked_text(title, rationale, alternatives)
     wanted = [
         (rel, address)
-        for rel, typed in (paths or {}).items()
+        for rel, typed in paths.items()
         for path in typed
         for address in addresses(project, path, cwd)
     ]
     if wanted and scope == "global":
-        raise MnemaError("the global tree holds no addresses; use the public or private scope")
+        raise MnemaError(links.NO_GLOBAL_ADDRESSES)
     dates = validity(*valid)
     project.expect(scope)
     with Transaction(project, actor) as transaction:
-        existing = _same(project, scope, *said)
-        if existing and dates and dates != validity(existing.valid_from, existing.valid_until):
-            raise MnemaError(
-                f"{wording.named(existing)} says the same with other dates; supersede it instead"
-            )
-        item = existing or draft(transaction, scope, *said)
-        for rel, at in () if existing else dates:
-            transaction.link(scope, item.id, rel, at)
+        if same := queries.same_decisions(project.tree(scope), title, rationale, alternatives):
+            item = same[0]
+            if dates and dates != validity(item.valid_from, item.valid_until):
+                raise MnemaError(
+                    f"{wording.named(item)} says the same with other dates; supersede it instead"
+                )
+        else:
+            item = drafts.draft(transaction, scope, title, rationale, alternatives)
+            for rel, date in dates:
+                transaction.link(scope, item.id, rel, date)
         for rel, address in wanted:
             links.add(transaction, item, address, rel, scope)
         if accept is not None and item.state == "proposed":
-            guards = any(rels.is_guard(rel) for rel, _ in wanted)
+            guarding = any(rels.is_guard(rel) for rel, _ in wanted)
             try:
-                item = step(transaction, item, "accept", accept, guards=guards)
+                item = drafts.step(transaction, item, "accept", accept, gains_guard=guarding)
             except errors.PersonOnlyError as error:
                 # Its advice names a label, which the next decision to be recorded would take.
-                raise (
-                    error if existing else errors.PersonOnlyError(permissions.UNACCEPTED)
-                ) from None
-    lead = "Already recorded as" if existing else "Recorded"
-    notes = effects(project, item) + links.missing_path_notes(
-        project, (address for _, address in wanted)
-    )
+                raise error if same else errors.PersonOnlyError(permissions.UNACCEPTED) from None
+    notes = effects(project, item)
+    notes += links.missing_path_notes(project, [address for _, address in wanted])
     if item.state == "proposed":
         notes.append(f"It binds once accepted: mnema decision move accept {item.label} --note WHY")
-    return WriteResult.of(
-        item, f"{lead} {wording.named(item)} ({item.state}, id {item.id})", not existing, notes
-    )
-
-
-def draft(
-    transaction: Transaction, scope: str, title: str, rationale: str, alternatives: str | None
-) -> Item:
-    """Add a new decision and its birth to an act."""
-    tree, id = transaction.project.tree(scope), new_id()
-    number = queries.last_decision_number(tree) + transaction.count(scope, "decision.recorded")
-    adr = f"ADR-{number + 1}"
-    payload = {"title": title, "rationale": rationale, "adr": adr, "alternatives": alternatives}
-    transaction.add(scope, "decision.recorded", id, payload)
-    transaction.add(scope, "decision.transitioned", id, moves.birth("decision"))
-    return Item(id, "decision", "proposed", False, title, rationale, "", "", adr=adr, scope=scope)
+    lead = "Already recorded as" if same else "Recorded"
+    summary = f"{lead} {wording.named(item)} ({item.state}, id {item.id})"
+    return links.write_result(project, item, summary, notes, created=not same)
 
 
 def move(
@@ -113,112 +104,84 @@ def move(
         raise MnemaError(f"a decision has no move {action!r}; use accept, reject or supersede")
     with Transaction(project, actor) as transaction:
         items = dict.fromkeys(lookup.find(project, name, "decision") for name in names)
-        moved = [step(transaction, item, action, note) for item in items]
+        moved = [drafts.step(transaction, item, action, note) for item in items]
+    summaries = {item: f"{item.state.capitalize()} {wording.named(item)}" for item in moved}
     return [
-        WriteResult.of(
-            item, f"{item.state.capitalize()} {wording.named(item)}", notes=effects(project, item)
-        )
-        for item in moved
+        links.write_result(project, item, summaries[item], effects(project, item)) for item in moved
     ]
 
 
 def supersede(
-    project: Project, actor: Actor, old: str, new: str, reason: str | None, carry: bool = False
+    project: Project,
+    actor: Actor,
+    old: str,
+    new: str | None,
+    reason: str | None,
+    carry: bool = False,
 ) -> WriteResult:
     """Replace a decision. With `carry`, the successor takes over its addresses."""
+    if new is None:
+        raise MnemaError("to supersede a decision, name its successor in `by`")
     with Transaction(project, actor) as transaction:
         item, successor = (lookup.find(project, name, "decision") for name in (old, new))
         _check_successor(item, successor)
-        left = left_behind(project, item, successor)
+        left = _left_behind(project, item, successor)
         if not (carry and item.superseded_by == successor.id):
-            item = step(transaction, item, "supersede", reason, by=successor.id)
-        for link in left if carry else ():
-            links.add(transaction, successor, link.target, link.rel, link.scope)
+            item = drafts.step(transaction, item, "supersede", reason, by=successor.id)
+        if carry:
+            for link in left:
+                links.add(transaction, successor, link.target, link.rel, link.scope)
     notes = effects(project, successor) if carry else []
     if left and not carry:
-        notes += [
-            f"{item.label} no longer {project.registry.effect(e.rel, e.target)}." for e in left
-        ]
+        notes += [f"{item.label} no longer {effect}." for effect in _in_words(project, left)]
         again = f"mnema decision supersede {item.label} {successor.label} --carry"
         notes.append(f"To carry its addresses over to {successor.label}: {again}")
     if not successor.in_force:
         notes.append(f"{successor.label} is {successor.state}, and binds only once it is accepted.")
-    return WriteResult.of(
-        item, f"Superseded {wording.named(item)} by {wording.named(successor)}", notes=notes
-    )
+    summary = f"Superseded {wording.named(item)} by {wording.named(successor)}"
+    return links.write_result(project, item, summary, notes)
 
 
-def left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
-    """The addresses of a decision that its successor lacks."""
-    kept = {(link.rel, link.target) for link in project.links(successor.id)}
-    own = {
-        (e.rel, e.target): e
-        for e in project.links(item.id)
-        if e.rel in project.registry.rule_rels()
-    }
-    return [link for key, link in own.items() if key not in kept]
-
-
-def step(
-    transaction: Transaction,
-    item: Item,
-    action: str,
-    proof: str | None,
-    by: str | None = None,
-    guards: bool = False,
-) -> Item:
-    """Add a decision's move to an act, and return the decision as it will then stand."""
-    rule = moves.MOVES["decision"][action]
-    if item.state not in rule.sources:
-        raise MnemaError(
-            f"cannot {action} {wording.named(item)}: it is {item.state}, not {' or '.join(rule.sources)}"
-        )
-    assert rule.needs
-    if proof is None:
-        raise MnemaError(f"to {action} a decision, give a {rule.needs} that says why")
-    if action != "reject":
-        permissions.check_move(transaction.project, transaction.actor, item, action, guards)
-    fields = {rule.needs: content(rule.needs, proof)}
-    payload = {"from": item.state, "to": rule.to, "action": action, "by": by, "fields": fields}
-    transaction.add(item.scope, "decision.transitioned", item.id, payload)
-    return item._replace(state=rule.to, in_force=action == "accept", superseded_by=by)
+def rules_to_carry(project: Project, old: str, new: str) -> list[str]:
+    """The rules that superseding a decision would end, unless they are carried over, in words."""
+    item, successor = (lookup.find(project, name, "decision") for name in (old, new))
+    left = _left_behind(project, item, successor)
+    return [f"{item.label} {effect}." for effect in _in_words(project, left)]
 
 
 def listing(project: Project, state: str | None = None, scope: str | None = None) -> Decisions:
-    if state not in (None, *(known := moves.states("decision"))):
-        raise MnemaError(f"a decision has no state {state!r}; use one of {', '.join(known)}")
-    trees = (project if scope == "global" else project.require()).trees(*filter(None, [scope]))
-    trees += [] if scope else project.inherited()
-    return Decisions(
-        [
-            item
-            for tree in trees
-            for item in tree.items(kind="decision", state=state, order="number")
-        ]
-    )
+    """The decisions of one tree, or of all and the inherited one."""
+    if state not in (None, *STATES):
+        raise MnemaError(f"a decision has no state {state!r}; use one of {', '.join(STATES)}")
+    if scope != "global":
+        project.require()
+    trees = project.trees(scope) if scope else project.trees() + project.inherited()
+    listed = (tree.items(kind="decision", state=state, order="number") for tree in trees)
+    return Decisions([item for items in listed for item in items])
 
 
 def effects(project: Project, item: Item) -> list[str]:
-    if item.state not in ("proposed", "accepted"):
+    """What a decision does, or will do once it is accepted, in sentences."""
+    if item.state not in LIVE_STATES:
         return []
-    own = dict.fromkeys(
-        project.registry.effect(e.rel, e.target)
-        for e in project.links(item.id)
-        if e.rel in project.registry.rule_rels()
-    )
+    rules = links.rule_links(project, item)
+    said = _in_words(project, rules)
     if item.valid_until:
-        own[f"is valid until {item.valid_until[:10]}"] = None
-    return [
-        f"{item.label} {each}{'' if item.state == 'accepted' else ' once accepted'}."
-        for each in own
-    ]
+        said.append(f"is valid until {item.valid_until[:10]}")
+    when = "" if item.state == "accepted" else " once accepted"
+    unenforced = links.unenforced_notes(project, [link.rel for link in rules])
+    return [f"{item.label} {effect}{when}." for effect in said] + unenforced
 
 
-def _same(
-    project: Project, scope: str, title: str, rationale: str, alternatives: str | None
-) -> Item | None:
-    found = queries.same_decisions(project.tree(scope), title, rationale, alternatives)
-    return found[0] if found else None
+def _in_words(project: Project, rules: list[Link]) -> list[str]:
+    return list(dict.fromkeys(project.registry.effect(link.rel, link.target) for link in rules))
+
+
+def _left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
+    """The rules of a decision that its successor lacks."""
+    kept = {(link.rel, link.target) for link in project.links(successor.id)}
+    own = {(link.rel, link.target): link for link in links.rule_links(project, item)}
+    return [link for key, link in own.items() if key not in kept]
 
 
 def _check_successor(item: Item, successor: Item) -> None:
@@ -226,7 +189,7 @@ def _check_successor(item: Item, successor: Item) -> None:
         raise MnemaError("a decision cannot supersede itself; record its successor first")
     if successor.scope != item.scope:
         raise MnemaError(f"the successor of a {item.scope} decision must be {item.scope} too")
-    if successor.state not in ("proposed", "accepted"):
+    if successor.state not in LIVE_STATES:
         raise MnemaError(
             f"{wording.named(successor)} is {successor.state}, so it can replace nothing"
         )

@@ -6,8 +6,6 @@ from mnema.plugin import Command, Relation, Switch, Tool, hookimpl
 from mnema.sdk import rels
 from mnema_features.decisions import AGENT_ACCEPTS
 
-ABOUT = "agents may accept and supersede decisions that guard nothing"
-
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
@@ -16,23 +14,18 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 
 @hookimpl
 def mnema_register_tools(register: Callable[[Tool], None]) -> None:
-    register(
-        Tool(
-            f"{__package__}.tools:record_decision",
-            writes=True,
-            advice="Call record_decision when a lasting choice is made.",
-        )
-    )
+    advice = "Call record_decision when a lasting choice is made."
+    register(Tool(f"{__package__}.tools:record_decision", writes=True, advice=advice))
     register(Tool(f"{__package__}.tools:decision_transition", writes=True))
 
 
 @hookimpl
 def mnema_register_switches(register: Callable[[Switch], None]) -> None:
-    register(Switch(AGENT_ACCEPTS, ABOUT, agent_may=("off",)))
+    about = "agents may accept and supersede decisions that guard nothing"
+    register(Switch(AGENT_ACCEPTS, about, agent_may=("off",)))
 
 
 @hookimpl
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
-    register(Relation("supersedes"))
     for name in (rels.VALID_FROM, rels.VALID_UNTIL):
         register(Relation(name, managed_by="decision record --valid-until"))

@@ -1,8 +1,8 @@
-"""The tools for decisions and rules. A docstring here is what the model reads."""
+"""The tools for decisions. A docstring here is what the model reads."""
 
 from typing import Literal
 
-from mnema.sdk import MnemaError, Scope, rels
+from mnema.sdk import Scope, rels
 from mnema.sdk.tools import ToolContext
 from mnema_features.decisions import decisions
 
@@ -16,9 +16,15 @@ def record_decision(
     scope: Scope | None = None,
 ) -> object:
     """Propose a lasting decision: what, why, what was turned down, and the paths it governs."""
-    said, governed = (title, rationale, alternatives), {rels.GOVERNS: paths or ()}
     return decisions.record(
-        call.project, call.actor, *said, paths=governed, scope=scope or "public", cwd=call.cwd
+        call.project,
+        call.actor,
+        title,
+        rationale,
+        alternatives,
+        paths={rels.GOVERNS: paths or ()},
+        scope=scope or "public",
+        cwd=call.cwd,
     )
 
 
@@ -33,6 +39,4 @@ def decision_transition(
     """Accept or reject (note), or supersede (by, reason). Accept only what the person chose."""
     if action != "supersede":
         return decisions.move(call.project, call.actor, action, [id], note or reason)[0]
-    if not by:
-        raise MnemaError("to supersede a decision, name its successor in `by`")
-    return decisions.supersede(call.project, call.actor, id, by, reason or note)
+    return decisions.supersede(call.project, call.actor, id, by or None, reason or note)

@@ -1,12 +1,15 @@
-"""`mnema show`, `timeline` and `brief`."""
+"""`mnema show` and `mnema timeline`."""
 
 from collections.abc import Iterator
 
 import click
 
-from mnema.sdk import cli, text
+from mnema.sdk import Item, Link, cli, text, wording
 from mnema_features.history import history
 from mnema_features.keys import people
+
+# The fields of a payload that say what an event was about.
+DETAILS = ("rel", "target", "path", "title", "name", "content", "text", "reason")
 
 
 @click.command()
@@ -26,15 +29,14 @@ def show(id: str, as_of: str | None, as_json: bool) -> None:
 @cli.as_json
 def timeline(id: str | None, limit: int, as_json: bool) -> None:
     """List an entry's events, or the project's newest."""
-    cli.emit(
-        history.timeline(cli.project(), id, limit), as_json, lambda found: events(found.events)
-    )
+    found = history.timeline(cli.project(), id, limit)
+    cli.emit(found, as_json, lambda _: events(found.events))
 
 
 def _shown(shown: history.Shown) -> Iterator[str]:
     item = shown.item
     yield cli.Heading(text.line(f"{item.label} {item.title}"))
-    yield text.line(f"{item.kind}, {shown.standing}; id {item.id}")
+    yield text.line(f"{item.kind}, {wording.standing(item)}; id {item.id}")
     if item.valid_from or item.valid_until:
         yield f"valid from {item.valid_from or 'the start'} until {item.valid_until or 'retired'}"
     for heading, said in (
@@ -44,43 +46,39 @@ def _shown(shown: history.Shown) -> Iterator[str]:
     ):
         if said:
             yield from ("", cli.Heading(heading), *cli.block(said))
-    related = [f"replaces {each.label} {each.title}" for each in shown.replaces]
+    related = [f"replaces {old.label} {old.title}" for old in shown.replaces]
     if shown.replaced_by:
         related.append(f"replaced by {shown.replaced_by.label} {shown.replaced_by.title}")
-    related += dict.fromkeys(
-        cli.registry().effect(link.rel, link.target)
-        + " (not in force)" * (link.rel in cli.registry().rule_rels() and not item.in_force)
-        for link in shown.links
-    )
+    related += dict.fromkeys(_effect(link, item) for link in shown.links)
     if related:
-        yield from ("", cli.Heading("Links"), *(f"    {text.line(each)}" for each in related))
+        yield from ("", cli.Heading("Links"), *(f"    {text.line(line)}" for line in related))
     yield from ("", cli.Heading("History"), *events(shown.history, "    "))
 
 
+def _effect(link: Link, item: Item) -> str:
+    effect = cli.registry().effect(link.rel, link.target)
+    is_rule = cli.registry().relation(link.rel).verdict != "none"
+    return f"{effect} (not in force)" if is_rule and not item.in_force else effect
+
+
 def events(listed: list[history.Event], indent: str = "") -> list[str]:
-    rows = [
-        (
-            e.at[:16].replace("T", " "),
-            e.which or people.label(e.who, e.who_name),
-            e.label or "",
-            _what(e),
-        )
-        for e in listed
-    ]
+    """Events as a table: when, who, which entry, and what happened."""
+    rows = []
+    for event in listed:
+        writer = event.which or people.label(event.who, event.who_name)
+        rows.append((event.at[:16].replace("T", " "), writer, event.label or "", _what(event)))
     return cli.table(rows, indent)
 
 
 def _what(event: history.Event) -> str:
-    get, noun, verb = event.payload.get, *event.kind.partition(".")[::2]
+    get = event.payload.get
+    noun, _, verb = event.kind.partition(".")
     if verb == "transitioned" and isinstance(fields := get("fields", {}), dict):
-        said = "; ".join(str(each) for each in fields.values())
-        return f"{get('to')}: {text.line(said, 200)}" if said else str(get("to"))
+        why = "; ".join(map(str, fields.values()))
+        return f"{get('to')}: {text.line(why, 200)}" if why else str(get("to"))
     if event.kind == "knowledge.linked":
         return cli.registry().effect(event.payload["rel"], event.payload["target"])
     if event.kind == "channel.switched":
         return f"switched {event.subject} {'on' if get('on') else 'off'}"
-    about = (
-        get(key) for key in ("rel", "target", "path", "title", "name", "content", "text", "reason")
-    )
-    detail = " ".join(str(each) for each in about if each)
+    detail = " ".join(str(get(key)) for key in DETAILS if get(key))
     return f"{noun} {verb}: {text.line(detail, 100)}" if detail else f"{noun} {verb}"

@@ -1,16 +1,22 @@
-"""Reading one entry, and the events behind it."""
+"""Reads one entry in full, and the events behind it."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from mnema.sdk import WITHHELD, Entry, Item, Link, Project, Tree, lint, lookup, wording
-from mnema.sdk.results import INLINE
+from mnema.sdk import WITHHELD, Entry, Item, Link, Project, Tree, lint, lookup
+from mnema.sdk.results import INLINE, AboutItem
 from mnema_features.keys import people
 
+# An event's rank opens with its time, in this many bytes.
+RANK_TIME_BYTES = 9
 
-class Event(NamedTuple):
+
+@frozen
+class Event(AboutItem):
+    """A signed event. In one entry's own history, it does not repeat the entry's description."""
+
     at: str
     kind: str
     subject: str
@@ -23,11 +29,17 @@ class Event(NamedTuple):
     hash: str
 
 
-class Timeline(NamedTuple):
+@frozen
+class Timeline(AboutItem):
+    """Events, oldest first: those of one entry, or of the whole project."""
+
     events: list[Event]
 
 
-class Relative(NamedTuple):
+@frozen
+class Relative(AboutItem):
+    """A decision that replaces the one shown, or that it replaces."""
+
     id: str
     label: str
     title: str
@@ -39,7 +51,6 @@ class Shown:
     """An entry in full. Its JSON has the entry's own fields at the top."""
 
     item: Item = field(metadata=INLINE)
-    standing: str
     links: list[Link]
     replaces: list[Relative]
     replaced_by: Relative | None
@@ -47,62 +58,71 @@ class Shown:
 
 
 def show(project: Project, name: str) -> Shown:
+    """An entry with its links, its successor and predecessors, and its history."""
     item = lookup.find(project, name)
     successor = project.item(item.superseded_by, item.scope) if item.superseded_by else None
-    replaced = project.tree(item.scope).items(superseded_by=item.id)
     return Shown(
-        item,
-        wording.standing(item),
-        project.links(item.id),
-        [_relative(each) for each in replaced],
-        _relative(successor) if successor else None,
-        events(project, lambda tree: tree.events.timeline(item.id)),
+        item=item,
+        links=project.links(item.id),
+        replaces=[_relative(old) for old in project.tree(item.scope).items(superseded_by=item.id)],
+        replaced_by=_relative(successor) if successor else None,
+        history=events_of(project, item),
     )
 
 
 def timeline(project: Project, name: str | None = None, limit: int = 50) -> Timeline:
-    """An entry's events, or the project's newest, oldest first."""
+    """An entry's events, or the project's newest."""
     if name:
-        id = lookup.find(project, name).id
-        return Timeline(events(project, lambda tree: tree.events.timeline(id)))
-    return Timeline(
-        events(project.require(), lambda tree: tree.events.timeline(limit=limit))[-limit:]
-    )
+        item = lookup.find(project, name)
+        return Timeline(events_of(project, item), item=item)
+    newest = events(project.require(), lambda tree: tree.events.timeline(limit=limit))
+    return Timeline(newest[-limit:])
+
+
+def events_of(project: Project, item: Item) -> list[Event]:
+    """One entry's history, oldest first."""
+    own = events(project, lambda tree: tree.events.timeline(item.id))
+    return [evolve(event, item=None) for event in own]
 
 
 def events(project: Project, ranked: Callable[[Tree], list[tuple[bytes, Entry]]]) -> list[Event]:
-    """Some events of each tree, merged by time."""
+    """The events that `ranked` picks from each tree, merged by time."""
     found, names = [], people.everyone(project)
     for position, tree in enumerate(project.trees()):
         for rank, entry in ranked(tree):
-            # A rank opens with its time, in nine bytes.
             event = _event(project, entry, tree.scope, names.get(entry.who))
-            found.append(((rank[:9], position, rank), event))
+            found.append(((rank[:RANK_TIME_BYTES], position, rank), event))
     return [event for _, event in sorted(found, key=lambda pair: pair[0])]
 
 
-def _event(project: Project, entry: Entry, scope: str, name: str | None) -> Event:
-    item = project.item(
-        entry.payload.get("rule", entry.subject)
-        if entry.kind.startswith("channel.")
-        else entry.subject,
-        scope,
+def _event(project: Project, entry: Entry, scope: str, who_name: str | None) -> Event:
+    rule = entry.payload.get("rule") if entry.kind.startswith("channel.") else None
+    item = project.item(rule or entry.subject, scope)
+    flags = item.flags if item else ""
+    suspect = "quarantined" in flags or (entry.which and "reviewed" not in flags)
+    return Event(
+        item=item,
+        at=entry.at,
+        kind=entry.kind,
+        subject=entry.subject,
+        label=item.label if item else None,
+        who=entry.who,
+        who_name=who_name,
+        which=entry.which,
+        payload=_screened(entry.payload) if suspect and not project.raw else entry.payload,
+        scope=scope,
+        hash=entry.hash,
     )
-    about = entry.at, entry.kind, entry.subject, item.label if item else None
-    suspect = (entry.which and not (item and "reviewed" in item.flags)) or (
-        item and "quarantined" in item.flags
-    )
-    payload = _screened(entry.payload) if suspect and not project.raw else entry.payload
-    return Event(*about, entry.who, name, entry.which, payload, scope, entry.hash)
 
 
 def _screened(value: Any) -> Any:
+    """A payload with every text that reads as an injection withheld."""
     if isinstance(value, dict):
-        return {key: _screened(each) for key, each in value.items()}
+        return {key: _screened(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return [*map(_screened, value)]
+        return [_screened(inner) for inner in value]
     return WITHHELD if isinstance(value, str) and lint.injection_reason(value) else value
 
 
 def _relative(item: Item) -> Relative:
-    return Relative(item.id, item.label, item.title, item.state)
+    return Relative(item=item, id=item.id, label=item.label, title=item.title, state=item.state)

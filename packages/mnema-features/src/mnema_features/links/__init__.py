@@ -1,1 +1,3 @@
 """Giving a rule its addresses, and relating entries."""
+
+SUPERSEDES = "supersedes"

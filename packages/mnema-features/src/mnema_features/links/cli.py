@@ -12,12 +12,10 @@ class RelationOption(click.Option):
     """An option whose help lists the relations that the installed plugins know."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        known = sorted(
-            installed_plugins().relations.values(), key=lambda one: one.verdict == "none"
-        )
-        self.help = (
-            f"The relation, such as {', '.join(one.name for one in known if not one.managed_by)}."
-        )
+        known = installed_plugins().relations.values()
+        rules_first = sorted(known, key=lambda relation: relation.verdict == "none")
+        names = [relation.name for relation in rules_first if not relation.managed_by]
+        self.help = f"The relation, such as {', '.join(names)}."
         return super().get_help_record(ctx)
 
 
@@ -47,7 +45,6 @@ def unlink(
     subject: str, target: str, rel: str, reason: str, which: str | None, as_json: bool
 ) -> None:
     """Retract a link of your own."""
-    result = links.unlink(
-        cli.project(), cli.actor(which), subject, target, rel, reason, os.getcwd()
-    )
+    project = cli.project()
+    result = links.unlink(project, cli.actor(which), subject, target, rel, reason, os.getcwd())
     cli.emit(result, as_json, cli.written)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mnema.plugin import Check, Command, Relation, Tool, hookimpl
 from mnema.sdk import rels
+from mnema_features.links import SUPERSEDES
 
 
 @hookimpl
@@ -20,7 +21,7 @@ def mnema_register_tools(register: Callable[[Tool], None]) -> None:
 
 @hookimpl
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
-    for name in ("relates-to", rels.DERIVED, "contradicts"):
+    for name in (SUPERSEDES, "relates-to", rels.DERIVED, "contradicts"):
         register(Relation(name))
 
 

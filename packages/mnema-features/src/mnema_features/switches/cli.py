@@ -27,13 +27,11 @@ def switch(
     elif not channel:
         raise click.UsageError("Name the channel; `mnema switch` lists them.")
     else:
-        result = switches.switch(
-            cli.project(), cli.actor(which), channel, state == "on", reason, scope
-        )
+        on = state == "on"
+        result = switches.switch(cli.project(), cli.actor(which), channel, on, reason, scope)
         cli.emit(result, as_json, cli.written)
 
 
 def _listing(found: switches.Channels) -> list[str]:
-    return cli.table(
-        (each.channel, "on" if each.on else "off", each.about) for each in found.channels
-    )
+    rows = [(row.channel, "on" if row.on else "off", row.about) for row in found.channels]
+    return cli.table(rows)

@@ -1,11 +1,14 @@
-"""`mnema task`, `run` and `resume`."""
+"""`mnema task`, `mnema run` and `mnema resume`."""
 
 from collections.abc import Iterator
 
 import click
 
 from mnema.sdk import cli, moves, short, text
-from mnema_features.work import runs, tasks, work
+from mnema_features.work import overview, run_state, runs, tasks
+
+NO_TASKS = 'No tasks. To create one: mnema task create "TITLE"'
+NO_RUNS = 'No runs. To start one: mnema run start --goal "GOAL"'
 
 action = click.argument("action", type=click.Choice(list(moves.MOVES["task"])), metavar="ACTION")
 limit = click.option(
@@ -13,7 +16,8 @@ limit = click.option(
 )
 
 
-def proofs(command: cli.Command) -> cli.Command:
+def proof_options(command: cli.Command) -> cli.Command:
+    """The options that say why a task is moved."""
     note = click.option("--note", help="What was done: for complete and approve.")
     reason = click.option("--reason", help="Why: for block, cancel and reopen.")
     feedback = click.option("--feedback", help="What to change: for request_changes.")
@@ -37,11 +41,11 @@ def create(title: str, scope: str, which: str | None, as_json: bool) -> None:
 @task.command()
 @action
 @click.argument("id")
-@proofs
+@proof_options
 @cli.writes
-def move(action: str, id: str, which: str | None, as_json: bool, **said: str | None) -> None:
+def move(action: str, id: str, which: str | None, as_json: bool, **proofs: str | None) -> None:
     """Move a task to its next state. `task next` lists the actions open to it."""
-    result = tasks.move(cli.project(), cli.actor(which), action, id, said)
+    result = tasks.move(cli.project(), cli.actor(which), action, id, proofs)
     cli.emit(result, as_json, cli.written)
 
 
@@ -69,33 +73,27 @@ def next_actions(id: str, as_json: bool) -> None:
 
 @task.command("list")
 @click.option(
-    "--state", type=click.Choice(work.STATES, case_sensitive=False), help="Only this state."
+    "--state", type=click.Choice(overview.STATES, case_sensitive=False), help="Only this state."
 )
 @cli.scope(None, "Only this tree.")
 @limit
 @cli.as_json
 def task_list(state: str | None, scope: str | None, limit: int, as_json: bool) -> None:
     """List the tasks, unfinished ones first."""
-    cli.emit(
-        work.listing(cli.project(), state, scope, limit),
-        as_json,
-        lambda found: [*_tasks(*found)] or ['No tasks. To create one: mnema task create "TITLE"'],
-    )
+    found = overview.listing(cli.project(), state, scope, limit)
+    cli.emit(found, as_json, lambda _: [*_tasks(found)] or [NO_TASKS])
 
 
 @task.command()
 @action
 @click.argument("id")
-@proofs
-@cli.which
-@cli.as_json
-def guard(action: str, id: str, which: str | None, as_json: bool, **said: str | None) -> None:
+@proof_options
+@cli.writes
+def guard(action: str, id: str, which: str | None, as_json: bool, **proofs: str | None) -> None:
     """Say whether a move would be allowed, and exit 1 if not."""
-    verdict = tasks.guard(cli.project(), action, id, said, cli.actor(which).which)
-    line = f"Allowed: {verdict.state} to {verdict.to}"
-    cli.emit(
-        verdict, as_json, lambda _: [line if verdict.allowed else f"Refused: {verdict.reason}"]
-    )
+    verdict = tasks.guard(cli.project(), action, id, proofs, cli.actor(which).which)
+    allowed, refused = f"Allowed: {verdict.state} to {verdict.to}", f"Refused: {verdict.reason}"
+    cli.emit(verdict, as_json, lambda _: [allowed if verdict.allowed else refused])
     cli.end(verdict.allowed)
 
 
@@ -116,7 +114,7 @@ def start(goal: str | None, scope: str, which: str | None, as_json: bool) -> Non
 
 @run.command()
 @click.argument("id", required=False)
-@click.option("--status", type=click.Choice(runs.STATUSES), required=True, help="How it went.")
+@click.option("--status", type=click.Choice(run_state.STATUSES), required=True, help="How it went.")
 @click.option("--summary", metavar="TEXT", help="What was done, and what is left.")
 @cli.writes
 def end(id: str | None, status: str, summary: str | None, which: str | None, as_json: bool) -> None:
@@ -130,67 +128,61 @@ def end(id: str | None, status: str, summary: str | None, which: str | None, as_
 @cli.as_json
 def run_list(limit: int, as_json: bool) -> None:
     """List the runs, newest first."""
-    cli.emit(
-        runs.listing(cli.project(), limit),
-        as_json,
-        lambda found: [*_runs(*found)] or ['No runs. To start one: mnema run start --goal "GOAL"'],
-    )
+    found = runs.listing(cli.project(), limit)
+    cli.emit(found, as_json, lambda _: [*_runs(found.runs, found.omitted)] or [NO_RUNS])
 
 
 @click.command()
 @cli.as_json
 def resume(as_json: bool) -> None:
     """Show where the work stopped: recent runs and unfinished tasks."""
-    cli.emit(work.resume(cli.project(), cli.actor()), as_json, _resume)
+    cli.emit(overview.resume(cli.project(), cli.actor()), as_json, _resume)
 
 
-def _next(found: tasks.Next) -> list[str]:
+def _next(found: tasks.NextActions) -> list[str]:
     rows = [
-        (each.action, f"to {each.to}", f"needs --{each.needs}" if each.needs else "")
-        for each in found.actions
+        (move.action, f"to {move.to}", f"needs --{move.needs}" if move.needs else "")
+        for move in found.actions
     ]
     return [f"It is {found.state}{'.' if rows else ', with no move left.'}", *cli.table(rows, "  ")]
 
 
-def _resume(found: work.Resume) -> list[str]:
+def _resume(found: overview.Resume) -> list[str]:
     lines: list[str] = []
-    for heading, body in (
-        ("Current run", [*_runs([found.run] if found.run else [], 0, "  ")]),
-        ("Recent runs", [*_runs(found.runs, 0, "  ")]),
-        ("Unfinished tasks", [*_tasks(found.tasks, found.omitted, "  ")]),
+    for heading, section in (
+        ("Current run", _runs([found.run] if found.run else [])),
+        ("Recent runs", _runs(found.runs)),
+        ("Unfinished tasks", _tasks(found)),
     ):
-        lines += ["", cli.Heading(heading), *body] if body else []
+        if indented := [f"  {line}" for line in section]:
+            lines += ["", cli.Heading(heading), *indented]
     return lines[1:] or ["Nothing to resume: there is no run and no unfinished task."]
 
 
-def _tasks(found: list[work.Task], omitted: int, indent: str = "") -> Iterator[str]:
-    rows = [(short(each.id), each.state, each.scope, text.line(each.title, 120)) for each in found]
-    for each, row in zip(found, cli.table(rows, indent), strict=True):
+def _tasks(found: overview.Tasks) -> Iterator[str]:
+    rows = cli.table(
+        (short(task.id), task.state, task.scope, text.line(task.title, 120)) for task in found.tasks
+    )
+    for task, row in zip(found.tasks, rows, strict=True):
         yield row
-        if each.why:
-            yield f"{indent}    {text.line(each.why, 200)}"
-        if last := each.handoff:
+        if task.why:
+            yield f"    {text.line(task.why, 200)}"
+        if last := task.handoff:
             between = f"from {text.line(last.from_agent, 40)} to {text.line(last.to_agent, 40)}"
             brief = f": {text.line(last.brief, 200)}" if last.brief else ""
-            yield f"{indent}    handed {between}{brief}"
-    if omitted:
-        yield f"{indent}and {omitted:,} more: mnema task list --limit N"
+            yield f"    handed {between}{brief}"
+    if found.omitted:
+        yield f"and {found.omitted:,} more: mnema task list --limit N"
 
 
-def _runs(found: list[runs.Run], omitted: int, indent: str = "") -> Iterator[str]:
-    rows = [
-        (
-            short(each.id),
-            each.at[:16].replace("T", " "),
-            each.status,
-            text.line(each.agent, 40),
-            text.line(each.goal or "", 120),
-        )
-        for each in found
-    ]
-    for each, row in zip(found, cli.table(rows, indent), strict=True):
+def _runs(found: list[runs.Run], omitted: int = 0) -> Iterator[str]:
+    rows = []
+    for run in found:
+        agent, goal = text.line(run.agent, 40), text.line(run.goal or "", 120)
+        rows.append((short(run.id), run.at[:16].replace("T", " "), run.status, agent, goal))
+    for run, row in zip(found, cli.table(rows), strict=True):
         yield row
-        if each.summary:
-            yield f"{indent}    {text.line(each.summary, 300)}"
+        if run.summary:
+            yield f"    {text.line(run.summary, 300)}"
     if omitted:
-        yield f"{indent}and {omitted:,} more: mnema run list --limit N"
+        yield f"and {omitted:,} more: mnema run list --limit N"

@@ -1,56 +1,50 @@
 """Tells a session where the last one stopped, or where it stood before a compaction."""
 
 from mnema.plugin import Answer, Context, Snippet
-from mnema.sdk import Item, Project, session_log, text, wording
+from mnema.sdk import Project, session_log, text, wording
 
-FILES, ENTRIES = 5, 3
-OPEN = ("IN_PROGRESS", "BLOCKED", "IN_REVIEW")
+MAX_LOGS, MAX_FILES, MAX_ENTRIES, MAX_TASKS = 20, 5, 3, 2
+UNDER_WAY = ("IN_PROGRESS", "BLOCKED", "IN_REVIEW")
 
 
-def where_work_stands(context: Context, own: bool) -> Answer:
-    """The last session's work, or with `own` this one's, and the open tasks."""
-    project = context.project
-    lines = []
-    for page in () if project.past else session_log.newest(project.root, 20):
-        this = (page.host, page.session) == (context.host, context.session.id)
-        if this == own and (said := _where(project, page)):
-            lead = (
-                "Before the compaction, this session"
-                if own
-                else f"The last session ({text.line(page.host)}, {text.ago(page.at)})"
-            )
-            lines.append(f"{lead} {said}.")
+def where_work_stands(context: Context, compacted: bool) -> Answer:
+    """The last session's work, or after a compaction this one's, and the open tasks."""
+    project, lines = context.project, []
+    for log in () if project.past else session_log.newest(project.root, MAX_LOGS):
+        is_this_session = (log.host, log.session) == (context.host, context.session.id)
+        if is_this_session == compacted and (work := _work_of(project, log)):
+            last = f"The last session ({text.line(log.host)}, {text.ago(log.at)})"
+            lines.append(f"{'Before the compaction, this session' if compacted else last} {work}.")
             break
     tasks = [
-        e
+        task
         for tree in project.trees("public", "private")
-        for e in tree.items(kind="task", state=OPEN, order="newest", limit=2)
+        for task in tree.items(kind="task", state=UNDER_WAY, order="newest", limit=MAX_TASKS)
     ]
-    lines += [
-        f"Open: {wording.name(e)} {wording.quote(e.title, 70)} ({wording.standing(e)})"
-        for e in tasks[:2]
-    ]
+    for task in tasks[:MAX_TASKS]:
+        title = wording.quote(task.title, 70)
+        lines.append(f"Open: {wording.name(task)} {title} ({wording.standing(task)})")
     return Answer(snippets=[Snippet(line, "", "Where work stands:", rank=15) for line in lines])
 
 
-def _where(project: Project, page: session_log.SessionLog) -> str:
-    made = [
-        e
+def _work_of(project: Project, log: session_log.SessionLog) -> str:
+    """A session's goal, the files that it changed and the entries that it recorded, in words."""
+    parts = []
+    recorded = [
+        item
         for tree in project.trees()
-        for e in tree.items(run=page.session, order="newest", limit=30)
-        if e.state not in ("retracted", "DRAFT")
+        for item in tree.items(run=log.session, order="newest", limit=30)
+        if item.state not in ("retracted", "DRAFT")
     ]
-    parts = [_run(project, each) for each in made if each.kind == "run"][:1]
-    if paths := list(dict.fromkeys(reversed(page.paths))):
-        more = f" and {len(paths) - FILES} more" * (len(paths) > FILES)
-        parts.append(f"changed {', '.join(text.line(each, 50) for each in paths[:FILES])}{more}")
-    if entries := [wording.name(each) for each in made if each.kind != "run"]:
-        parts.append(f"recorded {', '.join(entries[:ENTRIES])}")
+    if run := next((item for item in recorded if item.kind == "run"), None):
+        from mnema_features.work import run_state
+
+        status, _ = run_state.outcome(run)
+        parts.append(f"had the goal {wording.quote(run_state.goal(project, run), 80)} ({status})")
+    if paths := list(dict.fromkeys(reversed(log.paths))):
+        named = ", ".join(text.line(path, 50) for path in paths[:MAX_FILES])
+        more = f" and {len(paths) - MAX_FILES} more" if len(paths) > MAX_FILES else ""
+        parts.append(f"changed {named}{more}")
+    if entries := [wording.name(item) for item in recorded if item.kind != "run"]:
+        parts.append(f"recorded {', '.join(entries[:MAX_ENTRIES])}")
     return "; ".join(parts)
-
-
-def _run(project: Project, item: Item) -> str:
-    from mnema_features.work import runs
-
-    run = runs.view(project, item)
-    return f"had the goal {wording.quote(run.goal or '', 80)} ({text.line(run.status)})"

@@ -20,21 +20,16 @@ HANDOFFS, HANDBACKS = "agent-mirror", "subagent-handback"
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
-    register(Command("task", f"{__package__}.cli:task", "Work"))
-    register(Command("run", f"{__package__}.cli:run", "Work"))
-    register(Command("resume", f"{__package__}.cli:resume", "Work"))
+    for name in ("task", "run", "resume"):
+        register(Command(name, f"{__package__}.cli:{name}", "Work"))
 
 
 @hookimpl
 def mnema_register_tools(register: Callable[[Tool], None]) -> None:
-    register(Tool(f"{__package__}.tools:focus"))
-    register(Tool(f"{__package__}.tools:resume"))
-    register(Tool(f"{__package__}.tools:next_actions"))
-    register(Tool(f"{__package__}.tools:guard"))
-    register(Tool(f"{__package__}.tools:create_task", writes=True))
-    register(Tool(f"{__package__}.tools:task_transition", writes=True))
-    register(Tool(f"{__package__}.tools:record_handoff", writes=True))
-    register(Tool(f"{__package__}.tools:track_run", writes=True))
+    for name in ("focus", "resume", "next_actions", "guard"):
+        register(Tool(f"{__package__}.tools:{name}"))
+    for name in ("create_task", "task_transition", "record_handoff", "track_run"):
+        register(Tool(f"{__package__}.tools:{name}", writes=True))
 
 
 @hookimpl

@@ -1,6 +1,6 @@
-"""Runs: a stretch of work with a goal, and how it ended."""
+"""Starts, ends and lists runs. A run is a stretch of work with a goal."""
 
-from typing import NamedTuple
+from attrs import frozen
 
 from mnema.sdk import (
     Actor,
@@ -16,13 +16,13 @@ from mnema.sdk import (
 )
 from mnema.sdk.results import WriteResult
 from mnema_features.keys import people
+from mnema_features.links.links import write_result
+from mnema_features.work import GOAL, run_state
 
-GOAL = "goal"
-STATUSES = ("ok", "failed", "blocked", "abandoned")
 
-
-class Run(NamedTuple):
-    """`status` is one of STATUSES, "open" if no end was seen, or "unknown" if its end has none."""
+@frozen
+class Run:
+    """A run. Its `status` is "open" if no end was seen, and "unknown" if its end gives none."""
 
     id: str
     goal: str | None
@@ -32,7 +32,10 @@ class Run(NamedTuple):
     agent: str
 
 
-class Runs(NamedTuple):
+@frozen
+class Runs:
+    """The newest runs, and how many older ones there are."""
+
     runs: list[Run]
     omitted: int
 
@@ -40,10 +43,11 @@ class Runs(NamedTuple):
 def start(
     project: Project, actor: Actor, goal: str | None = None, scope: str = "private"
 ) -> WriteResult:
+    """Start a run."""
     project.expect(scope)
     with Transaction(project, actor) as transaction:
         item = _start(transaction, scope, optional("goal", goal))
-    return WriteResult.of(item, f"Started run {item.id}")
+    return write_result(project, item, f"Started run {item.id}")
 
 
 def end(
@@ -57,11 +61,10 @@ def end(
             project.require()
             raise MnemaError("no run of yours is open here; `mnema run list` shows the runs")
         if item.state != "open":
-            raise MnemaError(
-                f"run {text.line(item.label)} has already ended ({view(project, item).status}); "
-                "start another"
-            )
-        return _end(transaction, item, outcome)
+            ended = f"has already ended ({view(project, item).status})"
+            raise MnemaError(f"run {text.line(item.label)} {ended}; start another")
+        said = _end(transaction, item, outcome)
+    return write_result(project, item, said)
 
 
 def track(
@@ -79,11 +82,11 @@ def track(
         if not item:
             item = _start(transaction, "private", goal)
         elif goal:
-            changed = _aim(transaction, item, goal)
+            changed = _set_goal(transaction, item, goal)
+        said = f'Run {text.line(item.label)} has the goal "{text.line(goal or "", 80)}"'
         if outcome:
-            return _end(transaction, item, outcome)
-    said = f'Run {text.line(item.label)} has the goal "{text.line(goal or "", 80)}"'
-    return WriteResult.of(item, said, changed)
+            said, changed = _end(transaction, item, outcome), True
+    return write_result(project, item, said, created=changed)
 
 
 def current(project: Project, actor: Actor) -> Item | None:
@@ -96,73 +99,62 @@ def current(project: Project, actor: Actor) -> Item | None:
     for tree in project.trees():
         if run and (exact := tree.items(id=run, kind="run", state="open")):
             return exact[0]
-        if owned := [
-            item for item in tree.items(run=run, kind="run", state="open") if item.run == run
-        ]:
+        open_runs = tree.items(run=run, kind="run", state="open")
+        if owned := [item for item in open_runs if item.run == run]:
             me = people.own_identity(tree)
             found += [item for item in owned if item.who == me]
     return max(found, key=lambda item: (item.at, item.id), default=None)
 
 
 def view(project: Project, item: Item) -> Run:
-    tree = project.tree(item.scope)
-    goals = tree.links(subject=item.id, rel=GOAL, who=item.who, order="newest", limit=1)
-    started = tree.events.find(subject=item.id, kind="run.started")
-    status, _, summary = item.body.partition(": ")
-    if item.state == "open":
-        status = "open"
-    elif status not in STATUSES:
-        status, summary = "unknown", item.body
-    goal = goals[0].target if goals else item.title
-    return Run(item.id, goal or None, status, summary or None, item.at, started[0].payload["agent"])
+    """A run's item as a `Run`."""
+    started = project.tree(item.scope).events.find(subject=item.id, kind="run.started")
+    goal, agent = run_state.goal(project, item) or None, started[0].payload["agent"]
+    status, summary = run_state.outcome(item)
+    return Run(item.id, goal=goal, status=status, summary=summary or None, at=item.at, agent=agent)
 
 
 def recent(project: Project, limit: int) -> list[Run]:
-    """Newest first."""
-    found = [
-        item
-        for tree in project.trees()
-        for item in tree.items(kind="run", order="newest", limit=limit)
-    ]
+    """The newest runs of all trees, newest first."""
+    listed = (tree.items(kind="run", order="newest", limit=limit) for tree in project.trees())
+    found = [item for items in listed for item in items]
     found.sort(key=lambda item: (item.at, item.id), reverse=True)
     return [view(project, item) for item in found[:limit]]
 
 
-def listing(project: Project, limit: int = 20) -> Runs:
+def listing(project: Project, limit: int) -> Runs:
+    """The newest runs, with a count of the rest."""
     found = recent(project.require(), limit)
-    total = sum(tree.count("run") for tree in project.trees())
-    return Runs(found, total - len(found))
+    return Runs(found, sum(tree.count("run") for tree in project.trees()) - len(found))
 
 
 def _start(transaction: Transaction, scope: str, goal: str | None) -> Item:
-    id = new_id()
-    transaction.add(
-        scope, "run.started", id, {"agent": transaction.which or "person", "goal": goal}
-    )
-    return Item(id, "run", "open", False, goal or "", "", "", transaction.who(scope), scope=scope)
+    id, agent = new_id(), transaction.which or "person"
+    transaction.add(scope, "run.started", id, {"agent": agent, "goal": goal})
+    return Item(id, "run", "open", False, title=goal or "", body="", at="", who="", scope=scope)
 
 
-def _aim(transaction: Transaction, item: Item, goal: str) -> bool:
+def _set_goal(transaction: Transaction, item: Item, goal: str) -> bool:
+    """Give a run a new goal. False if it has that one already."""
     if not transaction.owns(item.scope, item.who):
         raise MnemaError(f"run {text.line(item.label)} is someone else's; start one of your own")
-    if view(transaction.project, item).goal == goal:
+    if run_state.goal(transaction.project, item) == goal:
         return False
     # A link that still stands keeps its first time, so going back to an old goal would not show.
     for old in transaction.project.tree(item.scope).links(subject=item.id, rel=GOAL, who=item.who):
-        payload = {"target": old.target, "rel": GOAL, "reason": "The goal changed."}
-        transaction.add(item.scope, "link.retracted", item.id, payload)
-    transaction.add(item.scope, "knowledge.linked", item.id, {"target": goal, "rel": GOAL})
+        transaction.unlink(old, "The goal changed.")
+    transaction.link(item.scope, item.id, GOAL, goal)
     return True
 
 
-def _end(transaction: Transaction, item: Item, outcome: str) -> WriteResult:
+def _end(transaction: Transaction, item: Item, outcome: str) -> str:
+    """Add a run's end to a transaction, and return the line that reports it."""
     transaction.add(item.scope, "run.ended", item.id, {"outcome": outcome})
-    said = f"Ended run {text.line(item.label)} as {text.line(outcome, 100)}"
-    return WriteResult.of(item._replace(state="ended"), said)
+    return f"Ended run {text.line(item.label)} as {text.line(outcome, 100)}"
 
 
 def _outcome(status: str, summary: str | None) -> str:
-    if status not in STATUSES:
+    if status not in run_state.STATUSES:
         raise MnemaError("a run's status is ok, failed, blocked or abandoned")
     summary = optional("summary", summary)
     return f"{status}: {summary}" if summary else status

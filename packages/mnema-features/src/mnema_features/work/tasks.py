@@ -1,7 +1,9 @@
-"""Tasks: creating one, moving it, and handing it to another agent."""
+"""Creates a task, moves it, and hands it to another agent."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from attrs import frozen
 
 from mnema.sdk import (
     Actor,
@@ -9,35 +11,43 @@ from mnema.sdk import (
     MnemaError,
     Project,
     Transaction,
-    content,
     lookup,
     moves,
-    new_id,
     optional,
     text,
     text_checks,
     wording,
 )
 from mnema.sdk.results import WriteResult
+from mnema_features.links.links import write_result
+from mnema_features.work import drafts
 
-BRIEF = "handoff-brief"
-
+# What is said with a move, by field: "note", "reason" or "feedback".
 Proofs = Mapping[str, str | None]
 
 
-class Action(NamedTuple):
+@frozen
+class Action:
+    """A move that is open to a task. `needs` is the field that it must be given."""
+
     action: str
     to: str
     needs: str | None
 
 
-class Next(NamedTuple):
+@frozen
+class NextActions:
+    """The moves that are open to a task."""
+
     id: str
     state: str
     actions: list[Action]
 
 
-class Verdict(NamedTuple):
+@frozen
+class MoveVerdict:
+    """Whether a move is allowed: if so the state that it leads `to`, and if not the `reason`."""
+
     id: str
     action: str
     state: str
@@ -47,98 +57,83 @@ class Verdict(NamedTuple):
 
 
 def create(project: Project, actor: Actor, title: str, scope: str = "public") -> WriteResult:
+    """Create a task, as a draft."""
     project.expect(scope)
     with Transaction(project, actor) as transaction:
-        item = draft(transaction, scope, title)
-    return WriteResult.of(
-        item, f"Created task {wording.named(item)} ({item.state}, id {item.id})", notes=_hint(item)
-    )
-
-
-def draft(transaction: Transaction, scope: str, title: str) -> Item:
-    """Add a new task and its birth to an act."""
-    id, title = new_id(), content("title", title)
-    transaction.add(scope, "task.created", id, {"title": title})
-    transaction.add(scope, "task.transitioned", id, moves.birth("task"))
-    author = transaction.who(scope), transaction.which, transaction.run
-    return Item(id, "task", moves.FIRST["task"], False, title, "", "", *author, scope=scope)
+        item = drafts.draft(transaction, scope, title)
+    summary = f"Created task {wording.named(item)} ({item.state}, id {item.id})"
+    return write_result(project, item, summary, _hint(item))
 
 
 def move(project: Project, actor: Actor, action: str, name: str, proofs: Proofs) -> WriteResult:
+    """Move a task to its next state."""
     with Transaction(project, actor) as transaction:
         item = step(transaction, lookup.find(project, name, "task"), action, proofs)
     return WriteResult.of(item, f"Task {wording.named(item)} is {item.state}", notes=_hint(item))
 
 
 def step(transaction: Transaction, item: Item, action: str, proofs: Proofs) -> Item:
-    """Add a move to an act, and return the item as it will then stand.
+    """Add a task's or a skill's move to a transaction, and return the item in its new state.
 
     Only the table of moves is checked. Who may adopt a skill, and when, is for the caller.
     """
-    payload = _move(item, action, proofs)
+    payload = _move_payload(item, action, proofs)
     transaction.add(item.scope, f"{item.kind}.transitioned", item.id, payload)
-    return item._replace(state=payload["to"], in_force=payload["to"] == "adopted")
+    if action == "adopt":
+        item = item._replace(accepted_by_agent=transaction.which)
+    return item._replace(state=payload["to"], in_force=action == "adopt")
 
 
 def guard(
     project: Project, action: str, name: str, proofs: Proofs, which: str | None = None
-) -> Verdict:
+) -> MoveVerdict:
     """Whether `move` would go through. Nothing is written."""
     item = lookup.find(project, name, "task")
     text_checks.screen("action", action)
     try:
         optional("agent's name", which)
-        return Verdict(item.id, action, item.state, True, _move(item, action, proofs)["to"])
+        to = _move_payload(item, action, proofs)["to"]
     except MnemaError as error:
-        return Verdict(item.id, action, item.state, False, reason=str(error))
+        return MoveVerdict(item.id, action, item.state, allowed=False, reason=str(error))
+    return MoveVerdict(item.id, action, item.state, allowed=True, to=to)
 
 
-def next_actions(project: Project, name: str) -> Next:
+def next_actions(project: Project, name: str) -> NextActions:
+    """The moves that a task's state allows."""
     item, table = lookup.find(project, name, "task"), moves.MOVES["task"]
     possible = moves.actions("task", item.state)
-    return Next(item.id, item.state, [Action(a, table[a].to, table[a].needs) for a in possible])
+    actions = [Action(action, table[action].to, table[action].needs) for action in possible]
+    return NextActions(item.id, item.state, actions)
 
 
 def handoff(
     project: Project, actor: Actor, name: str, from_agent: str, to_agent: str, brief: str | None
 ) -> WriteResult:
+    """Record that a task passed from one agent to another."""
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, name, "task")
-        hand_off(transaction, item, from_agent, to_agent, brief)
+        drafts.hand_off(transaction, item, from_agent, to_agent, brief)
     between = f"from {text.line(from_agent, 40)} to {text.line(to_agent, 40)}"
     return WriteResult.of(item, f"Handed task {wording.named(item)} {between}")
 
 
-def hand_off(
-    transaction: Transaction, task: Item, from_agent: str, to_agent: str, brief: str | None
-) -> None:
-    """Add a handoff to an act, in the task's own tree."""
-    giver, taker = content("giving agent", from_agent), content("receiving agent", to_agent)
-    brief = optional("brief", brief)
-    transaction.add(task.scope, "handoff.recorded", task.id, {"fromAgent": giver, "toAgent": taker})
-    if brief:
-        # Written even when it repeats an earlier one: its place says which handoff it belongs to.
-        transaction.add(task.scope, "knowledge.linked", task.id, {"target": brief, "rel": BRIEF})
-
-
-def _move(item: Item, action: str, proofs: Proofs) -> dict[str, Any]:
+def _move_payload(item: Item, action: str, proofs: Proofs) -> dict[str, Any]:
+    """The event for a move. Raises MnemaError if the table of moves forbids it."""
     text_checks.screen("action", action)
     table = moves.MOVES[item.kind]
     if action not in table:
-        raise MnemaError(
-            f"a {item.kind} has no move {text.line(action, 40)!r}; use {', '.join(table)}"
-        )
-    rule = table[action]
-    if item.state not in rule.sources:
+        known = ", ".join(table)
+        raise MnemaError(f"a {item.kind} has no move {text.line(action, 40)!r}; use {known}")
+    move = table[action]
+    if item.state not in move.sources:
         possible = ", ".join(moves.actions(item.kind, item.state))
-        raise MnemaError(
-            f"cannot {action} {wording.named(item)}: it is {item.state}, not {' or '.join(rule.sources)}; "
-            + (f"its moves are {possible}" if possible else "it has no move left")
-        )
+        advice = f"its moves are {possible}" if possible else "it has no move left"
+        problem = f"it is {item.state}, not {' or '.join(move.sources)}"
+        raise MnemaError(f"cannot {action} {wording.named(item)}: {problem}; {advice}")
     fields = {name: said for name, given in proofs.items() if (said := optional(name, given))}
-    if rule.needs and rule.needs not in fields:
-        raise MnemaError(f"the move {action} needs its {rule.needs}; give one that says why")
-    return {"from": item.state, "to": rule.to, "action": action, "fields": fields or None}
+    if move.needs and move.needs not in fields:
+        raise MnemaError(f"the move {action} needs its {move.needs}; give one that says why")
+    return {"from": item.state, "to": move.to, "action": action, "fields": fields or None}
 
 
 def _hint(item: Item) -> list[str]:

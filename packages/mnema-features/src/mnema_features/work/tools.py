@@ -4,17 +4,17 @@ from typing import Literal
 
 from mnema.sdk import Scope
 from mnema.sdk.tools import ToolContext
-from mnema_features.work import runs, tasks, work
+from mnema_features.work import overview, runs, tasks
 
 
 def focus(call: ToolContext) -> object:
     """The current run and unfinished tasks."""
-    return work.focus(call.project, call.actor)
+    return overview.focus(call.project, call.actor)
 
 
 def resume(call: ToolContext) -> object:
     """Where work stopped: recent runs and unfinished tasks."""
-    return work.resume(call.project, call.actor)
+    return overview.resume(call.project, call.actor)
 
 
 def next_actions(call: ToolContext, id: str) -> object:
