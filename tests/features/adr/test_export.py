@@ -70,3 +70,5 @@ def test_private_decisions_are_not_exported_to_the_shared_folder_unasked(project
 
     assert "--out" in project.mnema("export", "--format=madr", "--scope=private", code=1).err
     assert not (project / "docs").exists()
+    by_agent = "export", "--format=madr", "--scope=private", "--out=mine"
+    assert "person's act" in project.mnema(*by_agent, env={"CLAUDECODE": "1"}, code=1).err

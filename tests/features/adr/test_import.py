@@ -9,7 +9,7 @@ def adr(project, name, state="Accepted", why="Because."):
     project.write(f"adr/{name}.md", said)
 
 
-def bring(project, *options, path="adr"):
+def import_adrs(project, *options, path="adr"):
     return [file["action"] for file in project.json("decision", "import", path, *options)["files"]]
 
 
@@ -23,12 +23,12 @@ def test_statuses_apply_only_on_accept(project):
     adr(project, "0005-new", "Accepted\n\nSupersedes [3](0003-middle.md)\n\nAmended by ADR-6")
     adr(project, "0006-gone", "Deprecated")
     adr(project, "0007-odd", "On hold")
-    assert bring(project, "--dry-run", "--accept", "Yes") == ["new"] * 5
+    assert import_adrs(project, "--dry-run", "--accept", "Yes") == ["new"] * 5
     assert states(project) == {}
-    bring(project)
+    import_adrs(project)
     assert set(states(project).values()) == {"proposed"}
     project.mnema("decision", "import", "adr", "--accept", "Yes", "--which", "bot", code=1)
-    assert bring(project, "--accept", "Yes") == ["updated"] * 4 + ["unchanged"]
+    assert import_adrs(project, "--accept", "Yes") == ["updated"] * 4 + ["unchanged"]
     assert list(states(project).items()) == [
         ("ADR-2", "superseded"),
         ("ADR-3", "superseded"),
@@ -44,27 +44,27 @@ def test_statuses_apply_only_on_accept(project):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_second_import_adds_nothing(project, encoding):
     adr(project, "0001-one", why="Größe zählt.")
-    bring(project)
+    import_adrs(project)
     project.mnema("decision", "move", "reject", "ADR-1", "--note", "No")
     before = [each.read_bytes() for each in project.segments()]
     moved = (project / "adr/0001-one.md").rename(project / "adr/moved.md")
     moved.write_bytes(moved.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
-    assert bring(project, "--accept", "Yes") == ["unchanged"]
+    assert import_adrs(project, "--accept", "Yes") == ["unchanged"]
     assert [each.read_bytes() for each in project.segments()] == before
 
 
 def test_changed_source_is_reported(project):
     adr(project, "0001-one")
-    bring(project)
+    import_adrs(project)
     adr(project, "0001-one", why="Another reason.")
-    assert bring(project, "--accept", "Yes") == ["changed"]
+    assert import_adrs(project, "--accept", "Yes") == ["changed"]
     assert states(project) == {"ADR-1": "proposed"}
 
 
 def test_circle_retires_nothing(project):
     adr(project, "0001-one", "Superseded by ADR-2")
     adr(project, "0002-two", "Superseded by ADR-1")
-    bring(project, "--accept", "Yes")
+    import_adrs(project, "--accept", "Yes")
     assert states(project) == {"ADR-1": "proposed", "ADR-2": "proposed"}
 
 
@@ -77,13 +77,13 @@ def test_bad_files_do_not_stop_the_rest(project):
     adr(project, "0005-fine")
     if sys.platform != "win32":
         (project / "adr/loop").symlink_to(project / "adr")
-    assert bring(project) == ["failed"] * 4 + ["new"]
+    assert import_adrs(project) == ["failed"] * 4 + ["new"]
     assert states(project) == {"ADR-5": "proposed"}
 
 
 def test_outside_file_is_known_by_its_name(project, tmp_path):
     (tmp_path / "0001-far.md").write_text("# Far\n\nStatus: accepted\n\nBecause.\n")
-    bring(project, path=tmp_path / "0001-far.md")
+    import_adrs(project, path=tmp_path / "0001-far.md")
     assert [e["target"] for e in project.json("show", "ADR-1")["links"]] == ["0001-far.md"]
 
 
@@ -94,7 +94,27 @@ def test_bullet_rules(project):
     found = project.json("decision", "import", "AGENTS.md")["files"]
     assert [e["title"] for e in found] == ["Use plain words", "Never push to main"]
     project.write("AGENTS.md", f"# Rules\n\n- Test every change\n{rules}")
-    assert bring(project, path="AGENTS.md") == ["new", "unchanged", "unchanged"]
+    assert import_adrs(project, path="AGENTS.md") == ["new", "unchanged", "unchanged"]
+
+
+def test_report_describes_each_decision_as_it_will_stand(project):
+    adr(project, "0001-one")
+    for options in (["--dry-run"], []):
+        (file,) = project.json("decision", "import", "adr", "--accept", "Yes", *options)["files"]
+        assert file["label"] == "ADR-1"
+        assert "Because." in file["rationale"]
+        assert file["standing"] == "accepted by a person, imported"
+        assert (file["id"] is None) == bool(options)
+
+
+def test_the_shell_gate_knows_which_imports_and_exports_are_a_persons(project):
+    for command, decision in (
+        ("mnema decision import adr", None),
+        ("mnema decision import adr --accept Yes", "deny"),
+        ("mnema export --format madr", None),
+        ("mnema export --format madr --scope private --out mine", "deny"),
+    ):
+        assert project.before_command(command).decision == decision, command
 
 
 def test_other_commands_load_no_parser(repo):

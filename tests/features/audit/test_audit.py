@@ -42,7 +42,8 @@ def test_refs_stop_at_their_bound(repo, record, monkeypatch):
 
     found = repo.json("refs", "a")
 
-    assert (len(found["edges"]), found["truncated"]) == (2, True)
+    assert len(found["edges"]) == 2
+    assert found["truncated"]
 
 
 def test_accountability_filters_signed_events(repo, record):

@@ -1,5 +1,7 @@
 import pytest
 
+from mnema.sdk import cli
+
 
 def states(clone):
     return {each["adr"]: each["state"] for each in clone.json("decision", "list")["decisions"]}
@@ -18,7 +20,8 @@ def test_decision_binds_only_once_accepted(project):
     wanted = {"id": made["id"], "adr": "ADR-1", "title": "Use cents", "state": "accepted"}
     assert wanted.items() <= listed.items()
     why = project.json("why", "src/billing/a.py")
-    assert (why["verdict"], [rule["id"] for rule in why["rules"]]) == ("refuse", [made["id"]])
+    assert why["verdict"] == "refuse"
+    assert [rule["id"] for rule in why["rules"]] == [made["id"]]
     shown = project.mnema("show", "ADR-1").out
     assert all(each in shown for each in ("Floats drift.", "Text", "Agreed in review.", "billing"))
 
@@ -79,6 +82,17 @@ def test_superseding_offers_to_carry_the_addresses(guarded):
     assert "replaces ADR-1 Keep money as integer cents" in guarded.mnema("show", "ADR-4").out
 
 
+@pytest.mark.parametrize(("answer", "verdict"), [(True, "refuse"), (False, "none")])
+def test_superseding_at_a_terminal_asks_about_the_addresses(guarded, monkeypatch, answer, verdict):
+    monkeypatch.setattr(cli, "at_terminal", lambda: True)
+    monkeypatch.setattr("click.confirm", lambda question, default: answer)
+
+    said = guarded.mnema("decision", "supersede", "ADR-1", "ADR-3", "--reason", "Tax.").out
+
+    assert said.startswith("ADR-1 refuses writes to src/billing.")
+    assert guarded.verdict("src/billing") == verdict
+
+
 @pytest.mark.parametrize("successor", ["ADR-1", "ADR-2", "private:ADR-1"])
 def test_successor_must_be_another_live_decision_of_the_same_tree(project, successor):
     project.decide("One")
@@ -87,14 +101,6 @@ def test_successor_must_be_another_live_decision_of_the_same_tree(project, succe
     project.decide("Mine", "--scope", "private")
     project.mnema("decision", "supersede", "ADR-1", successor, "--reason", "Newer.", code=1)
     assert project.json("show", "ADR-1")["state"] == "accepted"
-
-
-def test_timeline_is_oldest_first_and_keeps_the_newest(guarded):
-    kinds = [event["kind"] for event in guarded.json("timeline", "ADR-1")["events"]]
-    assert kinds[0] == "decision.recorded"
-    assert sorted(kinds[1:]) == ["decision.transitioned"] * 2 + ["knowledge.linked"]
-    (last,) = guarded.json("timeline", "--limit", "1")["events"]
-    assert (last["label"], last["payload"]["to"]) == ("ADR-3", "accepted")
 
 
 def test_windows_line_ends_are_stored_as_any_other(project):

@@ -35,14 +35,12 @@ def test_agent_neither_sets_nor_loosens_a_guard(guarded, flags, env):
 def test_agent_cannot_move_a_global_guard_from_outside_its_project(project):
     outside = {"cwd": "..", "code": 1}
     held = project.decide("Mine", "--scope", "global")
-    unsigned_items = project.decide("The agent's", "--scope", "global", *BOT, accept=False)
+    proposed = project.decide("The agent's", "--scope", "global", *BOT, accept=False)
     project.mnema("link", held, "src", *REFUSES)
-    project.mnema("link", unsigned_items, "lib", *REFUSES, *BOT)
+    project.mnema("link", proposed, "lib", *REFUSES, *BOT)
 
-    project.mnema("decision", "move", "accept", unsigned_items, "--note", "Yes.", *BOT, **outside)
-    project.mnema(
-        "decision", "supersede", held, unsigned_items, "--reason", "Old.", *BOT, **outside
-    )
+    project.mnema("decision", "move", "accept", proposed, "--note", "Yes.", *BOT, **outside)
+    project.mnema("decision", "supersede", held, proposed, "--reason", "Old.", *BOT, **outside)
 
     assert (project.verdict("src"), project.verdict("lib")) == ("refuse", "none")
 
@@ -64,6 +62,7 @@ def test_a_refused_acceptance_names_no_decision_that_was_never_recorded(project)
     args = "decision", "record", "Freeze", "Why", "--refuses", "docs", "--which", "bot"
 
     said = project.mnema(*args, "--accept", "Yes", code=1).err
-    assert ("nothing was recorded" in said, "ADR-" in said) == (True, False)
+    assert "nothing was recorded" in said
+    assert "ADR-" not in said
     project.mnema(*args)
     assert "accept ADR-1" in project.mnema(*args, "--accept", "Yes", code=1).err
