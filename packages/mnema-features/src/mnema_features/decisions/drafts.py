@@ -11,7 +11,6 @@ from mnema.sdk import (
     queries,
     wording,
 )
-from mnema_features.decisions import permissions
 
 
 def checked_text(
@@ -57,6 +56,8 @@ def step(
     gains_guard: bool = False,
 ) -> Item:
     """Add a move, and return the decision in its new state. `by` is a successor's id."""
+    from mnema_features.decisions import permissions
+
     move = moves.MOVES["decision"][action]
     if item.state not in move.sources:
         sources = " or ".join(move.sources)
