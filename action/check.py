@@ -27,6 +27,7 @@ def get(path: str) -> tuple[Any, bool]:
 
 
 def listed(path: str) -> Iterator[Any]:
+    """The rows of every page of a list."""
     for page in count(1):
         rows, more = get(f"{path}?per_page=100&page={page}")
         if not isinstance(rows, list):
@@ -37,6 +38,7 @@ def listed(path: str) -> Iterator[Any]:
 
 
 def may_write(login: str) -> bool:
+    """Whether someone has write access to the repository."""
     try:
         answer, _ = get(f"collaborators/{quote(login, safe='')}/permission")
     except HTTPError as error:
@@ -47,6 +49,7 @@ def may_write(login: str) -> bool:
 
 
 def reviewers(pull: Any) -> list[str]:
+    """Those with write access, bar the author, whose latest review approves the head commit."""
     latest = {
         review["user"]["login"]: review
         for review in listed(f"pulls/{pull['number']}/reviews")
@@ -63,15 +66,16 @@ def reviewers(pull: Any) -> list[str]:
 
 
 def labellers(event: Any, label: str) -> list[str]:
-    """A label names no commit, so it counts only in the run that applying it starts."""
+    """Who approved by a label. It names no commit, so it counts only in the run that it starts."""
     if not label or event.get("action") != "labeled" or event["label"]["name"] != label:
         return []
-    standing = [each["name"] for each in listed(f"issues/{event['pull_request']['number']}/labels")]
+    standing = [held["name"] for held in listed(f"issues/{event['pull_request']['number']}/labels")]
     login = event["sender"]["login"]
     return [login] if label in standing and may_write(login) else []
 
 
 def approvers(event: Any) -> list[str]:
+    """Everyone whose approval counts. Nobody's does if GitHub cannot say."""
     try:
         label = os.environ.get("INPUT_LABEL", "").strip()
         return reviewers(event["pull_request"]) + labellers(event, label)
@@ -92,6 +96,7 @@ def base(pull: Any) -> str:
 
 
 def main() -> int:
+    """Judge the pull request of this run, and return the exit code."""
     with open(os.environ["GITHUB_EVENT_PATH"], encoding="utf-8") as file:
         event = json.load(file)
     if not (pull := event.get("pull_request")):
@@ -103,7 +108,8 @@ def main() -> int:
         return 1
     options = [f"--base={base(pull)}", f"--head={pull['head']['sha']}"]
     options += [f"--approved-by={login}" for login in approvers(event)]
-    options += ["--notes-need-approval"] * (notes == "true")
+    if notes == "true":
+        options.append("--notes-need-approval")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         options.append(f"--markdown={summary}")
     # The output quotes recorded text, which the runner must not take for its own commands.

@@ -43,11 +43,11 @@ def judged(clone, *options, **more):
 
 def failed(clone, *options, **more):
     found = judged(clone, *options, **more)["findings"]
-    return sorted({each["code"] for each in found if each["level"] == "fail"})
+    return sorted({row["code"] for row in found if row["level"] == "fail"})
 
 
 def paths(clone, *options, **more):
-    return [each["path"] for each in judged(clone, *options, **more)["findings"]]
+    return [row["path"] for row in judged(clone, *options, **more)["findings"]]
 
 
 def tamper(clone):
@@ -63,7 +63,7 @@ def test_appends_and_governed_paths_pass(work):
     report = judged(work)
 
     assert report["findings"] == []
-    assert [each["kind"] for each in report["record"]] == ["decision-added", "guard-added"]
+    assert [row["kind"] for row in report["record"]] == ["decision-added", "guard-added"]
 
 
 def test_a_guard_over_everything_lets_the_record_grow(project):
@@ -117,6 +117,49 @@ def test_loosening_needs_approval(work, rel):
     work.mnema("decision", "supersede", "ADR-3", "ADR-2", "--reason", "No.")
     assert failed(work) == ["retired"]
     assert failed(work, *APPROVED) == []
+
+
+def test_the_json_describes_each_decision_as_the_change_leaves_it(work):
+    work.write("src/billing/a.py", "floats")
+    work.mnema("decision", "supersede", "ADR-2", "ADR-3", "--reason", "No.")
+
+    report = judged(work)
+
+    retired, guarded = report["findings"]
+    assert guarded["label"] == guarded["rule"] == "ADR-1"
+    assert guarded["rationale"] == "The reason behind: keep money as integer cents."
+    assert guarded["standing"] == "accepted by a person"
+    assert retired["standing"] == "superseded"
+    assert [effect["kind"] for effect in report["record"]] == ["decision-moved", "guard-removed"]
+    for effect in report["record"]:
+        assert effect["rationale"] == "The reason behind: migrations are reviewed."
+        assert effect["standing"] == "superseded"
+
+
+def test_a_summary_that_cannot_be_saved_prints_one_json_document(work):
+    result = work.mnema("ci", "--base", "main", "--json", "--markdown", "src", code=1)
+
+    assert "cannot write src" in result.json["error"]["message"]
+
+
+def test_a_folder_named_like_the_home_is_judged_as_it_is(work):
+    work.decide("Locks are generated", "--refuses", "**/*.lock")
+    fork(work)
+    work.write("~/a.lock")
+    work.write("~/free")
+    work.commit()
+
+    assert paths(work) == ["~/a.lock"]
+
+
+def test_a_companion_that_the_two_bases_differ_on_is_listed_once(work):
+    work.mnema("link", "ADR-3", "site", "--rel", "changes-with")
+    fork(work)
+    on_main(work, "link", "ADR-3", "api", "--rel", "changes-with")
+    work.write("docs/a.md")
+    work.commit()
+
+    assert [finding["code"] for finding in judged(work)["findings"]] == ["companion"]
 
 
 def test_companions_bind(work):
@@ -225,7 +268,7 @@ def test_staged_reads_the_index_and_only_warns_of_guards(work):
     work.write("db/a")
     work.git("add", "db")
     tamper(work)
-    assert [each["level"] for each in judged(work, "--staged")["findings"]] == ["warn"]
+    assert [row["level"] for row in judged(work, "--staged")["findings"]] == ["warn"]
     work.git("add", ".mnema")
     assert failed(work, "--staged") == ["broken", "cut"]
 
@@ -249,8 +292,8 @@ def test_notes_need_approval_on_request_and_stay_text(work, tmp_path):
     assert failed(work) == []
     assert failed(work, "--notes-need-approval", "--markdown", tmp_path / "out.md") == ["note"]
     tokens = MarkdownIt().parse((tmp_path / "out.md").read_text(encoding="utf-8"))
-    rows = [each.children for each in tokens if "(b)" in each.content]
-    assert [[each.type for each in row] for row in rows] == [["text"], ["text"]]
+    rows = [row.children for row in tokens if "(b)" in row.content]
+    assert [[row.type for row in row] for row in rows] == [["text"], ["text"]]
     assert "<b>x</b> [a](b) `c` *d* ![e](f) &amp; \\ # g \\u202e" in rows[0][0].content
 
 
@@ -278,5 +321,5 @@ def test_a_public_skill_is_listed_and_may_need_approval(work):
     work.mnema("skill", "create", "A way", "--body", "Do it well.")
     work.commit()
 
-    assert [each["kind"] for each in judged(work)["record"]] == ["skill-added"]
-    assert [each["code"] for each in judged(work, "--notes-need-approval")["findings"]] == ["note"]
+    assert [row["kind"] for row in judged(work)["record"]] == ["skill-added"]
+    assert [row["code"] for row in judged(work, "--notes-need-approval")["findings"]] == ["note"]

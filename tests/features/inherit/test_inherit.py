@@ -48,6 +48,14 @@ def test_inherited_rules_bind_marked_with_their_origin_and_without_its_switches(
     )
 
 
+def test_the_json_describes_the_decisions_that_come_into_force(project, org):
+    (decision,) = project.json("inherit", "set", "../org", "--at", "main")["decisions"]
+
+    assert decision["label"] == "inherited:ADR-1"
+    assert decision["rationale"] == "The reason behind: vendored code is frozen."
+    assert decision["standing"] == "accepted by a person, inherited from ../org"
+
+
 def test_the_pin_holds_until_a_person_updates_it(heir, org):
     org.decide("Keys are frozen", "--refuses", "keys")
     org.commit()
@@ -112,11 +120,9 @@ def test_trailers_tie_commits_to_decisions(guarded):
         first,
     ]
     why = guarded.json("why", first[:10])
-    assert ([e["adr"] for e in why["decisions"]], why["unknown"], why["verdict"]) == (
-        ["ADR-1"],
-        ["ADR-77"],
-        "governs",
-    )
+    assert [decision["adr"] for decision in why["decisions"]] == ["ADR-1"]
+    assert why["unknown"] == ["ADR-77"]
+    assert why["verdict"] == "governs"
     assert "cites no decision" in guarded.mnema("why", "HEAD").out
 
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import click
 
 from mnema.sdk import cli, text
-from mnema_features.ci import ci as judging
-from mnema_features.ci import summary
+from mnema_features.ci import judging, summary
 from mnema_features.ci.report import Report
 
 
@@ -39,15 +38,17 @@ def ci(
         raise click.UsageError("--staged takes no --base, --head or --approved-by")
     if as_json and markdown == "-":
         raise click.UsageError("with --json, give --markdown a file")
+    registry, cwd = cli.registry(), os.getcwd()
     if staged:
-        report = judging.staged(os.getcwd(), notes_need_approval)
+        report = judging.judge_staged(registry, cwd, notes_need_approval)
     elif base:
-        report = judging.check(os.getcwd(), base, head, approved_by, notes_need_approval)
+        report = judging.judge_branch(registry, cwd, base, head, approved_by, notes_need_approval)
     else:
         raise click.UsageError("give --base REV, such as origin/main, or --staged")
-    cli.emit(report, as_json, summary.markdown if markdown == "-" else _report)
+    # Saving comes first, so that under --json its error is the only document printed.
     if markdown and markdown != "-":
         summary.save(report, markdown)
+    cli.emit(report, as_json, summary.markdown if markdown == "-" else _report)
     cli.end(report.ok)
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from mnema.plugin import Switch
 from mnema.sdk import NOTES, Item, wording
-from mnema_features.ci import guards
 from mnema_features.ci.report import Effect
 from mnema_features.ci.snapshots import Snapshot
 
-KINDS = {
+# Each kind of effect, with its heading in the summary.
+HEADINGS = {
     "decision-added": "Decisions added",
     "decision-moved": "Decisions moved",
     "guard-added": "Guards added",
@@ -23,18 +22,15 @@ KINDS = {
 
 
 def between(before: Snapshot, after: Snapshot) -> list[Effect]:
-    project = after.prefix.rstrip("/") or "."
-    found = [
-        Effect(kind, project, item.id, item.label, _title(item), detail)
-        for kind, item, detail in (*_items(before, after), *_guards(before, after))
-    ]
-    old = before.tree("public").switches()
+    """How one record differs from another, in the order of `HEADINGS`."""
+    project, found = after.prefix.rstrip("/") or ".", []
+    for kind, item, detail in (*_items(before, after), *_guards(before, after)):
+        title = item.text if item.kind in NOTES else item.title
+        found.append(Effect(kind, project, item.id, item.label, title, detail, item=item))
     for channel, on in after.tree("public").switches().items():
-        if on != old.get(
-            channel, after.registry.switches.get(channel, Switch(channel, "")).default
-        ):
+        if on != before.channel_enabled(channel):
             found.append(Effect("switch", project, channel, channel, "", "on" if on else "off"))
-    return sorted(found, key=lambda each: list(KINDS).index(each.kind))
+    return sorted(found, key=lambda effect: list(HEADINGS).index(effect.kind))
 
 
 def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]:
@@ -56,12 +52,9 @@ def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]
 
 
 def _guards(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]:
-    old, new = guards.binding(before), guards.binding(after)
+    old, new = before.protected_rules, after.protected_rules
     for kind, these, those in (("guard-added", new, old), ("guard-removed", old, new)):
         for key, rule in these.items():
             if key not in those:
-                yield kind, rule.item, after.registry.effect(rule.rel, rule.address)
-
-
-def _title(item: Item) -> str:
-    return item.text if item.kind in NOTES else item.title
+                item = after.item(rule.item.id) or rule.item
+                yield kind, item, after.registry.effect(rule.rel, rule.address)

@@ -1,12 +1,19 @@
 """What `mnema ci` returns. Paths count from the top of the repository."""
 
-from typing import NamedTuple
+from typing import Self
 
-from mnema.sdk import text
+from attrs import evolve, frozen
+
+from mnema.sdk import Item, text, wording
+from mnema.sdk.results import AboutItem
 
 
-class Finding(NamedTuple):
-    """`level` is fail, warn or approved. `rule` is a label, and `rule_id` its full id."""
+@frozen
+class Finding(AboutItem):
+    """Something wrong with a change. `level` is "fail", "warn" or "approved".
+
+    `rule` is a label, and `rule_id` its full id, or "plugin:NAME" for a plugin's own verdict.
+    """
 
     code: str
     message: str
@@ -16,8 +23,25 @@ class Finding(NamedTuple):
     approvable: bool = True
     level: str = "fail"
 
+    @classmethod
+    def about(cls, item: Item | None, code: str, message: str, path: str | None = None) -> Self:
+        """A failure that concerns a rule, if there is an `item`."""
+        label, id = (item.label, item.id) if item else (None, None)
+        return cls(code, message, path, rule=label, rule_id=id, item=item)
 
-class Effect(NamedTuple):
+    def as_warning(self) -> Self:
+        """The finding as one that fails nothing, and so takes no approval."""
+        return evolve(self, approvable=False, level="warn")
+
+    @property
+    def key(self) -> tuple[str | None, ...]:
+        """What two findings share if they are the same. A rule stops a path once, in any words."""
+        words = "" if self.code == "guarded" and self.rule_id else self.message
+        return self.code, self.level, self.path, self.rule_id, words
+
+
+@frozen
+class Effect(AboutItem):
     """One thing that a change does to the record in the folder `project`."""
 
     kind: str
@@ -28,7 +52,10 @@ class Effect(NamedTuple):
     detail: str
 
 
-class Report(NamedTuple):
+@frozen
+class Report:
+    """The findings on a change of `changed` paths, and what it does to the `record`."""
+
     ok: bool
     base: str | None
     merge_base: str | None
@@ -38,12 +65,23 @@ class Report(NamedTuple):
     record: list[Effect]
 
     @property
+    def broken(self) -> bool:
+        """Whether it fails in a way that no approval lifts."""
+        return any(finding.level == "fail" and not finding.approvable for finding in self.findings)
+
+    @property
     def outcome(self) -> str:
-        failed = [each for each in self.findings if each.level == "fail"]
-        if any(not each.approvable for each in failed):
+        """The verdict in one line."""
+        levels = [finding.level for finding in self.findings]
+        if self.broken:
             return "FAILED: the record is broken or cut, which no approval lifts"
-        if failed:
-            return f"FAILED: an approval is needed for {text.count(len(failed), 'finding')}"
-        if any(each.level == "approved" for each in self.findings):
+        if failed := levels.count("fail"):
+            return f"FAILED: an approval is needed for {text.count(failed, 'finding')}"
+        if "approved" in levels:
             return f"OK: approved by {text.line(', '.join(self.approved_by))}"
-        return f"OK, with {text.count(len(self.findings), 'warning')}" if self.findings else "OK"
+        return f"OK, with {text.count(len(levels), 'warning')}" if levels else "OK"
+
+
+def name(item: Item) -> str:
+    """A rule's label and title, for a finding's message."""
+    return f"{text.line(item.label, 40)} {wording.quote(item.title, 200)}"

@@ -3,16 +3,16 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cached_property
 
 from mnema.record import layout
 from mnema.record.entry import Finding
 from mnema.record.verify import Verification
-from mnema.sdk import INHERIT, Project, Tree, errors, files, git, installed_plugins, places
-from mnema_features.ci import changes
-from mnema_features.ci.changes import Diff, Entries
+from mnema.sdk import INHERIT, Project, Registry, Tree, errors, files, git, places, rules
+from mnema_features.ci.diff import Diff, Entries, entries_at
 
-MOST_STEPS_BACK = 50
+MAX_COMMITS_BACK = 50
 
 # Path within the record to its bytes, or to None for a link or anything else that is no file.
 Contents = Mapping[str, bytes | None]
@@ -21,11 +21,9 @@ Contents = Mapping[str, bytes | None]
 class Snapshot(Project):
     """A copy of the public tree alone, indexed in memory. `prefix` is "" or ends with a slash."""
 
-    def __init__(
-        self, top: str, prefix: str, contents: Contents, revision: str | None = None
-    ) -> None:
-        super().__init__(os.path.normpath(os.path.join(top, prefix)), installed_plugins())
-        self.top, self.prefix, self.contents, self.revision = top, prefix, contents, revision
+    def __init__(self, source: "Snapshots", contents: Contents, revision: str | None) -> None:
+        super().__init__(os.path.normpath(os.path.join(source.top, source.prefix)), source.registry)
+        self.prefix, self.contents, self.revision = source.prefix, contents, revision
         self._copy = tempfile.TemporaryDirectory(prefix="mnema-ci-")
         self.paths = {"public": self._copy.name}
         self._open["public"] = tree = Tree("public", self._copy.name)
@@ -43,58 +41,76 @@ class Snapshot(Project):
         return f"{self.prefix}{places.FOLDER}/{name}".rstrip("/")
 
     @cached_property
-    def problems_found(self) -> list[Finding]:
-        """Why the record is not fully signed. An absent record has no problem."""
+    def faults(self) -> list[Finding]:
+        """Why the record is not fully signed. An absent record has no fault."""
         if links := [name for name, data in self.contents.items() if data is None]:
             fix = "put the real file in its place"
-            return [Finding("symlink", "a link in the record", name, 0, fix) for name in links]
+            return [Finding("symlink", "a link in the record", name, fix=fix) for name in links]
         if not self.contents.keys() - {INHERIT}:
             return []
         found = Verification(self._copy.name)
         return found.breaks + [note for note in found.notes if note.code == "unsigned"]
 
-
-def at(top: str, prefix: str, revision: str | None) -> Snapshot:
-    """Open the project at a commit. None is the time before the first."""
-    entries = changes.entries(top, revision, prefix + places.FOLDER)
-    return Snapshot(top, prefix, _stored(top, prefix, entries), revision)
-
-
-def proposed(change: Diff, prefix: str) -> Snapshot:
-    if change.on_disk:
-        contents = _on_disk(os.path.join(change.top, prefix, places.FOLDER))
-    else:
-        contents = _stored(change.top, prefix, change.entries)
-    return Snapshot(change.top, prefix, contents)
+    @cached_property
+    def protected_rules(self) -> dict[tuple[str, str, str], rules.Rule]:
+        """The rules in force that only a person may end, by item, relation and address."""
+        found = rules.every(self, self.registry.guard_rels()) + rules.protected(self)
+        return {(rule.item.id, rule.rel, rule.address): rule for rule in found}
 
 
-def last_sound(broken: Snapshot) -> Snapshot:
-    """The newest ancestor whose record verifies, or else an empty project."""
-    top, prefix = broken.top, broken.prefix
-    walk = "rev-list", "--first-parent", f"-{MOST_STEPS_BACK}", str(broken.revision)
-    for revision in git.run(top, *walk, "--", prefix + places.FOLDER).decode().split():
-        found = at(top, prefix, revision)
-        if not found.problems_found:
-            return found
-        found.close()
-    return at(top, prefix, None)
+class Snapshots(ExitStack):
+    """Opens snapshots of the project at `prefix` in the repository `top`, and closes them all."""
+
+    def __init__(self, registry: Registry, top: str, prefix: str) -> None:
+        super().__init__()
+        self.registry, self.top, self.prefix = registry, top, prefix
+
+    def at(self, revision: str | None) -> Snapshot:
+        """The project at a commit. None is the time before the first."""
+        return self.enter_context(self._at(revision))
+
+    def proposed(self, change: Diff) -> Snapshot:
+        """The project as a change leaves it."""
+        folder = self.prefix + places.FOLDER
+        if change.on_disk:
+            contents = _on_disk(os.path.join(self.top, folder))
+        else:
+            contents = _stored(self.top, folder, change.entries)
+        return self.enter_context(Snapshot(self, contents, None))
+
+    def last_sound(self, base: Snapshot) -> Snapshot:
+        """A base if its record verifies, or its newest ancestor that does, or an empty project."""
+        if not base.faults:
+            return base
+        walk = "rev-list", "--first-parent", f"-{MAX_COMMITS_BACK}", str(base.revision)
+        for revision in git.run(self.top, *walk, "--", base.located("")).decode().split():
+            ancestor = self._at(revision)
+            if not ancestor.faults:
+                return self.enter_context(ancestor)
+            ancestor.close()
+        return self.at(None)
+
+    def merged(self, tip: Snapshot, fork: Snapshot, head: Snapshot) -> Snapshot:
+        """The project as merging `head` into `tip` would leave it."""
+        contents = dict(tip.contents)
+        for name, ours in head.contents.items():
+            theirs = contents.get(name)
+            if ours != fork.contents.get(name) and not (theirs and theirs.startswith(ours or b"")):
+                contents[name] = ours
+        return self.enter_context(Snapshot(self, contents, None))
+
+    def _at(self, revision: str | None) -> Snapshot:
+        folder = self.prefix + places.FOLDER
+        contents = _stored(self.top, folder, entries_at(self.top, revision, folder))
+        return Snapshot(self, contents, revision)
 
 
-def merged(tip: Snapshot, fork: Snapshot, head: Snapshot) -> Snapshot:
-    contents = dict(tip.contents)
-    for name, ours in head.contents.items():
-        theirs = contents.get(name)
-        if ours != fork.contents.get(name) and not (theirs and theirs.startswith(ours or b"")):
-            contents[name] = ours
-    return Snapshot(tip.top, tip.prefix, contents)
-
-
-def _stored(top: str, prefix: str, entries: Entries) -> Contents:
-    folder = prefix + places.FOLDER
+def _stored(top: str, folder: str, entries: Entries) -> Contents:
     held = {
         name: entry
         for path, entry in entries.items()
-        if f"{path}/".startswith(f"{folder}/") and _counts(name := path[len(folder) + 1 :])
+        if f"{path}/".startswith(f"{folder}/")
+        and _is_read(name := path.removeprefix(folder).removeprefix("/"))
     }
     for name in held:
         # Git can store a name that would lead out of the copy.
@@ -113,11 +129,12 @@ def _on_disk(folder: str, name: str = "") -> Contents:
         return {name: None}
     if not os.path.isdir(path):
         return {name: files.read(path) if name and os.path.isfile(path) else None}
-    inside = filter(_counts, (f"{name}/{each}".lstrip("/") for each in files.names(path)))
-    return {key: data for each in inside for key, data in _on_disk(folder, each).items()}
+    inside = filter(_is_read, (f"{name}/{child}".lstrip("/") for child in files.names(path)))
+    return {key: data for child in inside for key, data in _on_disk(folder, child).items()}
 
 
-def _counts(name: str) -> bool:
+def _is_read(name: str) -> bool:
+    """Whether mnema reads this file or folder of the record."""
     parts = name.split("/")
     if any(map(layout.ignored, parts)):
         return False

@@ -1,4 +1,4 @@
-"""`mnema inherit`, `trailer` and `commits`."""
+"""`mnema inherit`."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from mnema.sdk import cli, text
-from mnema_features.inherit import inherit as inheriting
+from mnema_features.inherit import pinning
 
 dry_run = click.option("--dry-run/--write", default=False, help="Only show what would change.")
 
@@ -16,7 +16,7 @@ dry_run = click.option("--dry-run/--write", default=False, help="Only show what 
 def inherit(as_json: bool) -> None:
     """Take rules from another repository, or show which are taken."""
     if not click.get_current_context().invoked_subcommand:
-        found = inheriting.show(cli.project())
+        found = pinning.show(cli.project())
         cli.emit(found, as_json, _inherited)
         cli.end(not found.problem)
 
@@ -29,11 +29,8 @@ def inherit(as_json: bool) -> None:
 @cli.person_only("Changing what is inherited")
 def pin(origin: str, revision: str, dry_run: bool, which: str | None, as_json: bool) -> None:
     """Fetch a repository's record, verify it and pin it."""
-    cli.emit(
-        inheriting.pin(cli.project(), cli.actor(which), origin, revision, os.getcwd(), not dry_run),
-        as_json,
-        _inherited,
-    )
+    pinned = pinning.pin(cli.project(), origin, revision, os.getcwd(), write=not dry_run)
+    cli.emit(pinned, as_json, _inherited)
 
 
 @inherit.command()
@@ -43,18 +40,14 @@ def pin(origin: str, revision: str, dry_run: bool, which: str | None, as_json: b
 @cli.person_only("Changing what is inherited")
 def update(revision: str | None, dry_run: bool, which: str | None, as_json: bool) -> None:
     """Move the pin to a newer revision."""
-    cli.emit(
-        inheriting.update(cli.project(), cli.actor(which), revision, not dry_run),
-        as_json,
-        _inherited,
-    )
+    cli.emit(pinning.update(cli.project(), revision, write=not dry_run), as_json, _inherited)
 
 
 @inherit.command()
 @cli.as_json
 def fetch(as_json: bool) -> None:
     """Fetch the pinned commit, after a clone or a pull."""
-    cli.emit(inheriting.fetch(cli.project()), as_json, _inherited)
+    cli.emit(pinning.fetch(cli.project()), as_json, _inherited)
 
 
 @inherit.command()
@@ -62,16 +55,16 @@ def fetch(as_json: bool) -> None:
 @cli.person_only("Changing what is inherited")
 def remove(which: str | None, as_json: bool) -> None:
     """Inherit nothing."""
-    cli.emit(inheriting.remove(cli.project(), cli.actor(which)), as_json, _inherited)
+    cli.emit(pinning.remove(cli.project()), as_json, _inherited)
 
 
-def _inherited(found: inheriting.Inherited) -> Iterator[str]:
+def _inherited(found: pinning.Inherited) -> Iterator[str]:
     if found.origin and found.commit:
         counted = text.count(found.in_force, "decision")
         yield f"{text.line(found.origin)} at {found.commit[:12]}: {counted} in force"
     else:
         yield "Nothing is inherited."
-    yield from (f"  + {each}" for each in found.added)
-    yield from (f"  - {each}" for each in found.dropped)
+    yield from (f"  + {decision}" for decision in found.added)
+    yield from (f"  - {decision}" for decision in found.dropped)
     if found.problem:
         yield f"Problem: {found.problem}"

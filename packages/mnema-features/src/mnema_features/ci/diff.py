@@ -18,9 +18,10 @@ Entries = dict[str, tuple[str, str]]
 
 
 class Diff(NamedTuple):
-    """`tip` is the base and `fork` the merge base; both are None before the first commit.
+    """A change to the repository at `top`, which touches `paths`.
 
-    `entries` are the files proposed. With `on_disk`, the record is read from the checkout instead.
+    `tip` is the base and `fork` the merge base; both are None before the first commit.
+    `entries` are the files proposed. With `on_disk`, their bytes are read from the checkout.
     """
 
     top: str
@@ -32,6 +33,7 @@ class Diff(NamedTuple):
     on_disk: bool = False
 
     def within(self, prefix: str) -> list[str]:
+        """The changed paths of a project, as it spells them."""
         return [path.removeprefix(prefix) for path in self.paths if path.startswith(prefix)]
 
     def changes(self, prefix: str, with_text: bool) -> list[Change]:
@@ -40,11 +42,11 @@ class Diff(NamedTuple):
         if not with_text:
             return [Change(path) for path in paths]
         whole = [prefix + path for path in paths]
-        old = _texts(self.top, entries(self.top, self.fork), whole)
+        old = _stored_texts(self.top, entries_at(self.top, self.fork), whole)
         if self.on_disk:
-            new = [files.read_text(os.path.join(self.top, path), MAX_KNOWN_TEXT) for path in whole]
+            new = [_text_on_disk(os.path.join(self.top, path)) for path in whole]
         else:
-            new = _texts(self.top, self.entries, whole)
+            new = _stored_texts(self.top, self.entries, whole)
         return list(map(Change, paths, old, new))
 
     def projects(self) -> list[str]:
@@ -52,13 +54,11 @@ class Diff(NamedTuple):
 
         The base's count too, so that deleting or moving a record does not hide it.
         """
-        here = self._prefix(self.cwd)
-        held = [self.entries, *(entries(self.top, each) for each in {self.tip, self.fork})]
-        paths = (f"/{path}" for each in held for path in each)
-        known = {path[1 : path.index(TAILS) + 1] for path in paths if TAILS in path}
-        known |= {self._prefix(root) for root in places.roots(self.cwd)}
-        around = {each for each in known if here.startswith(each)}
-        below = {each for each in known if each.startswith(here) and not each.startswith("../")}
+        here, known = self._prefix(self.cwd), set(map(self._prefix, places.roots(self.cwd)))
+        for held in (self.entries, *(entries_at(self.top, base) for base in {self.tip, self.fork})):
+            known |= {path[: f"/{path}".index(TAILS)] for path in held if TAILS in f"/{path}"}
+        around = {root for root in known if here.startswith(root)}
+        below = {root for root in known if root.startswith(here) and not root.startswith("../")}
         return sorted(around | set(filter(self.within, below)) or below)
 
     def _prefix(self, folder: str) -> str:
@@ -66,6 +66,7 @@ class Diff(NamedTuple):
 
 
 def since(cwd: str, base: str, head: str | None) -> Diff:
+    """What `head`, or else the checkout, has changed since it forked from `base`."""
     top = _top(cwd)
     try:
         tip, end = git.commit(top, base), git.commit(top, "HEAD" if head is None else head)
@@ -74,14 +75,15 @@ def since(cwd: str, base: str, head: str | None) -> Diff:
         if git.run(top, "rev-parse", "--is-shallow-repository").strip() == b"true":
             raise git.GitError(SHALLOW.format(base)) from None
         raise
-    proposed = _index(top) if head is None else entries(top, end)
-    paths = _differing(entries(top, fork), proposed)
+    proposed = _index(top) if head is None else entries_at(top, end)
+    paths = _differing(entries_at(top, fork), proposed)
     if head is None:
         paths |= _unstaged(top).keys()
     return Diff(top, os.path.realpath(cwd), tip, fork, proposed, sorted(paths), head is None)
 
 
 def staged(cwd: str) -> Diff:
+    """What git's index changes."""
     top = _top(cwd)
     try:
         head = git.commit(top, "HEAD")
@@ -90,45 +92,52 @@ def staged(cwd: str) -> Diff:
     # `git add --intent-to-add` leaves an empty entry that is never committed.
     unstaged = _unstaged(top)
     proposed = {path: entry for path, entry in _index(top).items() if unstaged.get(path) != "A"}
-    paths = sorted(_differing(entries(top, head), proposed))
+    paths = sorted(_differing(entries_at(top, head), proposed))
     return Diff(top, os.path.realpath(cwd), head, head, proposed, paths)
 
 
-def entries(top: str, revision: str | None, *paths: str) -> Entries:
+def entries_at(top: str, revision: str | None, *paths: str) -> Entries:
+    """The files of a commit: all, or those under `paths`."""
     rows = git.fields(top, "ls-tree", "-rz", revision, "--", *paths) if revision else []
-    return _parse(rows, 2)
+    return _parse(rows, id_column=2)
 
 
-def _texts(top: str, held: Entries, paths: list[str]) -> list[str | None]:
+def _stored_texts(top: str, held: Entries, paths: list[str]) -> list[str | None]:
     """Each regular file's text. None for one that is absent, too large, or anything else."""
-    ids = {
-        path: held[path][1] for path in paths if path in held and held[path][0].startswith("100")
-    }
-    asked = "".join(f"{id}\n" for id in ids.values()).encode()
-    sizes = git.run(top, "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin=asked)
-    rows = map(str.split, sizes.decode().splitlines())
-    blobs = git.blobs(
-        top, (id for id, size in rows if size.isdigit() and int(size) <= MAX_KNOWN_TEXT)
+    ids = {path: id for path, (mode, id) in held.items() if mode.startswith("100")}
+    asked = "".join(f"{ids[path]}\n" for path in paths if path in ids).encode()
+    listed = git.run(top, "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin=asked)
+    sizes = map(str.split, listed.decode().splitlines())
+    small = [id for id, size in sizes if size.isdigit() and int(size) <= MAX_KNOWN_TEXT]
+    texts = {id: data.decode("utf-8", "replace") for id, data in git.blobs(top, small).items()}
+    return [texts.get(ids.get(path, "")) for path in paths]
+
+
+def _text_on_disk(path: str) -> str | None:
+    # A link that a change brings could lead to any file of this machine.
+    return (
+        None
+        if os.path.realpath(path) != os.path.normpath(path)
+        else files.read_text(path, MAX_KNOWN_TEXT)
     )
-    found = (blobs.get(ids.get(path, "")) for path in paths)
-    return [None if data is None else data.decode("utf-8", "replace") for data in found]
 
 
 def _index(top: str) -> Entries:
-    return _parse(git.fields(top, "ls-files", "--stage", "-z"), 1)
+    return _parse(git.fields(top, "ls-files", "--stage", "-z"), id_column=1)
 
 
-def _parse(rows: list[str], id_at: int) -> Entries:
+def _parse(rows: list[str], id_column: int) -> Entries:
     split = (row.split("\t", 1) for row in rows)
-    return {path: (about.split()[0], about.split()[id_at]) for about, path in split}
+    return {path: (about.split()[0], about.split()[id_column]) for about, path in split}
 
 
 def _differing(old: Entries, new: Entries) -> set[str]:
-    """Comparing listings gives both names of a rename, and no git setting can hide a path."""
+    """The paths that differ. A rename gives both names, and no git setting can hide one."""
     return {path for path, _ in old.items() ^ new.items()}
 
 
 def _unstaged(top: str) -> dict[str, str]:
+    """Each path with unstaged changes, and the Y of its `XY PATH` row in `git status`."""
     # Unlike `git diff`, `git status` can be told not to rewrite the index.
     options = "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules=dirty"
     return {row[3:]: row[1] for row in git.fields(top, "status", *options) if row[1] != " "}

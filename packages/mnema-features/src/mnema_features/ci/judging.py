@@ -1,0 +1,86 @@
+"""Judges a change by the record of its base. It needs no key and writes nothing."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from mnema.sdk import Registry, errors
+from mnema_features.ci import diff, effects, integrity, record_changes, verdicts
+from mnema_features.ci.diff import Diff
+from mnema_features.ci.report import Effect, Finding, Report
+from mnema_features.ci.snapshots import Snapshots
+
+
+def judge_branch(
+    registry: Registry,
+    cwd: str,
+    base: str,
+    head: str | None,
+    approved_by: Iterable[str],
+    notes_need_approval: bool,
+) -> Report:
+    """Judge `head`, or else the checkout as it stands, against `base`."""
+    names = list(dict.fromkeys(name.strip() for name in approved_by if name.strip()))
+    level = "approved" if names else "fail"
+    return _report(registry, diff.since(cwd, base, head), names, level, notes_need_approval)
+
+
+def judge_staged(registry: Registry, cwd: str, notes_need_approval: bool) -> Report:
+    """Judge git's index against HEAD. What would need an approval only warns."""
+    return _report(registry, diff.staged(cwd), [], "warn", notes_need_approval)
+
+
+def _report(
+    registry: Registry, change: Diff, approved_by: list[str], level: str, with_notes: bool
+) -> Report:
+    """The report on every project, in which a finding that an approval lifts has `level`."""
+    if not (prefixes := change.projects()):
+        raise errors.NoProjectError(change.cwd)
+    # Two bases, or a project and the one around it, can find the same thing.
+    findings: dict[object, Finding] = {}
+    record: list[Effect] = []
+    for prefix in prefixes:
+        with Snapshots(registry, change.top, prefix) as snapshots:
+            found, done = _judge_project(snapshots, change)
+        if with_notes:
+            found += record_changes.published(done)
+        for finding in found:
+            leveled = evolve(finding, level=level) if finding.approvable else finding
+            findings.setdefault(finding.key, leveled)
+        record += done
+    return Report(
+        ok=all(finding.level != "fail" for finding in findings.values()),
+        base=change.tip,
+        merge_base=change.fork,
+        changed=len(change.paths),
+        approved_by=approved_by,
+        findings=list(findings.values()),
+        record=record,
+    )
+
+
+def _judge_project(snapshots: Snapshots, change: Diff) -> tuple[list[Finding], list[Effect]]:
+    at = {revision: snapshots.at(revision) for revision in dict.fromkeys((change.tip, change.fork))}
+    sound = {revision: snapshots.last_sound(base) for revision, base in at.items()}
+    tip, fork, head = at[change.tip], at[change.fork], snapshots.proposed(change)
+
+    warnings = [warning for base in sound.values() for warning in verdicts.fetch_inherited(base)]
+    verdicts.fetch_inherited(head)
+    found = integrity.broken(head) + integrity.cuts(change, fork, sound[change.fork], head)
+    before, after = sound[change.fork], head
+    if not found and tip is not fork and not tip.faults and not fork.faults:
+        # Two branches' events can add up to what neither holds, such as a reject that crosses an
+        # accept, so the effect is read from the record that the merge would leave.
+        before, after = tip, snapshots.merged(tip, fork, head)
+        found += integrity.broken(after, "once merged with its base (merge it to see this), ")
+    done: list[Effect] = []
+    if not found:
+        done = effects.between(before, after)
+        found += record_changes.loosened(before, after)
+
+    found += integrity.broken_base(at.values())
+    found += record_changes.repinned(fork, head, change.paths)
+    bases = list(dict.fromkeys([*at.values(), *sound.values()]))
+    changes = change.changes(head.prefix, head.registry.reads_text())
+    found += verdicts.guarded(bases, changes) + verdicts.checked(bases, changes)
+    return found + warnings, done

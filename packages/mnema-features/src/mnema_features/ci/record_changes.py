@@ -1,0 +1,39 @@
+"""The changes to the record itself that need a person's approval."""
+
+from collections.abc import Iterator
+
+from mnema.sdk import INHERIT, SWITCHED_BY, text
+from mnema_features.ci.report import Effect, Finding, name
+from mnema_features.ci.snapshots import Snapshot
+
+PUBLISHED = {"note-added": "note", "skill-added": "skill"}
+
+
+def loosened(before: Snapshot, after: Snapshot) -> Iterator[Finding]:
+    """The protected rules that are retired, unlinked or switched off."""
+    for key, rule in before.protected_rules.items():
+        kept, item = after.protected_rules.get(key), after.item(rule.item.id)
+        if not kept:
+            code = "unlinked" if item and item.in_force else "retired"
+        elif rule.verdict in SWITCHED_BY and kept.verdict != rule.verdict:
+            code = "switched-off"
+        else:
+            continue
+        effect = before.registry.effect(rule.rel, rule.address)
+        message = f"{name(rule.item)}, which {effect}, is {code.replace('-', ' ')}"
+        yield Finding.about(item or rule.item, code, message)
+
+
+def repinned(fork: Snapshot, head: Snapshot, changed: list[str]) -> Iterator[Finding]:
+    """A change to what is inherited."""
+    path = head.located(INHERIT)
+    if path in changed or fork.contents.get(INHERIT) != head.contents.get(INHERIT):
+        yield Finding("inheritance", f"{path} changes, and it says which rules are inherited", path)
+
+
+def published(effects: list[Effect]) -> Iterator[Finding]:
+    """The notes and skills that are made public."""
+    for effect in effects:
+        if noun := PUBLISHED.get(effect.kind):
+            title = text.line(effect.title, 200)
+            yield Finding("note", f"the {noun} {effect.label} is made public: {title}")
