@@ -57,8 +57,8 @@ def new_tab(chromium):
         return opened[-1]
 
     yield new
-    for each in opened:
-        each.page.close()
+    for tab in opened:
+        tab.page.close()
 
 
 @pytest.fixture
@@ -68,5 +68,12 @@ def record(tmp_path):
 
 @pytest.fixture
 def publish(record):
-    """Build the page of `record`, and return its path."""
-    return lambda: Path(build(Project(str(record.path.parent), installed_plugins())).path)
+    """Build the page of `record`, with any more relations declared, and return its path."""
+
+    def built(*relations):
+        registry = installed_plugins()
+        registry.relations |= {relation.name: relation for relation in relations}
+        with Project(str(record.path.parent), registry) as project:
+            return Path(build(project).path)
+
+    return built

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from forge import BEN, CAL, swap
+from mnema.plugin import Relation
 from mnema_features.site import render, snapshot
 
 HOSTILE = (
@@ -147,7 +148,8 @@ def test_hostile_text_stays_text(tab, tail, publish):
     tail.add("observation.recorded", "seen", dict.fromkeys(("about", "topic", "text"), HOSTILE))
     tail.link("seen", HOSTILE, "tag")
     assert tab.open(publish()).verdict() == ("verified", [])
-    assert (tab.page.locator("img").count(), tab.page.locator("script").count()) == (0, 2)
+    assert tab.page.locator("img").count() == 0
+    assert tab.page.locator("script").count() == 2
     assert tab.texts(".note h3")[0].startswith("</script><script>alert(1)</script><img")
     assert not set("\u202e\u200b\x00\r\U000e0041") & set(tab.page.content())
 
@@ -157,6 +159,33 @@ def test_the_policy_stops_a_script_that_was_slipped_in(new_tab, tail, publish):
     swap(page, b"<main>", b"<main><script>document.title = 'ran'</script>")
     tab = new_tab().open(page)
     assert tab.page.title() == "shop: decision record"
+    assert "Content Security Policy" in tab.complaints[0]
+
+
+@pytest.mark.parametrize(
+    ("effect", "words"),
+    [
+        ("refuses `{}` in any file", "Refuses TODO in any file"),
+        ("{} is banned", "TODO is banned"),
+        ("", "Refuses-a-word TODO"),
+        ("</script><!-- &amp; \u202e {} <b>", "</script><!-- &amp; \\u202e TODO <b>"),
+    ],
+)
+def test_a_plugins_relation_is_listed_and_checked(tab, tail, publish, effect, words):
+    tail.link("2", "TODO", "refuses-a-word")
+    page = publish(Relation("refuses-a-word", effect, "text"))
+    assert tab.open(page).verdict() == ("verified", [])
+    assert words in [row.strip() for row in tab.texts(".rule > span")]
+
+    page.write_bytes(page.read_bytes().replace(b">TODO<", b">FIXME<"))
+    assert tab.open(page).verdict()[0] == "failed"
+
+
+def test_a_guard_reworded_in_the_lists_and_the_table_is_not_verified(new_tab, tail, publish):
+    page = publish()
+    page.write_bytes(page.read_bytes().replace(b"Refuses writes to", b"Allows writes to"))
+    tab = new_tab().open(page)
+    assert tab.texts("#verdict strong") == ["Not checked in this browser"]
     assert "Content Security Policy" in tab.complaints[0]
 
 
@@ -180,7 +209,8 @@ def test_a_browser_that_cannot_check_says_so(new_tab, tail, publish):
 def test_filters(tab, tail, publish):
     page = tab.open(publish()).page
     page.fill("[name=words]", "BILLING cents")
-    assert (shown(tab), tab.texts(".rule:visible code")) == (["ADR-2"], ["src/billing"])
+    assert shown(tab) == ["ADR-2"]
+    assert tab.texts(".rule:visible code") == ["src/billing"]
     assert tab.texts("output") == ["2 of 6"]
     page.fill("[name=words]", "")
     page.select_option("[name=author]", "agent")
@@ -189,5 +219,6 @@ def test_filters(tab, tail, publish):
     page.select_option("[name=standing]", "superseded")
     assert shown(tab) == ["ADR-1"]
     page.click("#ADR-1 .reference")
-    assert (len(shown(tab)), tab.texts(":target h3 a")) == (3, ["ADR-2"])
+    assert len(shown(tab)) == 3
+    assert tab.texts(":target h3 a") == ["ADR-2"]
     assert tab.verdict() == ("verified", [])

@@ -9,6 +9,7 @@ import test_roster
 import test_verify
 
 from forge import ANA, BEN, swap
+from mnema.sdk import installed_plugins
 from mnema_features.site import contents, render, snapshot
 
 COUNTS = ("level", "events", "unsigned", "tails", "checkpoints", "keys", "name")
@@ -20,15 +21,15 @@ def agree(tab, record, tmp_path):
     """Asserts that both readers give one verdict on `record`, and returns its level."""
     if not tab.page.evaluate("'verifyRecord' in window"):
         blank = snapshot.Snapshot({}, [], "broken", None)
-        page = render.page("Reader", blank, contents.fold([]), {})
+        page = render.page("Reader", blank, contents.fold([], installed_plugins()), {})
         (tmp_path / "reader.html").write_text(page, encoding="utf-8")
         tab.open(tmp_path / "reader.html")
 
     def check():
         ours = attrs.asdict(record.verify(), recurse=False)
         theirs = tab.page.evaluate(VERIFY, render.embedded(snapshot.signed_files(str(record.path))))
-        codes = [each.code.replace("reformatted", "unreadable") for each in ours["problems"][:1]]
-        assert [each["code"] for each in theirs["problems"][:1]] == codes
+        codes = [fault.code.replace("reformatted", "unreadable") for fault in ours["problems"][:1]]
+        assert [fault["code"] for fault in theirs["problems"][:1]] == codes
         for name in COUNTS[:1] if codes else COUNTS:
             assert theirs[name] == ours[name], name
         return theirs["level"]
@@ -59,8 +60,8 @@ def test_shared_record(shared, record, name, agree, tab, publish):
 def test_ed25519_vectors(shared, tab):
     vectors = json.loads((shared / "format/vectors.json").read_bytes())["ed25519"]
     check = "async (v) => (await verifierOf(fromHex(v.publicKey)))(v.message, v.sig)"
-    found = {each["case"]: tab.page.evaluate(check, each) for each in vectors}
-    assert found == {each["case"]: each["valid"] for each in vectors}
+    found = {vector["case"]: tab.page.evaluate(check, vector) for vector in vectors}
+    assert found == {vector["case"]: vector["valid"] for vector in vectors}
 
 
 def respell(old, new):

@@ -23,7 +23,8 @@ def test_the_default_page_leaves_git_clean(guarded):
     guarded.commit()
     found = guarded.json("site")
     assert Path(found["path"]) == guarded / ".mnema/site/index.html"
-    assert (found["level"], found["decisions"], found["rules"]) == ("fully-signed", 3, 3)
+    assert found["level"] == "fully-signed"
+    assert found["decisions"] == found["rules"] == 3
     assert guarded.git("status", "--porcelain") == ""
     assert "3 decisions, 3 rules, 0 notes" in guarded.mnema("site").out
 
@@ -95,7 +96,8 @@ def test_colliding_labels_get_an_anchor_each(repo):
     for id in "ab":
         tail.add("decision.recorded", id, {"title": id, "rationale": "Why", "adr": "ADR-1"})
     newer, older = re.findall(r'decision" id="(.*?)"', built(repo))
-    assert (older, newer[:9]) == ("ADR-1", "decision-")
+    assert older == "ADR-1"
+    assert newer.startswith("decision-")
 
 
 def test_only_its_own_page_is_overwritten(project):

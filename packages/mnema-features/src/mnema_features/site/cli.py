@@ -23,9 +23,10 @@ def site(out: str | None, as_json: bool) -> None:
 
 
 def _built(result: "Site") -> Iterator[str]:
-    counts = (result.decisions, "decision"), (result.rules, "rule"), (result.notes, "note")
+    counts = {"decision": result.decisions, "rule": result.rules, "note": result.notes}
     yield f"Wrote {result.path}"
-    yield f"  {', '.join(text.count(*each) for each in counts)}; {result.level}"
+    listed = ", ".join(text.count(count, noun) for noun, count in counts.items())
+    yield f"  {listed}; {result.level}"
     if result.unsigned:
         yield f"  Left out of the lists: {text.count(result.unsigned, 'unsigned event')}."
     yield "  The page embeds the whole public tree, retracted notes included."

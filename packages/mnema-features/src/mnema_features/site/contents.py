@@ -7,40 +7,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnema.model import standing
-from mnema.model.fold import FAMILY, Fold
-from mnema.record import seals
-from mnema.sdk import NOTES, SWITCHED_BY, Entry, Item, rels
+from mnema.model.fold import FAMILY
+from mnema.sdk import NOTES, SWITCHED_BY, Entry, Fold, Item, Registry, rels, rules, seals, text
 from mnema_features.integrity.remarks import MemoryHistory
 
-RULE_RELS = {
-    "refuses-a-write": "refuse",
-    "asks-for-a-person": "ask",
-    "governs": "governs",
-    "refuses-a-command": "refuse",
-    "asks-before-a-command": "ask",
-    "changes-with": "governs",
-}
-CHANNELS = SWITCHED_BY
+
+class Wording(NamedTuple):
+    """How the page shows a rule's relation: the words around its target, and what it says."""
+
+    before: str
+    after: str
+    verdict: str
+    channel: str | None
 
 
 class Card(NamedTuple):
-    """`moves` are those applied after the birth. `links` are (rel, target), each once."""
+    """An item as listed. `moves` are those after its birth, and `bindings` are (rel, target)."""
 
     item: Item
     standing: str
-    moves: list[Entry]
-    links: list[tuple[str, str]]
-
-    @property
-    def bindings(self) -> list[tuple[str, str]]:
-        return [link for rel in RULE_RELS for link in self.links if link[0] == rel]
-
-    @property
-    def tags(self) -> list[str]:
-        return [target for rel, target in self.links if rel == rels.TAG]
+    moves: Sequence[Entry] = ()
+    bindings: Sequence[tuple[str, str]] = ()
+    tags: Sequence[str] = ()
 
 
 class Rule(NamedTuple):
+    """A row of the list of rules. It is `off` if its channel is."""
+
     item: Item
     rel: str
     target: str
@@ -48,9 +41,10 @@ class Rule(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """Decisions and notes are newest first. `anchors` are by id; `agents` are agents' keys."""
+    """All that the page lists, newest first. `anchors` are by id; `agents` are agents' keys."""
 
     now: str
+    relations: dict[str, Wording]
     decisions: dict[str, Card]
     anchors: dict[str, str]
     rules: list[Rule]
@@ -58,56 +52,66 @@ class Contents(NamedTuple):
     agents: set[str]
 
 
-def fold(entries: Sequence[Entry]) -> Contents:
+def fold(entries: Sequence[Entry], registry: Registry) -> Contents:
+    """What a tree's entries add up to, as of this second."""
     now = time.strftime("%Y-%m-%dT%H:%M:%S.999Z", time.gmtime())
-    world, subjects = MemoryHistory(entries), dict[str, list[Entry]]()
-    agents = {each.payload["agentFp"] for each in entries if each.kind == "agent.enrolled"}
+    relations = {rel: _wording(registry, rel) for rel in registry.rule_rels()}
+    history, subjects = MemoryHistory(entries), dict[str, list[Entry]]()
+    agents = {entry.payload["agentFp"] for entry in entries if entry.kind == "agent.enrolled"}
     for entry in entries:
         if entry.covered and entry.kind in FAMILY:
             subjects.setdefault(entry.subject, []).append(entry)
     cards, off = list[Card](), set[str]()
     for subject, own in subjects.items():
-        folded = Fold(own, world)
+        folded = Fold(own, history)
         if folded.switch is False:
             off.add(subject)
-        links = list(dict.fromkeys((link.rel, link.target) for link in folded.links))
+        links = dict.fromkeys((link.rel, link.target) for link in folded.links)
+        bindings = [(rel, target) for name in relations for rel, target in links if rel == name]
+        tags = [target for rel, target in links if rel == rels.TAG]
         for item in folded.items:
             moves = [move for move in folded.applied if FAMILY[move.kind] == item.kind][1:]
-            cards.append(
-                _card(standing.derived(item, own, folded.links, agents), moves, links, now)
-            )
+            item = standing.derived(item, own, folded.links, agents)
+            sealed = item.kind == "memory" and item.body.startswith(seals.PREFIX)
+            if sealed and item.state == "active":
+                bare = item._replace(body="", valid_from=None, valid_until=None)
+                cards.append(Card(bare, "sealed"))
+            else:
+                cards.append(Card(item, _standing(item, now), moves, bindings, tags))
     cards.sort(key=lambda card: card.item.at)
-    rules = [
-        Rule(card.item, rel, target, CHANNELS.get(RULE_RELS[rel]) in off)
+    listed = [
+        Rule(card.item, rel, target, off=relations[rel].channel in off)
         for card in cards
         if card.standing == "in force"
         for rel, target in card.bindings
     ]
-    strictness = list(dict.fromkeys(RULE_RELS.values()))
-    rules.sort(key=lambda rule: (strictness.index(RULE_RELS[rule.rel]), rule.rel, rule.target))
+    strictness = {rel: rules.VERDICTS.index(wording.verdict) for rel, wording in relations.items()}
+    listed.sort(key=lambda rule: (strictness[rule.rel], rule.rel, rule.target))
     cards.reverse()
     decisions = {card.item.id: card for card in cards if card.item.kind == "decision"}
     notes = [card for card in cards if card.item.kind in NOTES and card.standing != "retracted"]
-    return Contents(now, decisions, _anchors(decisions), rules, notes, agents)
+    return Contents(now, relations, decisions, _anchors(decisions), listed, notes, agents)
 
 
-def _card(item: Item, moves: list[Entry], links: list[tuple[str, str]], now: str) -> Card:
-    if item.kind == "memory" and item.state == "active" and item.body.startswith(seals.PREFIX):
-        return Card(item._replace(body="", valid_from=None, valid_until=None), "sealed", [], [])
-    said = item.state
-    if item.in_force or said == "active":
-        said = "in force" if item.in_force else said
-        if now > (item.valid_until or "~"):
-            said = "expired"
-        elif now < (item.valid_from or ""):
-            said = "not yet valid"
-    elif said == "accepted":
-        said = "not in force"
-    return Card(item, said, moves, links)
+def _wording(registry: Registry, rel: str) -> Wording:
+    effect = text.line(registry.effect(rel, "{}")).replace("`{}`", "{}")
+    before, _, after = map(str.strip, (effect[:1].upper() + effect[1:]).partition("{}"))
+    verdict = registry.relation(rel).verdict
+    return Wording(before, after, verdict, SWITCHED_BY.get(verdict))
+
+
+def _standing(item: Item, now: str) -> str:
+    if not item.in_force and item.state != "active":
+        return "not in force" if item.state == "accepted" else item.state
+    if item.valid_until and now > item.valid_until:
+        return "expired"
+    if item.valid_from and now < item.valid_from:
+        return "not yet valid"
+    return "in force" if item.in_force else "active"
 
 
 def _anchors(decisions: dict[str, Card]) -> dict[str, str]:
-    """A plain label, for the first decision to bear it. Recorded text never becomes an HTML id."""
+    """Each decision's HTML id: its label if that is plain and its own, and else a hash."""
     owners: dict[str, str] = {}
     for id, card in reversed(decisions.items()):
         label = card.item.adr or ""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from mnema_features.site.contents import Card, Contents
 
-STEP, RAIL, TOP = 54, 26, 16
+# In pixels.
+ROW_HEIGHT, RAIL_X, TOP_MARGIN = 54, 26, 16
 
 
 class Stretch(NamedTuple):
@@ -17,6 +18,8 @@ class Stretch(NamedTuple):
 
 
 class Timeline(NamedTuple):
+    """The dates on the axis, by position, and each decision's stretches."""
+
     ticks: list[tuple[float, str]]
     lives: list[tuple[Card, list[Stretch]]]
 
@@ -30,6 +33,7 @@ class Chain(NamedTuple):
 
 
 def timeline(shown: Contents) -> Timeline:
+    """Every decision's states, from the first event to the build."""
     cards = list(shown.decisions.values())
     times = [shown.now, *(card.item.at for card in cards)]
     times += [move.at for card in cards for move in card.moves]
@@ -46,7 +50,8 @@ def timeline(shown: Contents) -> Timeline:
         ends = [*starts[1:], 98 if card.standing in ("in force", "proposed") else starts[-1]]
         lives.append((card, list(map(Stretch, states, starts, ends))))
     form = "%Y-%m-%d" if span > timedelta(days=2) else "%H:%M UTC"
-    return Timeline([(2 + 48 * n, format(first + span * n / 2, form)) for n in range(3)], lives)
+    ticks = [(2 + 48 * half, format(first + span * half / 2, form)) for half in range(3)]
+    return Timeline(ticks, lives)
 
 
 def chains(shown: Contents) -> list[Chain]:
@@ -66,16 +71,17 @@ def chains(shown: Contents) -> list[Chain]:
 
 
 def _chain(cards: list[Card]) -> Chain:
-    heights = {card.item.id: TOP + STEP * number for number, card in enumerate(cards)}
+    heights = {card.item.id: TOP_MARGIN + ROW_HEIGHT * number for number, card in enumerate(cards)}
     arrows = [
         _arrow(heights[card.item.id], heights[card.item.superseded_by])
         for card in cards
         if card.item.superseded_by
     ]
-    return Chain(STEP * len(cards) - 6, [(card, heights[card.item.id]) for card in cards], arrows)
+    nodes = [(card, heights[card.item.id]) for card in cards]
+    return Chain(ROW_HEIGHT * len(cards) - 6, nodes, arrows)
 
 
 def _arrow(start: int, end: int) -> str:
-    if end - start == STEP:
-        return f"M{RAIL} {start + 10}V{end - 11}m-4 -5l4 5l4 -5"
-    return f"M{RAIL - 10} {start}C0 {start} 0 {end} {RAIL - 10} {end}m-5 -4l5 4l-5 4"
+    if end - start == ROW_HEIGHT:
+        return f"M{RAIL_X} {start + 10}V{end - 11}m-4 -5l4 5l4 -5"
+    return f"M{RAIL_X - 10} {start}C0 {start} 0 {end} {RAIL_X - 10} {end}m-5 -4l5 4l-5 4"

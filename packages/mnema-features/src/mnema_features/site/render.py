@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from mnema.sdk import text
 from mnema_features.keys.people import person
 from mnema_features.site import pictures
-from mnema_features.site.contents import RULE_RELS, Contents
+from mnema_features.site.contents import Contents
 from mnema_features.site.snapshot import Snapshot
 
 SCRIPTS = (
@@ -22,8 +22,11 @@ SCRIPTS = (
 
 
 def page(title: str, record: Snapshot, shown: Contents, names: dict[str, str]) -> str:
+    """The whole page, as HTML."""
     style = _source("page/style.css")
-    script = "\n".join(['"use strict";', *map(_source, SCRIPTS)])
+    # The table says which rules must be listed and how, so it goes under the script's hash.
+    relations = f"const RELATIONS = new Map({_inline_json([*shown.relations.items()])});"
+    script = "\n".join(['"use strict";', relations, *map(_source, SCRIPTS)])
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -37,10 +40,9 @@ def page(title: str, record: Snapshot, shown: Contents, names: dict[str, str]) -
         record=record,
         shown=shown,
         names=names,
-        verdicts=RULE_RELS,
         timeline=pictures.timeline(shown),
         chains=pictures.chains(shown),
-        rail=pictures.RAIL,
+        rail=pictures.RAIL_X,
         policy=Markup(policy),
         style=Markup(style),
         script=Markup(script),
@@ -67,8 +69,13 @@ def key(*parts: str) -> str:
 
 
 def embedded(files: dict[str, bytes]) -> str:
-    held = {path: base64.b64encode(data).decode() for path, data in files.items()}
-    return json.dumps(held, indent=0).replace("<", "\\u003c")
+    """The record's files, as the page carries them."""
+    return _inline_json({path: base64.b64encode(data).decode() for path, data in files.items()})
+
+
+def _inline_json(value: object) -> str:
+    """JSON in ASCII that cannot end the script element around it."""
+    return json.dumps(value, indent=0).replace("<", "\\u003c")
 
 
 def _source(path: str) -> str:

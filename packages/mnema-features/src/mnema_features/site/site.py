@@ -5,17 +5,19 @@ text. So nothing private, global, inherited or unsealed is within their reach.
 """
 
 import os
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import MnemaError, Project, errors, files
 from mnema_features.keys import people
 from mnema_features.site import contents, render, snapshot
 
-MARK = b'<meta name="generator" content="mnema">'
+GENERATOR = b'<meta name="generator" content="mnema">'
 
 
-class Site(NamedTuple):
-    """`unsigned` events are embedded in the page and shown in no list."""
+@frozen
+class Site:
+    """The page that was written. Its `unsigned` events are embedded, and shown in no list."""
 
     path: str
     size: int
@@ -35,21 +37,28 @@ def build(project: Project, out: str | None = None) -> Site:
     folder = os.path.join(tree, "site") if out is None else os.path.abspath(out)
     _check_place(tree, folder, chosen=out is not None)
     record = snapshot.take(tree)
-    shown = contents.fold(record.entries)
+    shown = contents.fold(record.entries, project.registry)
     names = people.names(project, "public")
     page = render.page(os.path.basename(project.root), record, shown, names).encode()
     path = os.path.join(folder, "index.html")
     try:
-        if out is not None and MARK not in (files.read(path) or MARK):
+        if out is not None and GENERATOR not in (files.read(path) or GENERATOR):
             raise MnemaError(f"{path} is not a page that mnema wrote; choose another --out")
         if out is None:
             files.replace(os.path.join(folder, ".gitignore"), b"*\n")
         files.replace(path, page)
     except OSError as error:
         raise MnemaError(f"cannot write {path}: {error.strerror}; choose another --out") from None
-    counts = len(shown.decisions), len(shown.rules), len(shown.notes)
-    unsigned = sum(not entry.covered for entry in record.entries)
-    return Site(path, len(page), record.level, len(record.entries), unsigned, *counts)
+    return Site(
+        path=path,
+        size=len(page),
+        level=record.level,
+        events=len(record.entries),
+        unsigned=sum(not entry.covered for entry in record.entries),
+        decisions=len(shown.decisions),
+        rules=len(shown.rules),
+        notes=len(shown.notes),
+    )
 
 
 def _check_place(tree: str, folder: str, chosen: bool) -> None:
@@ -57,6 +66,5 @@ def _check_place(tree: str, folder: str, chosen: bool) -> None:
     if not chosen and os.path.islink(folder):
         raise MnemaError(f"{folder} is a symbolic link; remove it, or give --out")
     for signed in ("keys", "tails"):
-        inside = os.path.join(os.path.realpath(tree), signed, "")
-        if os.path.join(os.path.realpath(folder), "").startswith(inside):
+        if files.inside(os.path.realpath(folder), os.path.join(os.path.realpath(tree), signed)):
             raise MnemaError(f"{folder} is inside the signed record; choose another --out")

@@ -10,7 +10,7 @@ from mnema.sdk import Entry, MnemaError, errors, files
 
 
 class Snapshot(NamedTuple):
-    """`entries` are in merged order."""
+    """A tree that verifies: its files, and its entries in merged order."""
 
     files: dict[str, bytes]
     entries: list[Entry]
@@ -19,6 +19,7 @@ class Snapshot(NamedTuple):
 
 
 def take(tree: str) -> Snapshot:
+    """Read a tree. Raises if it does not verify, or changes meanwhile."""
     before = layout.listing(tree)
     found = Verification(tree)
     if found.breaks:
@@ -37,12 +38,12 @@ def take(tree: str) -> Snapshot:
 
 
 def signed_files(tree: str) -> dict[str, bytes]:
-    """Only what a verifier opens: a private key or a stray file may lie beside it."""
+    """The files that a verifier opens, without any private key or stray file beside them."""
     return {
         f"{folder}/{name}": files.read(f"{tree}/{folder}/{name}") or b""
         for folder, inside in layout.listing(tree).items()
         for name, mark in inside.items()
-        if mark[0] == stat.S_IFREG and _is_opened(folder, name)
+        if mark[layout.TYPE] == stat.S_IFREG and _is_opened(folder, name)
     }
 
 

@@ -1,15 +1,7 @@
 // What each list must show, given the folded record: for every row, its pieces in page order.
 // A piece is a run of text, the row that a link leads to, or the tone that colours something.
-
-const EFFECTS = new Map([
-  ["refuses-a-write", ["Refuses writes to", "refuse"]],
-  ["asks-for-a-person", ["Asks before writes to", "ask"]],
-  ["governs", ["Governs", "governs"]],
-  ["refuses-a-command", ["Refuses the command", "refuse"]],
-  ["asks-before-a-command", ["Asks before the command", "ask"]],
-  ["changes-with", ["Changes with", "governs"]],
-]);
-const SWITCHES = { refuse: "edit-refuses-a-write", ask: "edit-asks-a-person" };
+// RELATIONS, which render.py puts at the top of the script, maps each relation that makes a rule
+// to [the words before its target, those after, its verdict, the channel that switches it].
 
 const rowKey = (...parts) => JSON.stringify(parts);
 const tone = (name) => ({ tone: name });
@@ -47,8 +39,11 @@ function expectedLists(record, now) {
     when(item.validUntil, "valid until", item.validUntil),
   ];
   const bindings = (item) =>
-    [...EFFECTS.keys()].flatMap((rel) => item.links.filter((link) => link[0] === rel));
-  const effect = ([rel, target]) => [tone(EFFECTS.get(rel)[1]), EFFECTS.get(rel)[0], target];
+    [...RELATIONS.keys()].flatMap((rel) => item.links.filter((link) => link[0] === rel));
+  const effect = ([rel, target]) => {
+    const [before, after, verdict] = RELATIONS.get(rel);
+    return [tone(verdict), when(before, before), target, when(after, after)];
+  };
 
   const decision = (item) => {
     const { rationale, alternatives } = item.source.payload;
@@ -87,7 +82,8 @@ function expectedLists(record, now) {
   const inForce = (items) => items.filter((item) => standing(item) === "in force");
   const rules = inForce([...folded.decision, ...folded.skill]).flatMap((item) =>
     bindings(item).map((bound) => {
-      const off = folded.off.has(SWITCHES[EFFECTS.get(bound[0])[1]]);
+      const [, , , channel] = RELATIONS.get(bound[0]);
+      const off = folded.off.has(channel);
       const pieces = [effect(bound), when(off, "switched off"), reference(item)];
       return [rowKey(item.kind, item.id, ...bound), pieces];
     }),

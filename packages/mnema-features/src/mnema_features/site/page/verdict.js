@@ -1,6 +1,6 @@
 // Runs the checks when the page opens, and says what they found.
 
-const MOST_PROBLEMS = 20;
+const MAX_PROBLEMS = 20;
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const inAscii = (text) =>
@@ -8,7 +8,7 @@ const inAscii = (text) =>
 
 function announce(state, headline, detail, problems = []) {
   const verdict = document.getElementById("verdict");
-  const lines = problems.slice(0, MOST_PROBLEMS);
+  const lines = problems.slice(0, MAX_PROBLEMS);
   if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
   verdict.querySelector("strong").textContent = headline;
   verdict.querySelector("p").textContent = detail;
