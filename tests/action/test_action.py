@@ -42,8 +42,8 @@ class Api(BaseHTTPRequestHandler):
 def api(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Api) as server:
         server.answers = {
-            f"collaborators/{login}/permission": {"permission": each}
-            for login, each in ACCESS.items()
+            f"collaborators/{login}/permission": {"permission": access}
+            for login, access in ACCESS.items()
         } | {"pulls/7/reviews": [], "issues/7/labels": [{"name": "agreed"}]}
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         monkeypatch.setenv("GITHUB_API_URL", f"http://127.0.0.1:{server.server_port}")

@@ -46,7 +46,7 @@ def restored(clone, file, **options):
     before = state(clone)
     clone.mnema("backup", "restore", file, **options)
     assert state(clone) == before
-    assert all(each in notes(clone) for each in ("Invoices", "short commits", "auditor"))
+    assert all(words in notes(clone) for words in ("Invoices", "short commits", "auditor"))
     assert len([*clone.person.mnema_home.glob("identity/keys/*.key")]) == 1
     clone.mnema("verify", "--global")
     return done
@@ -71,7 +71,7 @@ def test_trees_started_anew_are_joined_and_later_extended(project, fresh, file):
     assert restored(fresh, f"{file}2")["trees"][0]["extended"]
     restored(fresh, file)
     fresh.mnema("memory", "Zebras cross here")
-    assert all(each in notes(fresh) for each in ("before the restore", "Refunds", "Zebras"))
+    assert all(words in notes(fresh) for words in ("before the restore", "Refunds", "Zebras"))
 
 
 def test_with_a_locked_key_the_local_tails_are_signed_again(project, fresh, file):
@@ -146,13 +146,13 @@ def test_a_path_out_of_place_is_refused(project, tmp_path, path):
 def test_restored_notes_stay_yours_on_a_machine_with_a_key_of_its_own(fresh, file):
     new = fresh.json("memory", "Written before the restore")["id"]
     restored(fresh, file)
-    ids = {each["text"].split()[1]: each["id"] for each in fresh.json("notes")["notes"]}
+    ids = {note["text"].split()[1]: note["id"] for note in fresh.json("notes")["notes"]}
 
     fresh.mnema("forget", ids["auditor"])
     fresh.mnema("promote", ids["round"])
     fresh.mnema("memory", "Prefer tiny commits", "--replaces", ids["short"])
     fresh.mnema("retract", new, "--reason", "Done")
 
-    left = {each["text"]: each["scope"] for each in fresh.json("notes")["notes"]}
+    left = {note["text"]: note["scope"] for note in fresh.json("notes")["notes"]}
     assert left == {"Invoices round half up": "public", "Prefer tiny commits": "global"}
     assert fresh.json("verify", "--global")["ok"]

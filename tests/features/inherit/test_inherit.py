@@ -101,9 +101,8 @@ def test_ci_fetches_and_holds_a_change_to_the_inherited_rules(heir, teammate):
     clone.write("vendor/a.py")
     clone.commit()
 
-    assert [each["rule"] for each in clone.json("ci", "--base", "HEAD~", code=1)["findings"]] == [
-        "inherited:ADR-1"
-    ]
+    (finding,) = clone.json("ci", "--base", "HEAD~", code=1)["findings"]
+    assert finding["rule"] == "inherited:ADR-1"
 
 
 def test_trailers_tie_commits_to_decisions(guarded):
@@ -115,7 +114,7 @@ def test_trailers_tie_commits_to_decisions(guarded):
     second = guarded.commit(f"Again\n\n{guarded.mnema('trailer', 'ADR-1', '--id').out}")
     guarded.commit("Mnema-Decision: ADR-1 is only mentioned")
 
-    assert [each["commit"] for each in guarded.json("commits", "ADR-1")["commits"]] == [
+    assert [row["commit"] for row in guarded.json("commits", "ADR-1")["commits"]] == [
         second,
         first,
     ]
@@ -146,7 +145,7 @@ def test_a_trailer_survives_a_squash(guarded):
     guarded.git("merge", "--squash", "side")
     guarded.git("commit", "-q", "--no-edit")
 
-    assert [each["adr"] for each in guarded.json("why", "HEAD")["decisions"]] == ["ADR-2"]
+    assert [decision["adr"] for decision in guarded.json("why", "HEAD")["decisions"]] == ["ADR-2"]
 
 
 def test_update_goes_back_only_when_told_to(heir, org):
@@ -170,4 +169,6 @@ def test_a_relative_origin_holds_from_a_subfolder_and_a_worktree(heir, tmp_path)
 
 
 def test_search_finds_inherited_decisions_and_no_notes(heir):
-    assert [e["label"] for e in heir.json("search", "frozen org")["results"]] == ["inherited:ADR-1"]
+    (result,) = heir.json("search", "frozen org")["results"]
+
+    assert result["label"] == "inherited:ADR-1"

@@ -13,7 +13,7 @@ def work(clone, title):
 def titles(clone):
     assert clone.json("verify")["level"] == "fully-signed"
     assert clone.git("status", "--porcelain") == ""
-    return sorted(each["title"] for each in clone.json("decision", "list")["decisions"])
+    return sorted(decision["title"] for decision in clone.json("decision", "list")["decisions"])
 
 
 def land(project, how, branch):

@@ -65,7 +65,7 @@ def mend(clone):
 
 def titles(clone):
     assert clone.json("verify")["level"] == "fully-signed"
-    return sorted(each["title"] for each in clone.json("decision", "list")["decisions"])
+    return sorted(decision["title"] for decision in clone.json("decision", "list")["decisions"])
 
 
 @pytest.mark.parametrize("authors", [1, 2])

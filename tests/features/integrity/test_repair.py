@@ -13,7 +13,7 @@ def mend(clone):
     assert clone.json("tail", "repair")["ok"]
     assert clone.json("verify")["level"] == "fully-signed"
     assert clone.json("tail", "repair")["mended"] == []
-    return sorted(each["title"] for each in clone.json("decision", "list")["decisions"])
+    return sorted(decision["title"] for decision in clone.json("decision", "list")["decisions"])
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_mending_leaves_a_reverted_decision_out_until_asked_again(history):
     history.git("revert", "--no-edit", "HEAD")
     history.decide("Later")
     history.commit()
-    (segment,) = (each for each in history.segments() if b'"Later"' in each.read_bytes())
+    (segment,) = (segment for segment in history.segments() if b'"Later"' in segment.read_bytes())
     swap(segment, b'"Later"', b'"Lager"')
 
     assert history.json("tail", "repair")["returned"] == []

@@ -112,7 +112,8 @@ def test_the_backup_key_takes_over(project, teammate, tmp_path):
     fresh.mnema("key", "restore", kept)
     fresh.mnema("key", "revoke", own(project).stem, "--reason", "Lost")
 
-    assert (own(fresh).stem, anchor(fresh)) == (spare, anchor(project))
+    assert own(fresh).stem == spare
+    assert anchor(fresh) == anchor(project)
     assert fresh.json("key", "backup")["id"] != spare
     assert "revoked" in refused(fresh, "key", "restore", own(project), "--replace")
     fresh.mnema("verify")
@@ -131,7 +132,8 @@ def test_a_protected_key_signs_only_with_its_passphrase(project):
     project.mnema("tail", "repair")
     project.mnema(*write, env=SECRET)
     project.mnema("key", "unprotect", env=SECRET)
-    assert (own(project).read_bytes(), own(project).stat().st_mode & 0o777) == (plain, 0o600)
+    assert own(project).read_bytes() == plain
+    assert own(project).stat().st_mode & 0o777 == 0o600
 
 
 def test_a_terminal_is_prompted(project):
@@ -188,7 +190,8 @@ def test_an_agents_key_attests(project, with_agent, teammate):
     runner.mnema("memory", "Seen in a build", env=env)
 
     shown = runner.json("show", "ADR-1")
-    assert (shown["who"], shown["which"]) == (anchor(project), "ci")
+    assert shown["who"] == anchor(project)
+    assert shown["which"] == "ci"
     assert "attested" in shown["standing"]
     assert "person's act" in refused(runner, "key", "name", "Bot", env=env)
     assert not (teammate.mnema_home / "identity").exists()

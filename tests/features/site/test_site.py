@@ -31,7 +31,7 @@ def test_the_default_page_leaves_git_clean(guarded):
 
 def test_out_gets_the_page_alone(project):
     project.mnema("site", "--out", "public/record")
-    assert [each.name for each in (project / "public/record").iterdir()] == ["index.html"]
+    assert [file.name for file in (project / "public/record").iterdir()] == ["index.html"]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,8 @@ def test_outside_a_project(repo):
 
 
 def test_a_broken_record_is_refused(guarded):
-    swap(next(each for each in guarded.segments() if b"cents" in each.read_bytes()), b"cents", b"x")
+    segment = next(file for file in guarded.segments() if b"cents" in file.read_bytes())
+    swap(segment, b"cents", b"x")
     assert "does not verify" in guarded.mnema("site", code=1).err
     assert not (guarded / ".mnema/site").exists()
 

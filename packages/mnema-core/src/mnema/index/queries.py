@@ -142,3 +142,8 @@ def tallies(tree: Tree, since: str | None, until: str | None) -> list[Tally]:
         FROM events WHERE covered AND at >= coalesce(?, at) AND at <= coalesce(?, at)
     ) GROUP BY who, which, kind"""
     return [Tally(*row) for row in tree.rows(sql, [since, until])]
+
+
+def record_name(tree: Tree) -> str | None:
+    """The name that the tree's tails sign under. None before the first event."""
+    return tree.meta.get("name")

@@ -25,18 +25,19 @@ PATHS = re.compile(
 
 
 class Archive(NamedTuple):
-    """`project` is the name of the public record whose private tree this holds."""
+    """A backup's files. `project` names the public record whose private tree is among them."""
 
     project: str | None
     files: dict[str, bytes]
 
     def under(self, folder: str) -> dict[str, bytes]:
-        start = f"{folder}/"
-        return {k.removeprefix(start): v for k, v in self.files.items() if k.startswith(start)}
+        """The files of a folder, by their path within it."""
+        inside = (path for path in self.files if path.startswith(f"{folder}/"))
+        return {path.removeprefix(f"{folder}/"): self.files[path] for path in inside}
 
 
 def write(path: str, archive: Archive, passphrase: str) -> None:
-    """Raises OSError, FileExistsError among them, and then leaves nothing of its own."""
+    """Write a new backup. Raises OSError if it cannot or the file exists, and leaves nothing."""
     held = {name: base64.b64encode(data).decode() for name, data in archive.files.items()}
     plain = json.dumps({"project": archive.project, "files": held}).encode()
     fields, data = protected.encrypt(plain, passphrase, MAGIC, COST)
@@ -49,6 +50,7 @@ def write(path: str, archive: Archive, passphrase: str) -> None:
 
 
 def read(path: str, passphrase: Callable[[], str]) -> Archive:
+    """Open a backup. Raises MnemaError unless it is whole and holds only what a backup may."""
     with open(path, "rb") as file:
         if (first := file.readline(64)) != MAGIC:
             newer = re.fullmatch(rb"mnema-backup \d+\n", first)
@@ -57,7 +59,7 @@ def read(path: str, passphrase: Callable[[], str]) -> Archive:
         header, data = file.readline(512), file.read()
     try:
         body = json.loads(protected.decrypt(json.loads(header), data, passphrase(), MAGIC))
-        held = {name: base64.b64decode(each) for name, each in body["files"].items()}
+        held = {name: base64.b64decode(encoded) for name, encoded in body["files"].items()}
         archive = Archive(body["project"], held)
     except protected.WrongPassphraseError:
         raise MnemaError(

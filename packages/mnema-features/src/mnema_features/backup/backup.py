@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable
 from functools import cache, partial
-from typing import NamedTuple
 
-from mnema.sdk import Actor, MnemaError, Project, errors, writers_lock
+from attrs import frozen
+
+from mnema.sdk import MnemaError, Project, errors, queries, writers_lock
 from mnema_features.backup import archive, home, trees
 from mnema_features.backup.archive import Archive
 from mnema_features.backup.trees import Merged
@@ -13,15 +14,19 @@ from mnema_features.backup.trees import Merged
 SCOPES = ("private", "global")
 
 
-class Saved(NamedTuple):
+@frozen
+class Saved:
+    """A backup that was written, and what it holds."""
+
     file: str
     trees: list[str]
     keys: int
     seals: int
 
 
-class Restored(NamedTuple):
-    """`withheld` counts the keys of forgotten or retracted notes, which stay in the backup."""
+@frozen
+class Restored:
+    """What a backup brought back. The `withheld` keys are of forgotten or retracted notes."""
 
     ok: bool
     trees: list[Merged]
@@ -33,7 +38,8 @@ class Restored(NamedTuple):
     notes: list[str]
 
 
-def create(project: Project, actor: Actor, file: str, passphrase: Callable[[], str]) -> Saved:
+def create(project: Project, file: str, passphrase: Callable[[], str]) -> Saved:
+    """Write a backup to a new file."""
     if os.path.lexists(file):
         raise MnemaError(f"{file} exists, and a backup never overwrites; choose another name")
     if problems := project.problems(*SCOPES):
@@ -41,28 +47,24 @@ def create(project: Project, actor: Actor, file: str, passphrase: Callable[[], s
     try:
         with writers_lock():
             held = home.secrets()
-            for scope in (each for each in SCOPES if each in project.paths):
+            for scope in (scope for scope in SCOPES if scope in project.paths):
                 inside = archive.gather(project.paths[scope], scope)
                 held |= {f"{scope}/{path}": data for path, data in inside.items()}
         if not held:
             raise MnemaError("there is nothing to back up yet: no key, and no tree of your own")
-        archive.write(file, made := Archive(_name(project), held), passphrase())
+        archive.write(file, made := Archive(_record_name(project), held), passphrase())
     except OSError as error:
-        raise MnemaError(
-            f"no backup was made: {error.filename or file}: {error.strerror}"
-        ) from None
+        where = error.filename or file
+        raise MnemaError(f"no backup was made: {where}: {error.strerror}") from None
     keys = {os.path.basename(path) for path in held if path.endswith(".key")}
-    return Saved(file, [*filter(made.under, SCOPES)], len(keys), len(made.under("seals")))
+    scopes = list(filter(made.under, SCOPES))
+    return Saved(file=file, trees=scopes, keys=len(keys), seals=len(made.under("seals")))
 
 
 def restore(
-    project: Project,
-    actor: Actor,
-    file: str,
-    passphrase: Callable[[], str],
-    other_project: bool = False,
+    project: Project, file: str, passphrase: Callable[[], str], other_project: bool = False
 ) -> Restored:
-    """Adds what is missing, and reports what it cannot merge."""
+    """Add what this machine lacks from a backup, and report what cannot be merged."""
     passphrase = cache(passphrase)
     try:
         saved = archive.read(file, passphrase)
@@ -77,13 +79,13 @@ def restore(
 def _restore(project: Project, saved: Archive, passphrase: str, other_project: bool) -> Restored:
     keys, notes = home.restore_keys(saved)
     # Judged before the merge: a note that the backup shows as retracted still had its key then.
-    seals = home.restore_seals(saved, home.retracted(project.paths.values()))
+    seals, withheld = home.restore_seals(saved, home.retracted(project.paths.values()))
     names, signers = home.restore_names(saved), cache(partial(home.signer, passphrase=passphrase))
     merged, conflicts = [], []
     for scope in filter(saved.under, SCOPES):
         if scope not in project.paths:
             notes.append("The private tree was left out; restore again inside its project.")
-        elif scope == "private" and saved.project != _name(project) and not other_project:
+        elif scope == "private" and saved.project != _record_name(project) and not other_project:
             conflicts.append(
                 "the private tree is another project's; restore it there, or pass "
                 "--other-project to bring it into this one"
@@ -95,8 +97,17 @@ def _restore(project: Project, saved: Archive, passphrase: str, other_project: b
             except MnemaError as error:
                 conflicts.append(f"the {scope} tree is left as it was: {error}")
     project.refresh()
-    return Restored(not conflicts, merged, keys, *seals, names, conflicts, notes)
+    return Restored(
+        ok=not conflicts,
+        trees=merged,
+        keys=keys,
+        seals=seals,
+        withheld=withheld,
+        private_names=names,
+        conflicts=conflicts,
+        notes=notes,
+    )
 
 
-def _name(project: Project) -> str | None:
-    return project.tree("public").meta.get("name") if project.exists else None
+def _record_name(project: Project) -> str | None:
+    return queries.record_name(project.tree("public")) if project.exists else None

@@ -7,4 +7,4 @@ from mnema.plugin import Command, hookimpl
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
-    register(Command("backup", f"{__package__}.cli:backup", "Keys", 60))
+    register(Command("backup", f"{__package__}.cli:backup_group", "Keys", 60))

@@ -4,7 +4,8 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+
+from attrs import Factory, frozen
 
 from mnema.record import layout
 from mnema.record.keys import Signer
@@ -18,38 +19,41 @@ Content = dict[str, bytes]
 Signers = Callable[[str], Signer | None]
 
 
-class Merged(NamedTuple):
+@frozen
+class Merged:
+    """What became of each of a saved tree's tails."""
+
     scope: str
-    added: list[str]
-    extended: list[str]
-    signed_again: list[str]
-    conflicts: list[str]
+    added: list[str] = Factory(list)
+    extended: list[str] = Factory(list)
+    signed_again: list[str] = Factory(list)
+    conflicts: list[str] = Factory(list)
 
 
 def merge(scope: str, tree: str, saved: Content, signers: Signers) -> Merged:
-    """Raises MnemaError, with nothing changed, if the merged tree would not verify."""
-    held, merged = gather(tree, scope), Merged(scope, [], [], [], [])
+    """Merge in a saved tree. Raises MnemaError, with nothing changed, if that would not verify."""
+    held, merged = gather(tree, scope), Merged(scope)
     local, theirs = Verification(tree), _tails(saved)
-    if links := [each for each in local.breaks if each.code == "symlink"]:
+    if links := [fault for fault in local.breaks if fault.code == "symlink"]:
         raise MnemaError(f"{tree}/{links[0]}")
     ours, taken = _tails(held), {}
     for tail, content in theirs.items():
         if tail not in ours:
             merged.added.append(tail)
-        elif _within(content, ours[tail]):
+        elif _is_start_of(content, ours[tail]):
             continue
-        elif _within(ours[tail], content):
+        elif _is_start_of(ours[tail], content):
             merged.extended.append(tail)
         else:
             merged.conflicts.append(f"{tree}/tails/{tail} differs from the backup's, and was kept")
             continue
         taken[tail] = content
-    lacking = {k: v for k, v in saved.items() if k.startswith("keys/") and k not in held}
+    lacking = {path: saved[path] for path in saved.keys() - held if path.startswith("keys/")}
     if not taken and not lacking:
         return merged
     changes = lacking | _paths(taken)
     found = _verify(held | changes)
-    if any(each.code == "two-records" for each in found.breaks):
+    if any(fault.code == "two-records" for fault in found.breaks):
         again = _one_name(found, ours | taken, taken, signers)
         merged.signed_again.extend(again)
         changes |= _paths(again)
@@ -70,16 +74,16 @@ def _tails(content: Content) -> dict[str, Content]:
 
 
 def _paths(tails: dict[str, Content]) -> Content:
-    return {f"tails/{tail}/{k}": v for tail, inside in tails.items() for k, v in inside.items()}
+    return {f"tails/{tail}/{name}": data for tail in tails for name, data in tails[tail].items()}
 
 
-def _within(part: Content, whole: Content) -> bool:
-    """Checkpoints are only counted, since one side may have signed them under another name."""
-    signed = [each.get(CHECKPOINTS, b"").count(b"\n") for each in (part, whole)]
+def _is_start_of(part: Content, whole: Content) -> bool:
+    """Whether one copy of a tail holds nothing that another lacks."""
+    # Checkpoints are only counted, since one side may have signed them under another name.
     segments = filter(layout.is_segment, part)
     return (
         all(whole.get(name, b"").startswith(part[name]) for name in segments)
-        and signed[0] <= signed[1]
+        and part.get(CHECKPOINTS, b"").count(b"\n") <= whole.get(CHECKPOINTS, b"").count(b"\n")
         and (PROOF in whole or PROOF not in part)
     )
 
@@ -89,10 +93,9 @@ def _one_name(
 ) -> dict[str, Content]:
     """New signatures that leave one name: the name on disk if the keys allow, else the backup's."""
     incoming, lacking = set(taken), set()
-    for name in dict.fromkeys(
-        found.names[t] for t in sorted(found.names, key=incoming.__contains__)
-    ):
-        strays = {tail: signers(tail[:64]) for tail, each in found.names.items() if each != name}
+    local_first = sorted(found.names, key=lambda tail: tail in incoming)
+    for name in dict.fromkeys(found.names[tail] for tail in local_first):
+        strays = {tail: signers(tail[:64]) for tail, held in found.names.items() if held != name}
         if all(strays.values()):
             return {
                 tail: signed_again(key, tail, tails[tail].get(CHECKPOINTS, b""), name)
@@ -115,7 +118,7 @@ def _verify(content: Content) -> Verification:
 
 
 def _apply(tree: str, held: Content, changes: Content, added: list[str]) -> None:
-    """Keys come first, entries before their checkpoints, and a new tail whole, by a rename."""
+    """Write the changes: keys first, entries before their checkpoints, a new tail by a rename."""
     draft, kept = os.path.join(tree, "locks", "restoring"), places.home("repairs", "restore")
     shutil.rmtree(draft, ignore_errors=True)
     for path, data in sorted(changes.items()):

@@ -1,6 +1,6 @@
 """Whether the proposed record verifies, and holds all that its base did."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from mnema.record import layout
 from mnema.record.entry import REPAIR
@@ -31,7 +31,7 @@ def broken_base(bases: Iterable[Snapshot]) -> list[Finding]:
 
 def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[Finding]:
     """What the fork's record held and the head's lacks. `sound` is its newest that verifies."""
-    lost = dict(_lost(fork, head))
+    lost = _lost(fork, head)
     for name in fork.contents:
         if _signed(name) and fork.located(name) not in change.entries:
             lost[name] = "is gone"
@@ -39,7 +39,7 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
         # A repair rewrites damaged tails, and loses no sound event.
         damaged = tuple("/".join(fault.file.split("/")[:2]) for fault in fork.faults)
         lost = {name: how for name, how in lost.items() if not name.startswith(damaged)}
-        lost |= dict(_lost(sound, head))
+        lost |= _lost(sound, head)
         lost = {name: how for name, how in lost.items() if layout.is_segment(name.split("/")[-1])}
     if lost and not any(map(_signed, head.contents)):
         message = f"{head.located('')} is deleted or moved; restore it from the base"
@@ -50,10 +50,10 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
     ]
 
 
-def _lost(old: Snapshot, new: Snapshot) -> Iterator[tuple[str, str]]:
+def _lost(old: Snapshot, new: Snapshot) -> dict[str, str]:
     held = {name: then for name, then in old.contents.items() if then is not None and _signed(name)}
-    for name, line in losses(held, new.contents.get):
-        yield name, "is cut or changed" if line else "is gone"
+    lost = losses(held, new.contents.get)
+    return {name: "is cut or changed" if line else "is gone" for name, line in lost}
 
 
 def _signed(name: str) -> bool:

@@ -12,7 +12,7 @@ from mnema.record.keys import Signer
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import Cursor, message_of
 from mnema.record.verify import Verification
-from mnema.sdk import MnemaError, Project, content, errors, files, places, text, writers_lock
+from mnema.sdk import MnemaError, Project, content, files, places, text, writers_lock
 
 
 @frozen
@@ -28,8 +28,7 @@ class Relinked:
 
 def relink(project: Project, reason: str) -> Relinked:
     """Move this key's tails into the record that the others belong to."""
-    if not project.exists:
-        raise errors.NoProjectError(project.root)
+    project.expect("public")
     tree, reason = project.paths["public"], content("reason", reason)
     held = keyring.held()
     with writers_lock():

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from mnema.record import keyring, layout
 from mnema.record.append import TailWriter
-from mnema.sdk import Actor, Item, Project, errors, places, wording, writers_lock
+from mnema.sdk import Actor, Item, Project, places, wording, writers_lock
 from mnema_features.integrity.mender import GitHistory, Mender
 
 
@@ -28,8 +28,7 @@ class Repaired:
 
 def repair(project: Project, actor: Actor, set_aside: bool = False) -> Repaired:
     """Mend every tree. With `set_aside`, lines that nothing vouches for leave the record."""
-    if not project.exists:
-        raise errors.NoProjectError(project.root)
+    project.expect("public")
     if not project.problems():
         actor.must_be_person("Changing a record that verifies", "mnema tail repair")
     saved = places.home("repairs", time.strftime("%Y%m%d-%H%M%S-") + os.urandom(2).hex())

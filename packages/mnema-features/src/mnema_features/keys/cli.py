@@ -6,7 +6,6 @@ from functools import partial
 import click
 
 from mnema.sdk import cli, text
-from mnema.sdk.results import WriteResult
 from mnema_features.keys import locking, members, recovery, requests
 
 agent = click.option("--agent", metavar="NAME", help="The key is this agent's own.")
@@ -53,12 +52,10 @@ def request(
     as_json: bool,
 ) -> None:
     """Print the line with which a key asks to join an identity."""
-    project, actor = cli.project(), cli.actor(which)
     if withdraw:
-        left = requests.withdraw(project, actor, anchor)
-        cli.emit(WriteResult(left, f"No longer waiting to join {left[:17]}."), as_json, cli.written)
+        cli.emit(requests.withdraw(cli.project(), anchor), as_json, cli.written)
         return
-    asked = requests.request(project, actor, anchor, requests.role_of(agent, checker), file)
+    asked = requests.request(cli.project(), anchor, requests.role_of(agent, checker), file)
     cli.emit(asked, as_json, lambda found: [found.line])
     if not as_json:
         click.echo(text.visible(f"The key is {asked.file}.\n{asked.next}"), err=True)
@@ -107,8 +104,7 @@ def backup(file: str | None, which: str | None, as_json: bool) -> None:
 @cli.person_only("Restoring a key")
 def restore(file: str | None, replace: bool, which: str | None, as_json: bool) -> None:
     """Make a backup key this machine's own."""
-    done = recovery.restore(cli.project(), cli.actor(which), file, replace)
-    cli.emit(done, as_json, cli.written)
+    cli.emit(recovery.restore(cli.project(), file, replace), as_json, cli.written)
 
 
 @key.command()
@@ -117,7 +113,7 @@ def restore(file: str | None, replace: bool, which: str | None, as_json: bool) -
 def protect(which: str | None, as_json: bool) -> None:
     """Put your keys under a passphrase."""
     choose = partial(cli.passphrase, "key", "MNEMA_KEY_PASSPHRASE", new=True)
-    cli.emit(locking.protect(cli.actor(which), choose), as_json, _changed)
+    cli.emit(locking.protect(choose), as_json, _changed)
 
 
 @key.command()
@@ -125,22 +121,22 @@ def protect(which: str | None, as_json: bool) -> None:
 @cli.person_only("Taking the passphrase off a key")
 def unprotect(which: str | None, as_json: bool) -> None:
     """Take the passphrase off your keys."""
-    cli.emit(locking.unprotect(cli.actor(which)), as_json, _changed)
+    cli.emit(locking.unprotect(), as_json, _changed)
 
 
 def _listed(found: members.Listed) -> Iterator[str]:
-    for each in found.identities:
-        you = "(you)" if each.anchor == found.anchor else None
-        yield cli.Heading(" ".join(filter(None, (each.name, each.anchor, you))))
-        yield from cli.table(map(_row, each.keys), "    ")
+    for identity in found.identities:
+        you = "(you)" if identity.anchor == found.anchor else None
+        yield cli.Heading(" ".join(filter(None, (identity.name, identity.anchor, you))))
+        yield from cli.table(map(_row, identity.keys), "    ")
     if found.key and not found.anchor:
         yield f"This machine's key, {found.key[:12]}, is not enrolled here."
-    if any(each.name for each in found.identities):
+    if any(identity.name for identity in found.identities):
         yield "Names are declared, or taken from git; only ids are proved."
 
 
 def _row(key: members.Key) -> tuple[str, ...]:
-    role, here = f"{key.role} {key.agent or ''}", "this machine" * key.this_machine
+    role, here = f"{key.role} {key.agent or ''}", "this machine" if key.this_machine else ""
     return key.fingerprint[:12], role, key.state, f"since {key.since[:10]}", here
 
 

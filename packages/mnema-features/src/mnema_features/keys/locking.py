@@ -2,19 +2,23 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.record import keyring, protected
-from mnema.sdk import Actor, MnemaError, files, places, writers_lock
+from mnema.sdk import MnemaError, files, places, writers_lock
 
 
-class Changed(NamedTuple):
+@frozen
+class Changed:
+    """The key files that were protected, or unprotected."""
+
     protected: bool
     files: list[str]
 
 
-def protect(actor: Actor, choose: Callable[[], str]) -> Changed:
-    """An agent's key is left as it is, since nobody is there to unlock it."""
+def protect(choose: Callable[[], str]) -> Changed:
+    """Lock the person's keys. An agent's is left as it is, since nobody is there to unlock it."""
     if not keyring.key_file():
         raise MnemaError("this machine has no key yet; the first write makes one")
     opened = {path: keyring.load(path) for path in _paths(locked=False)}
@@ -22,20 +26,22 @@ def protect(actor: Actor, choose: Callable[[], str]) -> Changed:
     if opened and (own := keyring.key_file()) and own not in opened:
         # One passphrase must open them all, as `unprotect` asks once.
         keyring.parse(files.read(own) or b"", own, secret)
-    return _write(True, {path: protected.protect(k.pem(), secret) for path, k in opened.items()})
+    content = {path: protected.protect(key.pem(), secret) for path, key in opened.items()}
+    return _write(content, locked=True)
 
 
-def unprotect(actor: Actor) -> Changed:
-    return _write(False, {path: keyring.load(path).pem() for path in _paths(locked=True)})
+def unprotect() -> Changed:
+    """Unlock the person's keys for good."""
+    return _write({path: keyring.load(path).pem() for path in _paths(locked=True)}, locked=False)
 
 
 def _paths(locked: bool) -> list[str]:
-    folders = (places.home("identity", each) for each in ("keys", "backup", "spare"))
+    folders = (places.home("identity", name) for name in ("keys", "backup", "spare"))
     paths = (path for folder in folders for path in keyring.key_files(folder))
     return [path for path in paths if keyring.is_protected(files.read(path)) == locked]
 
 
-def _write(locked: bool, content: dict[str, bytes]) -> Changed:
+def _write(content: dict[str, bytes], locked: bool) -> Changed:
     with writers_lock():
         for path, data in content.items():
             files.replace(os.path.realpath(path), data, mode=0o600)

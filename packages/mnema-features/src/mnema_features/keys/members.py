@@ -1,6 +1,6 @@
 """The keys of an identity in the public tree: listing, enrolling, revoking, and its name."""
 
-from typing import NamedTuple
+from attrs import frozen
 
 from mnema.record import hashes, keyring, keys
 from mnema.record.roster import Roster
@@ -9,16 +9,20 @@ from mnema.sdk.results import WriteResult
 from mnema_features.keys import people, requests
 from mnema_features.keys.requests import Role
 
+# Each kind of event that enrols a key: the field that names the key, and its role.
 ENROLS = {
     "identity.founded": ("foundingFp", "person"),
     "key.enrolled": ("newFp", "person"),
     "agent.enrolled": ("agentFp", "agent"),
     "checker.enrolled": ("checkerFp", "checker"),
 }
-SHARE = "Commit .mnema, so that other clones see it."
+COMMIT_NOTE = "Commit .mnema, so that other clones see it."
 
 
-class Key(NamedTuple):
+@frozen
+class Key:
+    """A key that was enrolled. Its `state` is "active", "revoked" or "retired"."""
+
     fingerprint: str
     role: str
     state: str
@@ -27,14 +31,18 @@ class Key(NamedTuple):
     this_machine: bool
 
 
-class Identity(NamedTuple):
+@frozen
+class Identity:
+    """A person or a checker, with every key that it has had."""
+
     anchor: str
     name: str | None
     keys: list[Key]
 
 
-class Listed(NamedTuple):
-    """`key` is this machine's, and `anchor` the identity that it writes for here."""
+@frozen
+class Listed:
+    """A project's identities. `key` is this machine's, and `anchor` the one that it writes for."""
 
     key: str | None
     anchor: str | None
@@ -42,22 +50,30 @@ class Listed(NamedTuple):
 
 
 def listed(project: Project) -> Listed:
+    """The identities of the public tree, and their keys."""
     tree, own = project.require().tree("public"), keyring.own()
     signers, names = roster(tree), people.names(project, "public")
     found: dict[str, dict[str, Key]] = {}
-    for entry in (each for each in tree.events.identities() if each.kind in ENROLS):
+    for entry in (event for event in tree.events.identities() if event.kind in ENROLS):
         field, role = ENROLS[entry.kind]
         key = entry.payload[field]
         active = role == "checker" or key in signers.sets.get(entry.who, ())
         state = "retired" if key in signers.retired else "active" if active else "revoked"
-        role = "backup" if key in signers.backups else role
-        made = Key(key, role, state, entry.payload.get("name"), entry.at, key == own)
+        made = Key(
+            fingerprint=key,
+            role="backup" if key in signers.backups else role,
+            state=state,
+            agent=entry.payload.get("name"),
+            since=entry.at,
+            this_machine=key == own,
+        )
         found.setdefault(entry.who, {}).setdefault(key, made)
     identities = [Identity(who, names.get(who), [*held.values()]) for who, held in found.items()]
     return Listed(own or None, signers.identity(own), identities)
 
 
 def enroll(project: Project, actor: Actor, line: str, role: Role) -> WriteResult:
+    """Add the key of a request to this machine's identity."""
     asked = requests.read(line)
     if asked.role != role:
         raise MnemaError(
@@ -75,31 +91,30 @@ def enroll(project: Project, actor: Actor, line: str, role: Role) -> WriteResult
         if _enrolled(signers, who, key, role):
             return WriteResult(key, f"Key {key[:12]} is already enrolled.", created=False)
         transaction.publish("public", asked.public)
-        signed = {"reverseSig": asked.signature}
         if role.agent:
-            transaction.add(
-                "public", "agent.enrolled", who, {"agentFp": key, "name": role.agent} | signed
-            )
+            kind, payload = "agent.enrolled", {"agentFp": key, "name": role.agent}
         elif role.checker:
-            transaction.add(
-                "public", "checker.enrolled", hashes.anchor(key), {"checkerFp": key} | signed
-            )
+            kind, payload = "checker.enrolled", {"checkerFp": key}
         else:
-            transaction.add("public", "key.enrolled", who, {"newFp": key} | signed)
+            kind, payload = "key.enrolled", {"newFp": key}
+        subject = hashes.anchor(key) if role.checker else who
+        transaction.add("public", kind, subject, payload | {"reverseSig": asked.signature})
     what = f"agent {role.agent}" if role.agent else "a checker" if role.checker else "a key"
-    return WriteResult(key, f"Enrolled {key[:12]} as {what} of {who[:17]}.", notes=[SHARE])
+    return WriteResult(key, f"Enrolled {key[:12]} as {what} of {who[:17]}.", notes=[COMMIT_NOTE])
 
 
 def revoke(
     project: Project, actor: Actor, typed: str, reason: str, agent: bool, checker: bool
 ) -> WriteResult:
+    """Stop a key from signing in this project. What it has signed stands."""
     reason = content("reason", reason)
-    notes = [SHARE, "What it has signed here stands. Each project revokes for itself."]
+    notes = [COMMIT_NOTE, "What it has signed here stands. Each project revokes for itself."]
     with Transaction(project.require(), actor) as transaction:
         who, signers = transaction.who("public"), roster(project.tree("public"))
         key = _find(signers, typed)
-        if (agent, checker) != (is_a := (key in signers.agents, key in signers.checkers)):
-            flag = "--agent" if is_a[0] else "--checker" if is_a[1] else "neither flag"
+        is_agent, is_checker = key in signers.agents, key in signers.checkers
+        if agent != is_agent or checker != is_checker:
+            flag = "--agent" if is_agent else "--checker" if is_checker else "neither flag"
             raise MnemaError(f"key {key[:12]} has another role; revoke it with {flag}")
         if key in signers.retired or (not signers.identity(key) and not checker):
             return WriteResult(key, f"Key {key[:12]} is already revoked.", created=False)
@@ -125,27 +140,25 @@ def revoke(
 
 
 def name(project: Project, actor: Actor, typed: str) -> WriteResult:
+    """Declare the name of this machine's identity."""
     chosen = " ".join(content("name", typed).split())
-    if len(chosen) > people.MAX_NAME:
-        raise MnemaError(f"the name is over {people.MAX_NAME} characters; shorten it")
+    if len(chosen) > people.MAX_NAME_LENGTH:
+        raise MnemaError(f"the name is over {people.MAX_NAME_LENGTH} characters; shorten it")
     if privacy.has_email(chosen) or "@" in chosen[1:]:
         raise MnemaError("the record is shared for good, so give a name with no e-mail address")
     with Transaction(project.require(), actor) as transaction:
         who = transaction.who("public")
         if changed := people.declared(project, "public").get(who) != chosen:
-            transaction.add(
-                "public", "account.linked", who, {"service": people.SERVICE, "account": chosen}
-            )
-    said = f"You appear as {people.label(who, chosen)}."
-    return WriteResult(
-        who, said, changed, notes=["A name is declared, not proved; the id is proved."]
-    )
+            payload = {"service": people.SERVICE, "account": chosen}
+            transaction.add("public", "account.linked", who, payload)
+    notes = ["A name is declared, not proved; the id is proved."]
+    return WriteResult(who, f"You appear as {people.label(who, chosen)}.", changed, notes=notes)
 
 
 def _enrolled(signers: Roster, who: str, key: str, role: Role) -> bool:
-    """Raises MnemaError if the key has another role or belongs to someone else."""
-    holder, held = signers.identity(key), Role(signers.agents.get(key, (0, None))[1])
-    held = held._replace(checker=key in signers.checkers)
+    """Whether a key has this role already. Raises if it has another, or is someone else's."""
+    _, agent = signers.agents.get(key, (None, None))
+    holder, held = signers.identity(key), Role(agent, checker=key in signers.checkers)
     if key in signers.retired:
         raise MnemaError(f"key {key[:12]} is retired for good; request with a new key")
     if held == role and (role.checker or holder == who):

@@ -5,7 +5,7 @@ import os
 from mnema.record import hashes, keyring
 from mnema.sdk import Project, Tree, files, places, privacy, roster, text
 
-SERVICE, MAX_NAME = "name", 60
+SERVICE, MAX_NAME_LENGTH = "name", 60
 
 
 def names(project: Project, scope: str) -> dict[str, str]:
@@ -22,10 +22,10 @@ def names(project: Project, scope: str) -> dict[str, str]:
             if name := next(filter(None, same), None):
                 found.setdefault(anchor, name)
     me = own.identity(key)
-    if me and me not in found and (name := _fit(_git(project, "config", "user.name"))):
+    if me and me not in found and (name := _usable(_git(project, "config", "user.name"))):
         found[me] = name
     if scope == "public" and own.sets.keys() - found.keys():
-        found = {k: name for k, name in _authors(project).items() if k in own.sets} | found
+        found = {who: name for who, name in _authors(project).items() if who in own.sets} | found
     return found
 
 
@@ -47,7 +47,7 @@ def own_identity(tree: Tree) -> str | None:
 def declared(project: Project, scope: str) -> dict[str, str]:
     """The names that identities have declared for themselves."""
     return {
-        entry.who: text.line(entry.payload["account"], MAX_NAME)
+        entry.who: text.line(entry.payload["account"], MAX_NAME_LENGTH)
         for entry in project.tree(scope).events.identities()
         if entry.kind == "account.linked"
         and (entry.payload["service"], entry.subject) == (SERVICE, entry.who)
@@ -55,11 +55,12 @@ def declared(project: Project, scope: str) -> dict[str, str]:
 
 
 def label(anchor: str, name: str | None) -> str:
+    """An identity's short id, after its name if it has one."""
     return f"{name} ({anchor[:17]})" if name else anchor[:17]
 
 
 def _authors(project: Project) -> dict[str, str]:
-    """Who first committed member key, by the anchor that the key would found."""
+    """Who first committed each key, by the anchor that the key would found."""
     if not project.git:
         return {}
     # A shallow clone's first commit seems to add every file.
@@ -69,13 +70,14 @@ def _authors(project: Project) -> dict[str, str]:
     for commit in _git(project, "log", *shape.split(), "--", f"{places.FOLDER}/keys").split("\0"):
         head, *paths = commit.split("\n")
         id, _, author = head.partition(" ")
-        for path in paths if id not in cut and _fit(author) else ():
-            found[hashes.anchor(path.rstrip('"').removesuffix(".pub")[-64:])] = _fit(author)
+        if id not in cut and (name := _usable(author)):
+            for path in paths:
+                found[hashes.anchor(path.rstrip('"').removesuffix(".pub")[-64:])] = name
     return found
 
 
-def _fit(name: str) -> str:
-    return "" if privacy.has_email(name) else text.line(name.strip(), MAX_NAME)
+def _usable(name: str) -> str:
+    return "" if privacy.has_email(name) else text.line(name.strip(), MAX_NAME_LENGTH)
 
 
 def _git(project: Project, *args: str) -> str:

@@ -7,8 +7,10 @@ from mnema.record.keys import Signer
 from mnema.record.roster import Roster
 from mnema.sdk import Actor, MnemaError, Project, Transaction, files, places, roster, writers_lock
 from mnema.sdk.results import WriteResult
-from mnema_features.keys.members import SHARE
+from mnema_features.keys.members import COMMIT_NOTE
 from mnema_features.keys.requests import Role
+
+MAX_KEY_BYTES = 1 << 16
 
 
 def backup(project: Project, actor: Actor, file: str | None = None) -> WriteResult:
@@ -16,7 +18,8 @@ def backup(project: Project, actor: Actor, file: str | None = None) -> WriteResu
     folder, own = places.home("identity", "backup"), keyring.own()
     signers = roster(project.require().tree("public"))
     spent = {own, *(key for _, key in signers.revoked)}
-    path = file or next((e for e in keyring.key_files(folder) if keyring.named(e) not in spent), "")
+    unspent = (path for path in keyring.key_files(folder) if keyring.named(path) not in spent)
+    path = file or next(unspent, "")
     standing = (signers.backups & signers.sets.get(signers.identity(own) or "", set())) - spent
     if standing and not path:
         kept = min(standing)
@@ -25,22 +28,23 @@ def backup(project: Project, actor: Actor, file: str | None = None) -> WriteResu
     if key.fingerprint == own:
         raise MnemaError(f"{path} is this machine's own key; a backup key must be another")
     with Transaction(project, actor) as transaction:
-        changed = [_declare(transaction, tree.scope, key) for tree in project.trees()]
+        changed = [tree.scope for tree in project.trees() if _declare(transaction, tree.scope, key)]
         path = path or keyring.store(folder, key, data)
-    notes = [f"Copy {path} somewhere off this machine: it can sign as you.", SHARE]
-    said = f"Key {key.fingerprint[:12]} is {'now' if any(changed) else 'already'} your backup key."
-    return WriteResult(key.fingerprint, said, any(changed), notes=notes[: 1 + changed[0]])
+    notes = [f"Copy {path} somewhere off this machine: it can sign as you."]
+    if "public" in changed:
+        notes.append(COMMIT_NOTE)
+    summary = f"Key {key.fingerprint[:12]} is {'now' if changed else 'already'} your backup key."
+    return WriteResult(key.fingerprint, summary, bool(changed), notes=notes)
 
 
-def restore(project: Project, actor: Actor, file: str | None, replace: bool = False) -> WriteResult:
+def restore(project: Project, file: str | None, replace: bool = False) -> WriteResult:
     """Make a key this machine's own. The one it had is kept, in `identity/spare`."""
     signers = roster(project.require_verified().tree("public")) if project.exists else Roster(None)
     key, data = _read(file or _only_backup())
     new, folder, notes = key.fingerprint, places.home("identity", "keys"), []
     who = signers.identity(new)
-    if new in {*signers.agents, *signers.checkers} or (
-        not who and any(new == each for _, each in signers.revoked)
-    ):
+    revoked = not who and any(new == other for _, other in signers.revoked)
+    if revoked or new in {*signers.agents, *signers.checkers}:
         raise MnemaError(f"key {new[:12]} is revoked here, or is not a person's; restore another")
     with writers_lock():
         if (old := keyring.own()) == new:
@@ -61,16 +65,14 @@ def restore(project: Project, actor: Actor, file: str | None, replace: bool = Fa
         notes.append("Revoke the lost key with `mnema key revoke`, then run `mnema key backup`.")
     elif project.exists and not who:
         notes.append("This project does not know it; pull first, or a write founds a new identity.")
-    said = f"This machine now signs with key {new[:12]}" + (f", for {who[:17]}." if who else ".")
-    return WriteResult(new, said, notes=notes)
+    summary = f"This machine now signs with key {new[:12]}" + (f", for {who[:17]}." if who else ".")
+    return WriteResult(new, summary, notes=notes)
 
 
 def _declare(transaction: Transaction, scope: str, key: Signer) -> bool:
-    who, signers, new = (
-        transaction.who(scope),
-        roster(transaction.project.tree(scope)),
-        key.fingerprint,
-    )
+    """Enrol and declare a backup key in one tree. False if there was nothing to do."""
+    who, new = transaction.who(scope), key.fingerprint
+    signers = roster(transaction.project.tree(scope))
     if signers.identity(new) not in (None, who) or new in {*signers.agents, *signers.checkers}:
         if scope != "public":
             return False
@@ -93,7 +95,8 @@ def _make() -> tuple[Signer, bytes]:
 
 
 def _read(path: str) -> tuple[Signer, bytes]:
-    if not os.path.isfile(path) or not os.access(path, os.R_OK) or os.path.getsize(path) > 1 << 16:
+    readable = os.path.isfile(path) and os.access(path, os.R_OK)
+    if not readable or os.path.getsize(path) > MAX_KEY_BYTES:
         raise MnemaError(f"{path} is not a key file that can be read; check the path")
     data = files.read(path) or b""
     return keyring.parse(data, path), data

@@ -6,37 +6,49 @@ import os
 import re
 from typing import NamedTuple
 
+from attrs import frozen
+
 from mnema.record import keyring, keys
 from mnema.record.keys import Signer
-from mnema.sdk import Actor, MnemaError, Project, content, files, places, roster, writers_lock
+from mnema.sdk import MnemaError, Project, content, files, places, roster, writers_lock
+from mnema.sdk.results import WriteResult
 
 PREFIX = "mnema-enroll:1:"
 AGENT_NAME = r"\w(?:[\w .-]{0,62}\w)?"
 
 
 class Role(NamedTuple):
-    """A person's key, unless it is an agent's or a checker's."""
+    """What a key is enrolled as: a person's, unless it is an agent's or a checker's."""
 
     agent: str | None = None
     checker: bool = False
 
     def consent(self, anchor: str, key: str) -> bytes:
+        """What a key signs to agree to this role."""
         if self.agent:
             return f"agent-enroll:{anchor}:{key}:{self.agent}".encode()
-        return f"{'check-' * self.checker}enroll:{anchor}:{key}".encode()
+        return f"{'check-enroll' if self.checker else 'enroll'}:{anchor}:{key}".encode()
 
     def flags(self) -> str:
-        return f' --agent "{self.agent}"' if self.agent else " --checker" * self.checker
+        """The options that give this role, after a space."""
+        if self.agent:
+            return f' --agent "{self.agent}"'
+        return " --checker" if self.checker else ""
 
 
 class Request(NamedTuple):
+    """What a request's line holds."""
+
     anchor: str
     public: bytes
     role: Role
     signature: str
 
 
-class Requested(NamedTuple):
+@frozen
+class Requested:
+    """A request that was made with the private key in `file`, and what to do `next`."""
+
     line: str
     key: str
     anchor: str
@@ -45,8 +57,9 @@ class Requested(NamedTuple):
 
 
 def role_of(agent: str | None, checker: bool) -> Role:
+    """The role that `--agent` and `--checker` ask for."""
     if agent is None:
-        return Role(None, checker)
+        return Role(checker=checker)
     if checker:
         raise MnemaError("a key has one role; give --agent or --checker, not both")
     if not re.fullmatch(AGENT_NAME, name := content("agent's name", agent)):
@@ -57,10 +70,8 @@ def role_of(agent: str | None, checker: bool) -> Role:
     return Role(name)
 
 
-def request(
-    project: Project, actor: Actor, anchor: str, role: Role, file: str | None = None
-) -> Requested:
-    """Makes the key if need be. Nothing is written to any tree."""
+def request(project: Project, anchor: str, role: Role, file: str | None = None) -> Requested:
+    """Ask to join an identity, making the key if need be. Nothing is written to any tree."""
     anchor, own = _anchor(project, anchor), role == Role() and not file
     root = ("agents", role.agent) if role.agent else ("checker" if role.checker else "identity",)
     folder = places.home(*root, "keys")
@@ -72,23 +83,24 @@ def request(
     if own:
         files.replace(keyring.request_file(anchor), anchor.encode(), mode=0o600)
     signature = key.sign(role.consent(anchor, key.fingerprint))
-    body = json.dumps([anchor, key.public.hex(), *role, signature], separators=(",", ":"))
+    fields = [anchor, key.public.hex(), role.agent, role.checker, signature]
+    body = json.dumps(fields, separators=(",", ":"))
     line = PREFIX + base64.urlsafe_b64encode(body.encode()).decode().rstrip("=")
     then = f"On a machine of {anchor[:17]}, run `mnema key enroll{role.flags()} LINE` and commit."
-    return Requested(line, key.fingerprint, anchor, path, then)
+    return Requested(line=line, key=key.fingerprint, anchor=anchor, file=path, next=then)
 
 
-def withdraw(project: Project, actor: Actor, anchor: str) -> str:
+def withdraw(project: Project, anchor: str) -> WriteResult:
     """Let this machine found an identity of its own after all."""
     anchor = _anchor(project, anchor)
     if not os.path.exists(path := keyring.request_file(anchor)):
         raise MnemaError(f"this machine has not asked to join {anchor[:17]}; check the id")
     files.remove(path)
-    return anchor
+    return WriteResult(anchor, f"No longer waiting to join {anchor[:17]}.")
 
 
 def read(line: str) -> Request:
-    """Raises MnemaError unless the line is whole and its key signed it."""
+    """The request in a line. Raises MnemaError unless the line is whole and its key signed it."""
     packed = "".join(line.split())
     try:
         body = base64.urlsafe_b64decode(packed.removeprefix(PREFIX)[:2000] + "==")
@@ -110,7 +122,7 @@ def _anchor(project: Project, typed: str) -> str:
     if re.fullmatch(r"mnid:[0-9a-f]{64}", start):
         return start
     known = roster(project.tree("public")).sets if project.exists else {}
-    found = [each for each in known if each.startswith(start)]
+    found = [anchor for anchor in known if anchor.startswith(start)]
     if len(found) != 1 or len(start) < len("mnid:") + 4:
         raise MnemaError(
             f"{typed!r} is not the id of one identity here; give it in full, as `mnema key list` "

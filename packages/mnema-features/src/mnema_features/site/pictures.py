@@ -20,7 +20,7 @@ class Stretch(NamedTuple):
 class Timeline(NamedTuple):
     """The dates on the axis, by position, and each decision's stretches."""
 
-    ticks: list[tuple[float, str]]
+    ticks: list[tuple[int, str]]
     lives: list[tuple[Card, list[Stretch]]]
 
 

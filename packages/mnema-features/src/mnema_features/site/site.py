@@ -8,7 +8,7 @@ import os
 
 from attrs import frozen
 
-from mnema.sdk import MnemaError, Project, errors, files
+from mnema.sdk import MnemaError, Project, files
 from mnema_features.keys import people
 from mnema_features.site import contents, render, snapshot
 
@@ -31,8 +31,7 @@ class Site:
 
 def build(project: Project, out: str | None = None) -> Site:
     """Write `index.html`. Raises, having written nothing, unless the public tree verifies."""
-    if not project.exists:
-        raise errors.NoProjectError(project.root)
+    project.expect("public")
     tree = project.paths["public"]
     folder = os.path.join(tree, "site") if out is None else os.path.abspath(out)
     _check_place(tree, folder, chosen=out is not None)
