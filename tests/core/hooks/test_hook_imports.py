@@ -9,30 +9,71 @@ COSTLY = {
     "cattrs",
     "pluggy",
     "pathlib",
-    "subprocess",
     "importlib.metadata",
     "dataclasses",
     "inspect",
     "datetime",
+    "charset_normalizer",
 }
 SIGNING = {"nacl", "hashlib", "rfc8785"}
+RUNNING_GIT = {"subprocess"}
+MAX_MODULES_FOR_A_WRITE = 60
 
 
 def loaded(project, payload, **changes):
     project.hook(payload, **changes)
     trace = project.hook(payload, env={"PYTHONPROFILEIMPORTTIME": "1"}, **changes).err
-    return {line.rpartition("|")[2].strip() for line in trace.splitlines()}
-
-
-@pytest.mark.parametrize("payload", ["pre-write", "session-start-startup"])
-def test_a_hook_that_signs_nothing_loads_nothing_costly(guarded, payload):
-    modules = loaded(guarded, payload)
-
+    modules = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "mnema.index.tree" in modules
+    return modules
+
+
+@pytest.mark.parametrize(
+    "payload",
+    ["pre-write", "post-write", "session-start-startup", "prompt-submit", "subagent-start", "stop"],
+)
+def test_a_hook_that_signs_nothing_loads_nothing_costly(guarded, payload):
+    guarded.mnema("run", "start", "--goal", "Ship it", env={"MNEMA_RUN": "earlier"})
+    guarded.hook("post-write", session_id="earlier")
+
+    assert loaded(guarded, payload) & (COSTLY | SIGNING | RUNNING_GIT) == set()
+
+
+def test_a_plain_write_loads_few_modules(guarded):
+    ours = [name for name in loaded(guarded, "pre-write") if name.startswith("mnema")]
+
+    assert len(ours) <= MAX_MODULES_FOR_A_WRITE
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ls",
+        "make > log",
+        "mnema decision record Title Why",
+        "mnema decision move accept ADR-3 --note Yes",
+        "mnema link ADR-1 lib --rel governs",
+        "mnema skill move review abcd --note Yes",
+        "mnema search words",
+        "mnema init -y",
+    ],
+)
+def test_a_command_is_judged_without_the_command_line(guarded, command):
+    modules = loaded(guarded, "pre-shell", tool_input={"command": command})
+
     assert modules & (COSTLY | SIGNING) == set()
 
 
-def test_a_refusal_loads_only_what_signing_needs(guarded):
-    modules = loaded(guarded, "pre-write", tool_input={"file_path": "src/billing/a.py"})
+@pytest.mark.parametrize(
+    ("payload", "changes"),
+    [
+        ("pre-write", {"tool_input": {"file_path": "src/billing/a.py"}}),
+        ("pre-agent", {}),
+        ("post-memory-write", {}),
+    ],
+)
+def test_a_hook_that_records_loads_only_what_signing_needs(guarded, payload, changes):
+    modules = loaded(guarded, payload, **changes)
 
-    assert modules & (COSTLY | SIGNING) == SIGNING
+    assert modules & (COSTLY | SIGNING | RUNNING_GIT) <= SIGNING
+    assert "nacl" in modules

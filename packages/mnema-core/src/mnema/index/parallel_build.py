@@ -59,7 +59,10 @@ class ParallelBuild(CatchUp):
 
     def _read(self, tail: str, marks: layout.Folder) -> None:
         read = list(_skim(f"{self.folder.path}/tails/{tail}", tail, marks))
-        self.added[tail], self.bodies[tail] = [e for e, _ in read], [body for _, body in read]
+        self.added[tail], self.bodies[tail] = (
+            [entry for entry, _ in read],
+            [body for _, body in read],
+        )
         self._mark(tail, marks, START, Cursor(), (0, None, None))
 
     def _name(self, identities: list[Entry]) -> str | None:
@@ -78,7 +81,7 @@ def _skim(path: str, tail: str, marks: layout.Folder) -> Iterator[Read]:
     for name in layout.segments(marks):
         with open(f"{path}/{name}", "rb") as file:
             while line := file.readline(MAX_LINE):
-                body, _, link = line[9:].rpartition(LINK)
+                body, _, link = line.removeprefix(b'{"event":').rpartition(LINK)
                 yield Entry.of(tail, seq, link[:64].decode(), True, parse(body.decode())[0]), body
                 seq += 1
 
