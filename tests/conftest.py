@@ -9,29 +9,18 @@ from workshop import Clone, Person
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
 
-KEPT = ("PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "PYTEST_CURRENT_TEST")
+pytest_plugins = ["mnema.testing.fixtures"]
 
 
 @pytest.fixture(autouse=True)
-def sandbox(tmp_path, monkeypatch):
+def sandbox(sandbox):
     """No test sees the real home, or a variable that a host has set."""
-    for name in set(os.environ) - set(KEPT):
-        monkeypatch.delenv(name)
-    for name, value in Person(tmp_path / "author").env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.chdir(tmp_path)
+    return sandbox
 
 
 @pytest.fixture
-def repo(tmp_path):
-    """A git repository with one commit and no record."""
-    return Clone.create(tmp_path / "the shop", Person(tmp_path / "author"))
-
-
-@pytest.fixture
-def project(repo):
-    repo.mnema("init", "-y")
-    return repo
+def repo(repo):
+    return Clone(repo.root, repo.person)
 
 
 @pytest.fixture

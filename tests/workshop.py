@@ -1,53 +1,34 @@
-"""People and checkouts for the tests: real git, the real commands and the real hook."""
+"""`mnema.testing`'s checkout, with what only our own tests need, such as captured payloads."""
 
 import contextlib
+import copy
 import io
 import json
 import os
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from mnema import cli
+from mnema import cli, testing
+from mnema.testing import Person, Result
+
+__all__ = ["PAYLOADS", "SCRIPTS", "Clone", "Person", "Result", "said"]
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 PAYLOADS = Path(__file__).parent / "payloads"
 
 
-class Result(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out or "{}")
-
-
-class Person:
-    """A home folder, and so a key."""
-
-    def __init__(self, home):
-        home.mkdir(exist_ok=True)
-        self.home, self.mnema_home = home, home / ".mnema"
-        self.env = {"HOME": str(home), "USERPROFILE": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
-        for role in ("AUTHOR", "COMMITTER"):
-            self.env |= {f"GIT_{role}_NAME": home.name, f"GIT_{role}_EMAIL": "test@example.com"}
-
-
-class Clone:
-    def __init__(self, root, person):
-        self.root, self.person = root, person
+class Clone(testing.Clone):
+    """A checkout that runs `mnema` in this process, for speed, and hooks on captured payloads."""
 
     @classmethod
     def create(cls, root, person):
-        root.mkdir(parents=True)
+        """A git repository with one commit and no record."""
         made = cls(root, person)
-        made.git("init", "-q", "-b", "main")
         made.write("README.md", "A shop.\n")
+        made.git("init", "-q", "-b", "main")
         made.commit()
         return made
 
@@ -59,32 +40,13 @@ class Clone:
         self.git("clone", "-q", *options, self.root, root)
         return Clone(root, person or self.person)
 
-    def write(self, path, text=""):
-        (self / path).parent.mkdir(parents=True, exist_ok=True)
-        (self / path).write_bytes(text.encode())
-
-    def git(self, *args, check=True):
-        done = self.run("git", *args)
-        assert not (check and done.code), done
-        return done.out.strip()
-
-    def commit(self, message="Work"):
-        self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message)
-        return self.git("rev-parse", "HEAD")
-
-    def run(self, *command, stdin="", cwd=".", env=None):
+    def run(self, program, *args, cwd=".", env=None, **options):
         """Run a process. `mnema` and `mnema-hook` are this environment's own."""
-        program = SCRIPTS / command[0] if str(command[0]).startswith("mnema") else command[0]
-        done = subprocess.run(
-            [str(each) for each in (program, *command[1:])],
-            input=stdin.encode() if isinstance(stdin, str) else stdin,
-            cwd=self / cwd,
-            env={**os.environ, **self.person.env, **(env or {})},
-            capture_output=True,
-            timeout=120,
-        )
-        return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+        if str(program).startswith("mnema"):
+            program = SCRIPTS / program
+        person = copy.copy(self.person)
+        person.env = person.env | (env or {})
+        return testing.Clone(self / cwd, person).run(program, *args, **options)
 
     def mnema(self, *args, code=0, stdin="", cwd=".", env=None):
         """Run a command in this process, and assert its exit code unless `code` is None."""
@@ -100,15 +62,6 @@ class Clone:
             result = Result(cli.run([str(arg) for arg in args]), out.getvalue(), err.getvalue())
         assert code in (None, result.code), result
         return result
-
-    def json(self, *args, **options):
-        return self.mnema(*args, "--json", **options).json
-
-    def decide(self, title, *options, accept=True):
-        """Record a decision, and return its id."""
-        accepted = ("--accept", "Agreed.") if accept else ()
-        why = f"The reason behind: {title.lower()}."
-        return self.json("decision", "record", title, why, *options, *accepted)["id"]
 
     def verdict(self, path):
         return self.json("why", path)["verdict"]

@@ -2,60 +2,42 @@
 
 import json
 import os
-import subprocess
 import sys
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from mnema.hosts.host import Host
 from mnema.plugins.cache import installed_plugins
 from mnema.session.moments import BeforeWrite
+from mnema.testing.clone import Clone
+from mnema.testing.fixtures import isolate
 
 TITLE = "Keep money as integer cents"
 GRANTS = ('"allow"', '"approve"', '"auto_approve"')
 
 
 class Workshop:
-    """A throwaway project and home, with the real commands run in them."""
+    """The `shop` fixture: a `Clone` whose commands must succeed, and return what they print."""
 
-    def __init__(self, folder: Path) -> None:
-        self.root, self.home = folder.resolve() / "a project", folder.resolve() / "a home"
-        self.root.mkdir()
-        self.home.mkdir()
-        kept = {
-            name: os.environ[name] for name in ("PYTHONPATH", "SYSTEMROOT") if name in os.environ
-        }
-        self.env = {
-            **kept,
-            "PATH": os.defpath,
-            "HOME": str(self.home),
-            "USERPROFILE": str(self.home),
-        }
+    def __init__(self, clone: Clone) -> None:
+        self.clone, self.root = clone, clone.root
+        self.home, self.env = clone.person.home, clone.person.env
 
     def mnema(self, *args: str) -> str:
-        return self.run(sys.executable, "-m", "mnema", *args)
+        return self.clone.mnema(*args).out
 
-    def hook(self, host: str, payload: Mapping[str, Any] | None) -> str:
-        return self.run(sys.executable, "-m", "mnema.hook", host, stdin=json.dumps(payload))
+    def hook(self, host: str, payload: object) -> str:
+        return self.clone.hook(host, payload).out
 
     def run(self, *command: str, stdin: str = "") -> str:
-        done = subprocess.run(
-            command, input=stdin, cwd=self.root, env=self.env, capture_output=True, encoding="utf-8"
-        )
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+        return self.clone.run(*command, code=0, stdin=stdin).out
 
     def files(self) -> dict[Path, bytes]:
         """Everything outside mnema's own folders."""
         found = (path for top in (self.root, self.home) for path in top.rglob("*"))
-        return {
-            path: path.read_bytes()
-            for path in found
-            if path.is_file() and ".mnema" not in path.parts
-        }
+        others = (path for path in found if path.is_file() and ".mnema" not in path.parts)
+        return {path: path.read_bytes() for path in others}
 
 
 class Conformance:
@@ -69,10 +51,12 @@ class Conformance:
         return installed_plugins().host(self.name)
 
     @pytest.fixture
-    def shop(self, tmp_path: Path) -> Workshop:
-        made = Workshop(tmp_path)
-        made.mnema("init", "-y")
-        return made
+    def shop(self, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Workshop:
+        shop = Workshop(Clone(tmp_path / "a project", isolate(tmp_path, monkeypatch)))
+        shop.env["PATH"] = os.defpath
+        shop.root.mkdir()
+        shop.mnema("init", "-y")
+        return shop
 
     def test_an_unknown_payload_means_nothing(self, host: Host) -> None:
         assert host.read({}) is None
@@ -103,22 +87,10 @@ class Conformance:
             return
         call = host.read(example or {})
         assert call, "read() must understand what example() gives"
-        paths = [
-            path for each in call.moments if isinstance(each, BeforeWrite) for path in each.paths
-        ]
-        assert [Path(call.session.cwd, path) for path in paths] == [shop.root / "src/a.py"]
-        shop.mnema(
-            "decision",
-            "record",
-            TITLE,
-            "Why.",
-            "--refuses",
-            "src",
-            "--asks",
-            "db",
-            "--accept",
-            "Yes.",
-        )
+        writes = [moment for moment in call.moments if isinstance(moment, BeforeWrite)]
+        paths = [Path(call.session.cwd, path) for moment in writes for path in moment.paths]
+        assert paths == [shop.root / "src/a.py"]
+        shop.clone.decide(TITLE, "--refuses", "src", "--asks", "db")
 
         refused, held, free = map(write, ("src/a.py", "db/a.sql", "other.txt"))
 

@@ -3,7 +3,10 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Protocol, Self
+
+Json = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,13 @@ class Request:
     tools: tuple[str, ...]
     aside: bool
     body: Mapping[str, Any] = field(repr=False)
+
+
+def read_turns(body: Json, tools: tuple[str, ...], prompt: str, turns: list[str | None]) -> Request:
+    """Make a request from the text of each turn. None stands for a turn of the model's own."""
+    latest = list(takewhile(lambda turn: turn is not None, reversed(turns)))[::-1]
+    text, latest_text = ("\n".join(filter(None, part)) for part in (turns, latest))
+    return Request(text, latest_text, prompt, tools, aside=not tools, body=body)
 
 
 @dataclass(frozen=True)

@@ -1,30 +1,20 @@
 """Anthropic's Messages API."""
 
 import json
-from collections.abc import Iterator, Mapping
-from itertools import takewhile
-from typing import Any
+from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from mnema.testing.exchange import Reply, Request, Response, Say
-
-Json = Mapping[str, Any]
+from mnema.testing.exchange import Json, Reply, Request, Response, Say, read_turns
 
 
 def read(path: str, body: Json) -> Request | None:
     if urlsplit(path).path != "/v1/messages":
         return None
     turns = [{"role": "system", "content": body.get("system", "")}, *body["messages"]]
-    latest = list(takewhile(lambda turn: turn["role"] != "assistant", reversed(turns)))
     tools = tuple(tool["name"] for tool in body.get("tools", ()))
-    return Request(
-        text=_text([turn for turn in turns if turn["role"] != "assistant"]),
-        latest=_text(latest[::-1]),
-        prompt=_text([turn for turn in turns if turn["role"] == "user"], results=False),
-        tools=tools,
-        aside=not tools,
-        body=body,
-    )
+    prompt = "\n".join(_text(turn, results=False) for turn in turns if turn["role"] == "user")
+    texts = [None if turn["role"] == "assistant" else _text(turn) for turn in turns]
+    return read_turns(body, tools, prompt, texts)
 
 
 def write(request: Request, reply: Reply, serial: int) -> Response:
@@ -63,8 +53,8 @@ def write(request: Request, reply: Reply, serial: int) -> Response:
     )
 
 
-def _text(turns: list[Json], *, results: bool = True) -> str:
-    return "\n".join(piece for turn in turns for piece in _pieces(turn["content"], results))
+def _text(turn: Json, *, results: bool = True) -> str:
+    return "\n".join(_pieces(turn["content"], results))
 
 
 def _pieces(content: str | list[Json], results: bool) -> Iterator[str]:

@@ -1,14 +1,10 @@
 """Google's Gemini API."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
-from typing import Any
+from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from mnema.testing.exchange import Reply, Request, Response, Say
-
-Json = Mapping[str, Any]
+from mnema.testing.exchange import Json, Reply, Request, Response, Say, read_turns
 
 
 def read(path: str, body: Json) -> Request | None:
@@ -17,17 +13,11 @@ def read(path: str, body: Json) -> Request | None:
     if method not in ("generateContent", "streamGenerateContent"):
         return None
     turns = [{**body.get("systemInstruction", {}), "role": "system"}, *body["contents"]]
-    latest = list(takewhile(lambda turn: turn.get("role") != "model", reversed(turns)))
     groups = (group.get("functionDeclarations", ()) for group in body.get("tools", ()))
     tools = tuple(tool["name"] for group in groups for tool in group)
-    return Request(
-        text=_text(turn for turn in turns if turn.get("role") != "model"),
-        latest=_text(reversed(latest)),
-        prompt=_text((turn for turn in turns if turn.get("role") == "user"), results=False),
-        tools=tools,
-        aside=not tools,
-        body={**body, "stream": method == "streamGenerateContent"},
-    )
+    prompt = "\n".join(_text(turn, results=False) for turn in turns if turn.get("role") == "user")
+    texts = [None if turn.get("role") == "model" else _text(turn) for turn in turns]
+    return read_turns({**body, "stream": method == "streamGenerateContent"}, tools, prompt, texts)
 
 
 def write(request: Request, reply: Reply, serial: int) -> Response:
@@ -39,16 +29,14 @@ def write(request: Request, reply: Reply, serial: int) -> Response:
     used = reply.used
     usage = {"promptTokenCount": used, "candidatesTokenCount": 1, "totalTokenCount": used + 1}
     candidate = {"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    response = {"responseId": f"response-{serial}", "candidates": [candidate]}
-    whole = {**response, "usageMetadata": usage}
+    whole = {"responseId": f"response-{serial}", "candidates": [candidate], "usageMetadata": usage}
     if request.body["stream"]:
         return Response.events([(None, json.dumps(whole))])
     return Response.document(whole)
 
 
-def _text(turns: Iterable[Json], *, results: bool = True) -> str:
-    parts = (part for turn in turns for part in turn.get("parts", ()))
-    return "\n".join(piece for part in parts for piece in _pieces(part, results))
+def _text(turn: Json, *, results: bool = True) -> str:
+    return "\n".join(piece for part in turn.get("parts", ()) for piece in _pieces(part, results))
 
 
 def _pieces(part: Json, results: bool) -> Iterator[str]:

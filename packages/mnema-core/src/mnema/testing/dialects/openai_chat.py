@@ -1,30 +1,19 @@
 """OpenAI's Chat Completions API."""
 
 import json
-from collections.abc import Iterable, Mapping
-from itertools import takewhile
-from typing import Any
 from urllib.parse import urlsplit
 
-from mnema.testing.exchange import Reply, Request, Response, Say, ToolCall
-
-Json = Mapping[str, Any]
+from mnema.testing.exchange import Json, Reply, Request, Response, Say, ToolCall, read_turns
 
 
 def read(path: str, body: Json) -> Request | None:
     if not urlsplit(path).path.endswith("/chat/completions"):
         return None
     turns = body["messages"]
-    latest = list(takewhile(lambda turn: turn["role"] != "assistant", reversed(turns)))
     tools = tuple(tool[tool["type"]]["name"] for tool in body.get("tools") or ())
-    return Request(
-        text=_text(turn for turn in turns if turn["role"] != "assistant"),
-        latest=_text(reversed(latest)),
-        prompt=_text(turn for turn in turns if turn["role"] == "user"),
-        tools=tools,
-        aside=not tools,
-        body=body,
-    )
+    prompt = "\n".join(_text(turn) for turn in turns if turn["role"] == "user")
+    texts = [None if turn["role"] == "assistant" else _text(turn) for turn in turns]
+    return read_turns(body, tools, prompt, texts)
 
 
 def write(request: Request, reply: Reply, serial: int) -> Response:
@@ -57,9 +46,6 @@ def _call(call: ToolCall) -> Json:
     return {"type": "function", "function": function}
 
 
-def _text(messages: Iterable[Json]) -> str:
-    contents = (message.get("content") or "" for message in messages)
-    return "\n".join(
-        content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
-        for content in contents
-    )
+def _text(message: Json) -> str:
+    parts = message.get("content") or ""
+    return parts if isinstance(parts, str) else "\n".join(part.get("text", "") for part in parts)

@@ -1,14 +1,10 @@
 """OpenAI's Responses API. A tool in a namespace is named `namespace.tool`."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
-from typing import Any
+from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
-from mnema.testing.exchange import Reply, Request, Response, Say
-
-Json = Mapping[str, Any]
+from mnema.testing.exchange import Json, Reply, Request, Response, Say, read_turns
 
 
 def read(path: str, body: Json) -> Request | None:
@@ -19,16 +15,10 @@ def read(path: str, body: Json) -> Request | None:
         {"role": "system", "content": body.get("instructions") or ""},
         *([{"role": "user", "content": given}] if isinstance(given, str) else given),
     ]
-    latest = list(takewhile(lambda item: not _from_model(item), reversed(items)))
     tools = tuple(name for item in (body, *items) for name in _names(item.get("tools") or ()))
-    return Request(
-        text=_text(item for item in items if not _from_model(item)),
-        latest=_text(reversed(latest)),
-        prompt=_text(item for item in items if _from_user(item)),
-        tools=tools,
-        aside=not tools,
-        body=body,
-    )
+    prompt = "\n".join(_text(item) for item in items if _from_user(item))
+    texts = [None if _from_model(item) else _text(item) for item in items]
+    return read_turns(body, tools, prompt, texts)
 
 
 def write(request: Request, reply: Reply, serial: int) -> Response:
@@ -82,11 +72,9 @@ def _from_user(item: Json) -> bool:
     return item.get("role") == "user" or item.get("type") == "agent_message"
 
 
-def _text(items: Iterable[Json]) -> str:
-    contents = (item.get("content") or item.get("output") or "" for item in items)
-    return "\n".join(
-        parts if isinstance(parts, str) else "\n".join(map(_part, parts)) for parts in contents
-    )
+def _text(item: Json) -> str:
+    parts = item.get("content") or item.get("output") or ""
+    return parts if isinstance(parts, str) else "\n".join(map(_part, parts))
 
 
 def _part(part: Json) -> str:
