@@ -39,7 +39,13 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         with ctx.scope(cleanup=False):
             listed = name in self.list_commands(ctx)
-            return grammar.load_command(registry(), name) if listed else None
+            try:
+                return grammar.load_command(registry(), name) if listed else None
+            except Exception:
+                # Completion loads every command, and a broken one must not hide the rest.
+                if ctx.resilient_parsing:
+                    return None
+                raise
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
