@@ -20,15 +20,17 @@ def anchor(key):
 
 
 def time(second):
+    """A timestamp that many seconds into 2026."""
     return f"{datetime(2026, 1, 1) + timedelta(seconds=second):%Y-%m-%dT%H:%M:%S}.000Z"
 
 
 def places(findings):
     """Each finding's code, file name and line."""
-    return [(each.code, each.file.rpartition("/")[2], each.line) for each in findings]
+    return [(finding.code, finding.file.rpartition("/")[2], finding.line) for finding in findings]
 
 
 def swap(path, old, new):
+    """Replace the first `old` in a file, which must hold it."""
     data = path.read_bytes()
     assert old in data
     path.write_bytes(data.replace(old, new, 1))
@@ -54,6 +56,8 @@ def snapshot(folder):
 
 
 class Record:
+    """A tree's folder, to forge tails in and then verify or index."""
+
     def __init__(self, path):
         self.path, self.name = path, None
         self.clock, self.serial = itertools.count(100), itertools.count()
@@ -93,10 +97,12 @@ class Record:
     def notes(self):
         found = self.verify()
         assert found.problems == []
-        return [each.code for each in found.notes]
+        return [note.code for note in found.notes]
 
 
 class Tail:
+    """One key's log. Each method named for an event appends it, and returns its hash."""
+
     def __init__(self, record, key, id, name, who):
         self.record, self.key, self.id, self.name, self.who = record, key, id, name, who
         self.folder = record.path / "tails" / id
@@ -156,7 +162,7 @@ class Tail:
         move = MOVES[kind][action]
         payload = {"from": source, "to": move.to, "action": action}
         payload |= {"fields": move.needs and {move.needs: "Said"}, **dict(change)}
-        payload = {name: each for name, each in payload.items() if each}
+        payload = {name: value for name, value in payload.items() if value}
         return self.add(f"{kind}.transitioned", id, payload, **options)
 
     def link(self, id, target="src", rel="refuses-a-write", **options):
@@ -211,10 +217,9 @@ def contents(tree):
     if tree.problem:
         return None
     items = tree.rows("SELECT * FROM items JOIN words ON words.rowid = row")
-    rows = [
-        sorted(each, key=repr)
-        for each in ([row[1:] for row in items], tree.rows("SELECT * FROM links"))
-    ]
+    links = tree.rows("SELECT * FROM links")
+    rows = [sorted((row[1:] for row in items), key=repr), sorted(links, key=repr)]
     tails = tree.rows("SELECT name, cursor, size, head, signed_head, began FROM tails ORDER BY 1")
-    unsigned = [sorted(each, key=repr) for each in tree.unsigned()]
+    groups = tree.unsigned_items(), tree.unsigned_guards(), tree.unsigned_switched_on()
+    unsigned = [sorted(group, key=repr) for group in groups]
     return tree.events.ranked("1"), rows, tails, tree.switches(), unsigned, tree.meta["name"]

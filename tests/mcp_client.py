@@ -11,6 +11,7 @@ TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
 
 @contextmanager
 def serving(clone, name="claude-code"):
+    """A client, known to the server as `name`, of `mnema mcp` running in a checkout."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([SCRIPTS / "mnema", "mcp"], cwd=clone.root, **pipes) as server:
         try:
@@ -22,10 +23,12 @@ def serving(clone, name="claude-code"):
 
 
 class Client:
+    """Speaks MCP over a server's standard streams. `greeting` is its answer to `initialize`."""
+
     def __init__(self, server, name):
-        self.server, self.sent = server, 0
-        me = {"capabilities": {}, "clientInfo": {"name": name, "version": "1"}}
-        self.greeting = self.ask("initialize", protocolVersion="2025-11-25", **me)
+        self.server, self.last_id = server, 0
+        identity = {"capabilities": {}, "clientInfo": {"name": name, "version": "1"}}
+        self.greeting = self.ask("initialize", protocolVersion="2025-11-25", **identity)
         self.send(method="notifications/initialized")
 
     def send(self, **message):
@@ -33,11 +36,13 @@ class Client:
         self.server.stdin.flush()
 
     def ask(self, method, **params):
-        self.sent += 1
-        self.send(id=self.sent, method=method, params=params)
+        """Send a request, and return its result."""
+        self.last_id += 1
+        self.send(id=self.last_id, method=method, params=params)
         return json.loads(self.server.stdout.readline())["result"]
 
     def text(self, tool, refused=False, **arguments):
+        """Call a tool, and assert that it is refused or not, as expected."""
         result = self.ask("tools/call", name=tool, arguments=arguments)
         assert result.get("isError", False) == refused, result
         return result["content"][0]["text"]

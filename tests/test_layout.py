@@ -64,3 +64,10 @@ def test_each_module_says_what_it_is(folder):
     modules = [file for file in folder.rglob("*.py") if file.name != "__main__.py"]
 
     assert [file for file in modules if not ast.get_docstring(ast.parse(file.read_bytes()))] == []
+
+
+def test_no_test_module_is_imported():
+    importing = r"^\s*(?:from|import) (?:[\w.]+\.|[\w.]+ import (?:\w+, )*)?test_\w+"
+
+    assert matching(importing, PACKAGES.parent / "tests", re.MULTILINE) == set()
+    assert matching(importing, PACKAGES.parent / "contracts", re.MULTILINE) == set()

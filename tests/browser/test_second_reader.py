@@ -5,9 +5,8 @@ import shutil
 
 import attrs
 import pytest
-import test_roster
-import test_verify
 
+import record_cases
 from forge import ANA, BEN, swap
 from mnema.sdk import installed_plugins
 from mnema_features.site import contents, render, snapshot
@@ -69,11 +68,11 @@ def respell(old, new):
 
 
 def upper_case(tail):
-    test_verify.change_last(tail.proof, sig=json.loads(tail.proof.read_bytes())["sig"].upper())
+    record_cases.change_last(tail.proof, sig=json.loads(tail.proof.read_bytes())["sig"].upper())
 
 
 TAMPERED = {
-    **{name: case[0] for name, case in test_verify.REFUSALS.items()},
+    **{name: case[0] for name, case in record_cases.REFUSALS.items()},
     "CRLF": respell(b"\n", b"\r\n"),
     "BOM": respell(b"{", b"\xef\xbb\xbf{"),
     "needless escape": respell(b"First", b"\\u0046irst"),
@@ -95,15 +94,15 @@ def test_tampered(agree, tail, case):
     assert agree() in ("unreadable", "broken")
 
 
-@pytest.mark.parametrize("case", test_verify.NOTES)
+@pytest.mark.parametrize("case", record_cases.NOTES)
 def test_harmless(agree, tail, case):
-    test_verify.NOTES[case][0](tail)
+    record_cases.NOTES[case][0](tail)
     assert agree() == "fully-signed"
 
 
-@pytest.mark.parametrize("story", test_roster.STORIES)
+@pytest.mark.parametrize("story", record_cases.STORIES)
 def test_authority(agree, record, story):
-    refusal, play = test_roster.STORIES[story]
+    refusal, play = record_cases.STORIES[story]
     play(record.tail())
     assert (agree() == "broken") == bool(refusal)
 

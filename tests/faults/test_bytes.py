@@ -128,7 +128,8 @@ def test_an_index_built_ahead_of_its_check_is_the_ordinary_one(record, ana, work
         both()
     ana.note("unsigned", signed=False)
     both()
-    assert (stood[0], any(stood[1:])) == (True, False)
+    assert stood[0] is True
+    assert not any(stood[1:])
 
 
 def test_an_index_built_ahead_holds_only_what_was_checked(record, ana, workers, monkeypatch):
@@ -150,7 +151,8 @@ def test_the_gate_notices_an_edit_that_keeps_size_and_mtime(guarded):
     swap(segment, b"src/billing", b"src/filling")
     os.utime(segment, ns=(before.st_atime_ns, before.st_mtime_ns))
     reply = guarded.before_write("src/billing/a.py")
-    assert (reply.decision, "does not verify" in reply.reason) == ("deny", True)
+    assert reply.decision == "deny"
+    assert "does not verify" in reply.reason
 
 
 def test_a_file_added_within_a_tick_of_the_listing_is_noticed(record, ana, monkeypatch):

@@ -40,7 +40,9 @@ def test_twenty_writers_of_a_new_identity_lose_and_repeat_nothing(guarded, teamm
         start.wait()
         for turn in range(ROUNDS):
             reply = clone.before_write(f"src/billing/{number}-{turn}.py", env=patient)
-            assert (reply.decision, "ADR-1" in reply.reason, reply.warning) == ("deny", True, "")
+            assert reply.decision == "deny"
+            assert "ADR-1" in reply.reason
+            assert reply.warning == ""
         return []
 
     def read():

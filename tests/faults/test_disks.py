@@ -83,7 +83,8 @@ def test_a_read_only_home_refuses_writes_and_still_guards(mounted, index):
         shutil.rmtree(home / "cache")
     mounted.sh('mount --bind "$1" "$1"; mount -o remount,bind,ro "$1"', home)
     done = mounted.record("Refused")
-    assert (done.code, "Read-only file system; nothing was recorded" in done.err) == (1, True)
+    assert done.code == 1
+    assert "Read-only file system; nothing was recorded" in done.err
     mounted.holds()
     assert "Docs use plain words" in mounted.titles()
     mounted.sh('umount "$1"', home)

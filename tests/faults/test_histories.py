@@ -38,7 +38,8 @@ def view(clone):
         closing(record.index()) as kept,
         closing(record.index(rebuilt=True)) as rebuilt,
     ):
-        assert (kept.problem, kept.file == rebuilt.file) == (None, False)
+        assert kept.problem is None
+        assert kept.file != rebuilt.file
         found = contents(kept)
         assert found == contents(rebuilt)
     return found
@@ -62,7 +63,8 @@ class Team(RuleBasedStateMachine):
     def attempt(self, *args):
         """A branch may lack the subject, or hold it in a state that rules the act out."""
         done = self.here.mnema(*args, code=None)
-        assert (done.code in (0, 1), "verify" in done.err) == (True, False), done
+        assert done.code in (0, 1), done
+        assert "verify" not in done.err, done
 
     def branches(self):
         listing = "for-each-ref", "--format=%(refname:short)", "refs/heads"

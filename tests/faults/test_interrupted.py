@@ -103,7 +103,8 @@ def test_a_kill_leaves_all_of_an_act_or_none(project, steps, again):
         write(project, f"next{step}")
         acknowledged.add(f"next{step}")
         after = served(project)
-        assert (after >= acknowledged | before, after & transaction) == (True, before & transaction)
+        assert after >= acknowledged | before
+        assert after & transaction == before & transaction
         assert Record(project / ".mnema").verify().level == "fully-signed"
         outcomes.add((died, transaction <= after))
         if not died:

@@ -29,7 +29,8 @@ def test_a_huge_text_field(capped, tmp_path):
     (body := tmp_path / "body").touch()
     os.truncate(body, HUGE)
     done = capped.run("mnema", "memory", "--body-file", body)
-    assert (done.code, "64 KiB" in done.err) == (1, True), done
+    assert done.code == 1, done
+    assert "64 KiB" in done.err, done
 
 
 @pytest.mark.parametrize(
@@ -42,9 +43,11 @@ def test_a_huge_sparse_file_in_a_tail(capped, name, named):
     try:
         for command in (["verify"], ["memory", "Words"]):
             done = capped.run("mnema", *command)
-            assert (done.code, named in done.out + done.err) == (1, True), done
+            assert done.code == 1, done
+            assert named in done.out + done.err, done
         reply = capped.before_write("free.py")
-        assert (reply.decision, named in reply.reason) == ("deny", True)
+        assert reply.decision == "deny"
+        assert named in reply.reason
     finally:
         file.unlink()
 
@@ -53,7 +56,8 @@ def test_a_huge_sparse_file_in_a_tail(capped, name, named):
 def test_a_stored_line_nested_too_deep(capped, depth):
     extend(capped.segments()[0], b"[" * depth + b"]" * depth + b"\n")
     done = capped.run("mnema", "verify")
-    assert (done.code, "64 deep" in done.out + done.err) == (1, True), done
+    assert done.code == 1, done
+    assert "64 deep" in done.out + done.err, done
     assert "64 deep" in capped.before_write("free.py").reason
 
 
@@ -67,7 +71,8 @@ def test_a_stored_line_nested_too_deep(capped, depth):
 )
 def test_a_payload_too_large_to_read(capped, opening, unit, times, named):
     done = capped.run("mnema-hook", "claude", stdin=b'{"a":' + opening + unit * times + b"0]}")
-    assert (done.code, named in done.err) == (2, True), done
+    assert done.code == 2, done
+    assert named in done.err, done
 
 
 def test_a_large_write_and_a_long_prompt_are_ordinary(capped):
@@ -80,4 +85,5 @@ def test_a_large_write_and_a_long_prompt_are_ordinary(capped):
     capped.mnema("memory", "Refunds take a week.", "--recall", "refunds")
     pasted = "What about refunds?\n" + "".join(f"line {n} of a log\n" for n in range(55_000))
     reply = said(capped.hook("prompt-submit", prompt=pasted))
-    assert ("take a week" in reply.text, reply.warning) == (True, "")
+    assert "take a week" in reply.text
+    assert reply.warning == ""

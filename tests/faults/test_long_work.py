@@ -79,7 +79,8 @@ def test_a_deadline_while_the_adapter_loads_still_refuses(guarded, monkeypatch):
     monkeypatch.setattr(guarded, "run", lambda _, *args, **options: slow(*args, **options))
     given = {"file_path": str(guarded / GUARDED), "content": "x"}
     reply = said(guarded.hook("pre-write", tool_input=given, env={"MNEMA_HOOK_DEADLINE": "1.5"}))
-    assert (reply.decision, "ADR-1" in reply.reason) == ("deny", True)
+    assert reply.decision == "deny"
+    assert "ADR-1" in reply.reason
 
 
 @pytest.mark.parametrize("terminal", [True, False])

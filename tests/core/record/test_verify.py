@@ -2,11 +2,9 @@ import json
 
 import pytest
 
-from forge import ANA, BEN, Record, extend, keep, lines, places, swap, time
-from mnema.record import append, canonical, hashes
-from mnema.record.tail import message_of
-
-SEGMENT, LEDGER, PROOF = "000001.jsonl", "checkpoints.jsonl", "tailproof.json"
+from forge import ANA, Record, extend, keep, lines, places, swap
+from mnema.record import append, canonical
+from record_cases import LEDGER, NOTES, PROOF, REFUSALS, SEGMENT, change_last
 
 
 @pytest.fixture
@@ -22,62 +20,6 @@ def tail(record):
     made.note("two", "Second")
     assert record.problems() == record.notes() == []
     return made
-
-
-def change_last(path, signer=None, **changes):
-    """Change a signed object's fields, dropping those given None, and perhaps sign it again."""
-    *before, last = lines(path)
-    value = {key: each for key, each in (json.loads(last) | changes).items() if each is not None}
-    if signer:
-        value["sig"] = signer.sign(message_of(canonical.dumps(value)))
-    path.write_bytes(b"".join(before) + canonical.dumps(value) + b"\n")
-
-
-def rehash_last(tail):
-    *before, last = lines(tail.segment)
-    value = json.loads(last.replace(b"Second", b"Forged"))
-    body, link = canonical.dumps(value["event"]), value["link"]
-    link["hash"] = hashes.entry(body, tail.id, link["seq"], link["prev"])
-    tail.segment.write_bytes(b"".join(before) + canonical.dumps(value) + b"\n")
-
-
-def change_link(tail, /, **changes):
-    change_last(tail.segment, link=json.loads(lines(tail.segment)[-1])["link"] | changes)
-
-
-REFUSALS = {
-    "not UTF-8": (lambda t: swap(t.segment, b"First", b"\xff"), "unreadable", SEGMENT, 2),
-    "not JSON": (lambda t: extend(t.segment, b"<<<<<<<\n"), "unreadable", SEGMENT, 4),
-    "long line": (lambda t: extend(t.segment, b"x" * 2**21), "unreadable", SEGMENT, 4),
-    "entry field": (lambda t: change_last(t.segment, more=1), "unreadable", SEGMENT, 3),
-    "event field": (lambda t: t.note(more=1), "unreadable", SEGMENT, 4),
-    "missing field": (lambda t: t.add("task.created", "t", {}), "unreadable", SEGMENT, 4),
-    "ill-typed field": (lambda t: t.note(content=1), "unreadable", SEGMENT, 4),
-    "version": (lambda t: t.note(v=2), "unreadable", SEGMENT, 4),
-    "scheme": (lambda t: change_last(t.checkpoints, ANA, scheme="x/3"), "unreadable", LEDGER, 3),
-    "value": (lambda t: swap(t.segment, b"First", b"Worst"), "hash", SEGMENT, 2),
-    "gap": (lambda t: keep(t.segment, 0, 2), "chain", SEGMENT, 2),
-    "fork": (lambda t: keep(t.segment, 0, 1, 1, 2), "chain", SEGMENT, 3),
-    "prev": (lambda t: change_link(t, prev="0" * 64), "chain", SEGMENT, 3),
-    "tail": (lambda t: change_link(t, tail="other"), "chain", SEGMENT, 3),
-    "no proof": (lambda t: t.proof.unlink(), "proof", PROOF, 0),
-    "bad proof": (lambda t: change_last(t.proof, BEN), "signature", PROOF, 1),
-    "signature": (lambda t: change_last(t.checkpoints, BEN), "signature", LEDGER, 3),
-    "root": (rehash_last, "root", LEDGER, 3),
-    "ledger prev": (lambda t: change_last(t.checkpoints, ANA, prev="0"), "checkpoint", LEDGER, 3),
-    "range": (lambda t: keep(t.checkpoints, 0, 2), "checkpoint", LEDGER, 2),
-    "cut entry": (lambda t: keep(t.segment, 0, 1), "checkpoint", LEDGER, 3),
-    "event signer": (lambda t: t.note(signerFp=BEN.fingerprint), "signer", SEGMENT, 4),
-    "ledger signer": (lambda t: change_last(t.checkpoints, ANA, signerFp="f"), "signer", LEDGER, 3),
-    "own agent": (lambda t: t.note(which=f"\ufeff{t.who} "), "signer", SEGMENT, 4),
-    "two names": (lambda t: change_last(t.checkpoints, ANA, record="0" * 64), "name", LEDGER, 3),
-    "older scheme": (
-        lambda t: change_last(t.checkpoints, ANA, record=None, scheme="mnema-checkpoint/1"),
-        *("name", LEDGER, 3),
-    ),
-    "two records": (lambda t: t.record.tail(BEN, name=True), "two-records", "tails", 0),
-    "no key": (lambda t: (t.record.path / "keys/a.pub").write_text("x"), "key", "a.pub", 0),
-}
 
 
 @pytest.mark.parametrize("case", REFUSALS)
@@ -115,21 +57,6 @@ def test_symlink(record, tail, tmp_path, where):
         path.rename(tmp_path / "moved")
     path.symlink_to(tmp_path / "moved")
     assert record.problems() == [("symlink", path.name, 0)]
-
-
-NOTES = {
-    "empty tail": (lambda t: t.record.tail(found=False), ["empty"]),
-    "stray": (lambda t: (t.folder / "x.orig").touch(), ["stray"]),
-    "finder's files": (lambda t: [(t.folder / n).touch() for n in (".DS_Store", "._a")], []),
-    "blank line": (lambda t: extend(t.segment, b"\n"), []),
-    "key alone": (lambda t: t.record.publish(BEN), ["keyless"]),
-    "torn entry": (lambda t: extend(t.segment, b'{"event":{"at'), ["torn"]),
-    "torn checkpoint": (lambda t: extend(t.checkpoints, b'{"con'), ["torn"]),
-    "unknown kind": (lambda t: t.add("x.new", "s", {"a": 1.5}, v=3), ["unknown-kind"]),
-    "absent citation": (lambda t: t.note(after=["0" * 64]), ["absent"]),
-    "clock": (lambda t: t.record.tail(BEN).note(after=[t.head], at=time(0)), ["clock"]),
-    "agent": (lambda t: t.note(which="bot"), ["agents"]),
-}
 
 
 @pytest.mark.parametrize("case", NOTES)

@@ -390,7 +390,8 @@ def test_a_value_is_called_changed_only_where_one_was(record, ana):
     keep(ana.segment, 1)
     swap(ana.segment, b"\n", b"\r\n")
     (problem,) = record.verify().problems
-    assert (problem.code, "a value was changed" in problem.message) == ("unreadable", False)
+    assert problem.code == "unreadable"
+    assert "a value was changed" not in problem.message
 
 
 def test_a_changed_value_is_said_once(record, ana):
