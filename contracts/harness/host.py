@@ -13,14 +13,14 @@ from harness.terminal import Terminal
 
 UNTRUSTED = """
 import json, os, sys
-from mnema.hooks import plugins
 from mnema.hosts import launcher
 from mnema.plugin import Site
+from mnema.sdk import installed_plugins
 
 name, scope = sys.argv[1:]
 root = os.getcwd() if scope == "project" else os.path.expanduser("~")
 site = Site(scope, root, launcher.hook(name), launcher.SERVER)
-print(json.dumps(plugins.host(name).untrusted(site, os.getcwd())))
+print(json.dumps(installed_plugins().host(name).untrusted(site, os.getcwd())))
 """
 
 
