@@ -9,7 +9,7 @@ from bench import table
 from mnema.project.actor import Actor
 from mnema.project.project import Project
 from mnema.sdk import installed_plugins
-from mnema_features.notes.writing import memory
+from mnema_features.notes.notes import add_memory
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.preview import preview
 from mnema_features.setup.init import init
@@ -28,7 +28,8 @@ def answers(notes: list[dict], prompts: list[dict]) -> list[set[str]]:
         init(root, Actor())
         with Project(root, installed_plugins()) as project:
             ids = {
-                memory(project, Actor(), e["text"], Cues(e["recall"])).id: e["id"] for e in notes
+                add_memory(project, Actor(), e["text"], Cues(e["recall"]), project.root).id: e["id"]
+                for e in notes
             }
             return [{ids[hit.id] for hit in preview(project, e["prompt"]).results} for e in prompts]
 

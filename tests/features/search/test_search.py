@@ -59,7 +59,7 @@ def test_any_text_is_a_valid_query(shop, query):
 
 
 def test_where_every_word_is_common_the_newest_are_ranked_and_then_all(project, monkeypatch):
-    monkeypatch.setattr(search, "COMMON", 3)
+    monkeypatch.setattr(search, "MAX_ENTRIES_A_WORD", 3)
     for number in range(5):
         project.mnema("memory", f"cache {number}")
 

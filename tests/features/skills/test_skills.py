@@ -88,8 +88,8 @@ def test_similar_text_groups_too(project):
 
 
 def test_a_pass_is_capped_cools_down_and_has_a_lifetime(project, monkeypatch):
-    monkeypatch.setattr(grouping, "MOST_WAITING", 1)
-    monkeypatch.setattr(grouping, "MOST_VERSIONS", 2)
+    monkeypatch.setattr(grouping, "MAX_WAITING", 1)
+    monkeypatch.setattr(grouping, "MAX_VERSIONS", 2)
     for number in range(6):
         correct(project, number, "--tag", f"topic{number % 2}")
 

@@ -31,10 +31,9 @@ class TempFts:
         self.db.rollback()
         return [" ".join(phrase) for phrase in stems]
 
-    def stems(self, terms: Iterable[str]) -> dict[str, str]:
-        """The stem of each word."""
-        distinct = list(set(terms))
-        return dict(zip(distinct, self.phrases([[term] for term in distinct]), strict=True))
+    def stem_sets(self, sequences: Sequence[Sequence[str]]) -> list[set[str]]:
+        """The distinct stems in each sequence of words."""
+        return [set(phrase.split()) for phrase in self.phrases(sequences)]
 
     def scores(self, texts: Sequence[tuple[str, str, str]], terms: Sequence[str]) -> list[float]:
         """BM25 for each of some (cues, title, body), among themselves. Higher is better."""

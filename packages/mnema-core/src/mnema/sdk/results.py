@@ -13,6 +13,7 @@ from attrs import field, frozen
 from mnema import text
 from mnema.model.items import Item
 from mnema.project import wording
+from mnema.project.project import Project
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -47,6 +48,13 @@ class WriteResult(AboutItem):
     @classmethod
     def of(cls, item: Item, summary: str, created: bool = True, notes: Sequence[str] = ()) -> Self:
         return cls(item.id, summary, created, item.scope, item.adr, item.state, notes, item=item)
+
+
+def write_result(
+    project: Project, item: Item, summary: str, notes: Sequence[str] = (), created: bool = True
+) -> WriteResult:
+    """The result of a finished write. The item is read back, as only the index knows its flags."""
+    return WriteResult.of(project.item(item.id, item.scope) or item, summary, created, notes)
 
 
 def to_data(result: object) -> Any:

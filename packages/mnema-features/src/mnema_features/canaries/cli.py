@@ -24,11 +24,8 @@ def add(
     id: str, scope: str | None, which: str | None, as_json: bool, **triggers: str | None
 ) -> None:
     """Add a canary for an item."""
-    cli.emit(
-        canaries.add(cli.project(), cli.actor(which), id, triggers, os.getcwd(), scope),
-        as_json,
-        cli.written,
-    )
+    result = canaries.add(cli.project(), cli.actor(which), id, triggers, os.getcwd(), scope)
+    cli.emit(result, as_json, cli.written)
 
 
 @canary.command()
@@ -43,9 +40,9 @@ def remove(id: str, reason: str, which: str | None, as_json: bool) -> None:
 
 @canary.command("list")
 @cli.as_json
-def watched(as_json: bool) -> None:
+def list_canaries(as_json: bool) -> None:
     """List the canaries, and whether each passes."""
-    found = canaries.listing(cli.project())
+    found = canaries.list_canaries(cli.project())
     states = {True: "passes", False: "FAILS", None: "dormant"}
-    rows = [(states[each.passes], each.label, each.kind, each.trigger) for each in found.canaries]
+    rows = [(states[row.passes], row.label, row.kind, row.trigger) for row in found.canaries]
     cli.emit(found, as_json, lambda _: cli.table(rows) or ["No canaries, beyond the guards."])

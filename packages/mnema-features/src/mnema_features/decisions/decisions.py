@@ -19,7 +19,7 @@ from mnema.sdk import (
     wording,
 )
 from mnema.sdk.addresses import addresses
-from mnema.sdk.results import INLINE, WriteResult
+from mnema.sdk.results import INLINE, WriteResult, write_result
 from mnema_features.decisions import LIVE_STATES, drafts, permissions
 from mnema_features.links import links
 from mnema_features.recall.cues import validity
@@ -93,7 +93,7 @@ def record(
         notes.append(f"It binds once accepted: mnema decision move accept {item.label} --note WHY")
     lead = "Already recorded as" if same else "Recorded"
     summary = f"{lead} {wording.named(item)} ({item.state}, id {item.id})"
-    return links.write_result(project, item, summary, notes, created=not same)
+    return write_result(project, item, summary, notes, created=not same)
 
 
 def move(
@@ -106,9 +106,7 @@ def move(
         items = dict.fromkeys(lookup.find(project, name, "decision") for name in names)
         moved = [drafts.step(transaction, item, action, note) for item in items]
     summaries = {item: f"{item.state.capitalize()} {wording.named(item)}" for item in moved}
-    return [
-        links.write_result(project, item, summaries[item], effects(project, item)) for item in moved
-    ]
+    return [write_result(project, item, summaries[item], effects(project, item)) for item in moved]
 
 
 def supersede(
@@ -139,7 +137,7 @@ def supersede(
     if not successor.in_force:
         notes.append(f"{successor.label} is {successor.state}, and binds only once it is accepted.")
     summary = f"Superseded {wording.named(item)} by {wording.named(successor)}"
-    return links.write_result(project, item, summary, notes)
+    return write_result(project, item, summary, notes)
 
 
 def rules_to_carry(project: Project, old: str, new: str) -> list[str]:

@@ -1,7 +1,7 @@
 """`mnema correct`, `premortem`, `ruminate`, `replay` and `stats`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
@@ -9,7 +9,7 @@ import click
 from mnema.sdk import cli, text, wording
 from mnema_features.history.cli import events
 from mnema_features.learning import corrections, rumination
-from mnema_features.learning import premortem as foresight
+from mnema_features.learning.premortem import run_premortem
 from mnema_features.learning.replay import Replay, replay
 from mnema_features.learning.stats import Stats, stats
 from mnema_features.recall.cues import Cues
@@ -38,16 +38,9 @@ def correct(
     **cues: Any,
 ) -> None:
     """Record a mistake and its fix."""
-    said = tried, wrong_because, fix, when
-    result = corrections.correct(
-        cli.project(),
-        cli.actor(which),
-        *said,
-        Cues(**cues),
-        scope=scope,
-        replaces=replaces,
-        cwd=os.getcwd(),
-    )
+    mistake = corrections.Mistake(tried, wrong_because, fix, when)
+    project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
+    result = corrections.correct(project, actor, mistake, Cues(**cues), cwd, scope, replaces)
     cli.emit(result, as_json, cli.written)
 
 
@@ -60,7 +53,7 @@ def premortem(
     plan: str | None, budget: int, stdin: bool, body_file: str | None, as_json: bool
 ) -> None:
     """Show how plans like this one failed, and the rules it touches."""
-    found = foresight.premortem(cli.project(), cli.body(plan, stdin, body_file) or "", budget)
+    found = run_premortem(cli.project(), cli.body(plan, stdin, body_file) or "", budget)
     cli.emit(found, as_json, lambda _: [found.text])
 
 
@@ -71,10 +64,10 @@ def ruminate() -> None:
 
 @ruminate.command("list")
 @cli.as_json
-def listing(as_json: bool) -> None:
+def list_flags(as_json: bool) -> None:
     """List the open flags."""
-    found = rumination.queue(cli.project())
-    rows = [(each.id, each.claim) for each in found.flags]
+    found = rumination.open_flags(cli.project())
+    rows = [(flag.id, flag.claim) for flag in found.flags]
     cli.emit(found, as_json, lambda _: cli.table(rows) or ["Nothing is in doubt."])
 
 
@@ -83,18 +76,13 @@ def listing(as_json: bool) -> None:
 @cli.as_json
 def show(flag: str, as_json: bool) -> None:
     """Lay out a claim, the evidence against it, and hard questions."""
-    cli.emit(rumination.show(cli.project(), flag), as_json, _flag)
+    cli.emit(rumination.show(cli.project(), flag), as_json, _flag_lines)
 
 
 @ruminate.command()
 @click.argument("flag")
 @click.option(
-    "--by",
-    "--successor",
-    "by",
-    required=True,
-    metavar="ID",
-    help="The entry that succeeds the claim.",
+    "--by", "--successor", required=True, metavar="ID", help="The entry that succeeds the claim."
 )
 @click.option("--prediction", required=True, help="What will now be seen.")
 @click.option("--prompt", help="A prompt that must bring the successor back.")
@@ -122,9 +110,8 @@ def resolve(
 @cli.writes
 def dismiss(flag: str, reason: str, which: str | None, as_json: bool) -> None:
     """Set a flag aside until there is new evidence."""
-    cli.emit(
-        rumination.dismiss(cli.project(), cli.actor(which), flag, reason), as_json, cli.written
-    )
+    result = rumination.dismiss(cli.project(), cli.actor(which), flag, reason)
+    cli.emit(result, as_json, cli.written)
 
 
 @click.command("replay")
@@ -132,50 +119,46 @@ def dismiss(flag: str, reason: str, which: str | None, as_json: bool) -> None:
 @cli.as_json
 def replay_run(run: str, as_json: bool) -> None:
     """Retell a past run, with what was learnt since."""
-    cli.emit(replay(cli.project(), run), as_json, _replay)
+    cli.emit(replay(cli.project(), run), as_json, _replay_lines)
 
 
 @click.command("stats")
 @cli.as_json
 def show_stats(as_json: bool) -> None:
     """Show whether capture and recall are happening."""
-    cli.emit(stats(cli.project()), as_json, _stats)
+    cli.emit(stats(cli.project()), as_json, _stats_lines)
 
 
-def _flag(flag: rumination.Flag) -> Iterator[str]:
+def _flag_lines(flag: rumination.Flag) -> Iterator[str]:
     yield from (cli.Heading("The claim"), f"  {flag.claim}", *cli.block(flag.text))
-    yield from (cli.Heading("The evidence against it"), *(f"  - {each}" for each in flag.evidence))
-    yield from (cli.Heading("Questions"), *(f"  - {each}" for each in flag.questions))
+    yield from (cli.Heading("The evidence against it"), *(f"  - {line}" for line in flag.evidence))
+    yield from (cli.Heading("Questions"), *(f"  - {line}" for line in flag.questions))
 
 
-def _replay(found: Replay) -> Iterator[str]:
+def _replay_lines(found: Replay) -> Iterator[str]:
     run = found.run
-    yield cli.Heading(
-        text.line(f"{run.goal or 'A run'} ({run.agent}, {run.at[:10]}): {run.status}")
-    )
-    yield from cli.block(run.summary) if run.summary else ()
+    heading = f"{run.goal or 'A run'} ({run.agent}, {run.at[:10]}): {run.status}"
+    yield cli.Heading(text.line(heading))
+    if run.summary:
+        yield from cli.block(run.summary)
     yield from events(found.events, "  ")
-    for heading, items in (
-        ("What it recorded, today", found.recorded),
-        ("Learnt since", found.learnt_since),
-    ):
-        yield cli.Heading(heading)
-        yield from [f"  {wording.cite(each)}" for each in items] or ["  nothing"]
+    yield from _section(
+        "What it recorded, today", ([wording.cite(item)] for item in found.recorded)
+    )
+    yield from _section("Learnt since", ([wording.cite(item)] for item in found.learnt_since))
 
 
-def _stats(found: Stats) -> Iterator[str]:
-    yield cli.Heading("Captured")
-    week = found.captured_this_week
-    rows = [
-        (kind, f"{total:,}", f"{week.get(kind, 0):,} this week")
+def _stats_lines(found: Stats) -> Iterator[str]:
+    captured = [
+        (kind, f"{total:,}", f"{found.captured_this_week.get(kind, 0):,} this week")
         for kind, total in sorted(found.captured.items())
     ]
-    yield from cli.table(rows, "  ") or ["  nothing"]
+    yield from _section("Captured", captured)
     yield f"  {text.count(found.notes_without_cues, 'note')} without a cue"
-    yield cli.Heading("Recalled")
     sessions = f"{found.sessions_with_recall} of the last {text.count(found.sessions, 'session')}"
-    yield f"  {text.count(found.recalled, 'item')}, in {sessions}"
-    yield cli.Heading("Most edited")
-    yield from cli.table(((str(n), path) for path, n in found.most_edited.items()), "  ") or [
-        "  nothing"
-    ]
+    yield from _section("Recalled", [[f"{text.count(found.recalled, 'item')}, in {sessions}"]])
+    yield from _section("Most edited", ((str(n), path) for path, n in found.most_edited.items()))
+
+
+def _section(heading: str, rows: Iterable[Iterable[str]]) -> list[str]:
+    return [cli.Heading(heading), *(cli.table(rows, "  ") or ["  nothing"])]

@@ -1,17 +1,18 @@
-"""Looking back: one run with what was learnt since, and whether the loop turns at all."""
+"""Retells a past run, with what was learnt since."""
 
-from typing import NamedTuple
+from attrs import frozen
 
 from mnema.sdk import Item, Project, lookup, visibility
 from mnema_features.history import history
-from mnema_features.learning.premortem import related
+from mnema_features.learning.premortem import related_items
 from mnema_features.work import runs
 
-MOST = 10
+MAX_LISTED = 10
 
 
-class Replay(NamedTuple):
-    """`recorded` shows each entry of the run as it stands today."""
+@frozen
+class Replay:
+    """A past run. `recorded` shows each entry that it made as that stands today."""
 
     run: runs.Run
     events: list[history.Event]
@@ -20,16 +21,15 @@ class Replay(NamedTuple):
 
 
 def replay(project: Project, name: str) -> Replay:
+    """The replay of the run with an id."""
     item = lookup.find(project, name, "run")
     run, own = runs.view(project, item), history.timeline(project, item.id).events
-    ended = next((each.at for each in own if each.kind == "run.ended"), "~")
+    # "~" sorts after every timestamp.
+    ended = next((event.at for event in own if event.kind == "run.ended"), "~")
     events = history.events(project, lambda tree: tree.events.of_run(item, ended))
-    made = (project.item(id) for id in dict.fromkeys(each.subject for each in events))
-    recorded = [each for each in made if each and each.id != item.id]
-    about = " ".join(filter(None, [run.goal, run.summary, *(each.headline for each in recorded)]))
-    later = [
-        e
-        for e in related(project, about)
-        if e.at > item.at and e not in recorded and visibility.recalled(e)
-    ]
-    return Replay(run, events, recorded, later[:MOST])
+    subjects = dict.fromkeys(event.subject for event in events if event.subject != item.id)
+    recorded = [made for made in map(project.item, subjects) if made]
+    about = " ".join(filter(None, [run.goal, run.summary, *(made.headline for made in recorded)]))
+    later = [other for other in related_items(project, about) if other.at > item.at]
+    learnt = [other for other in later if other not in recorded and visibility.recalled(other)]
+    return Replay(run, events, recorded, learnt[:MAX_LISTED])

@@ -1,8 +1,9 @@
-"""The queue of claims that deserve a second look. Nothing in it is ever retired by itself."""
+"""Lists and answers flags: claims that deserve a second look. None is ever retired by itself."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import (
     NOTES,
@@ -14,20 +15,26 @@ from mnema.sdk import (
     errors,
     files,
     lookup,
+    short,
     text,
     visibility,
     wording,
 )
-from mnema.sdk.results import WriteResult
+from mnema.sdk.results import AboutItem, WriteResult
 from mnema_features.canaries import canaries
-from mnema_features.learning import stale_evidence
-from mnema_features.learning.stale_evidence import Doubt
+from mnema_features.canaries.canaries import Trigger
+from mnema_features.learning.stale_evidence import COMMON_QUESTIONS, QUESTIONS, Doubt, find_doubts
 
 WEIGHED = "weighed"
 RETIRED = ("retracted", "rejected", "superseded", "deprecated", "sealed")
+QUOTED_PROMPT = r"""\bprompt:? ["'“]([^"'”]+)["'”]"""
+PATH = r"(?<![\w/:.])(?!and/or)[\w.-]+(?:/[\w.*-]*[\w*])+"
 
 
-class Flag(NamedTuple):
+@frozen
+class Flag(AboutItem):
+    """A claim with the evidence against it. `subject` is the id of the item that makes it."""
+
     id: str
     reason: str
     subject: str
@@ -37,26 +44,31 @@ class Flag(NamedTuple):
     questions: list[str]
 
 
-class Queue(NamedTuple):
+@frozen
+class Flags:
+    """The flags with evidence that nobody has weighed."""
+
     flags: list[Flag]
 
 
-def queue(project: Project) -> Queue:
-    return Queue([_flag(doubt) for doubt in _open(project.require())])
+def open_flags(project: Project) -> Flags:
+    """The flags that wait for an answer."""
+    return Flags([_flag(doubt) for doubt in _unweighed(project.require())])
 
 
 def show(project: Project, name: str) -> Flag:
+    """One open flag."""
     return _flag(_find(project.require(), name))
 
 
 def dismiss(project: Project, actor: Actor, name: str, reason: str | None) -> WriteResult:
+    """Set a flag aside until there is new evidence."""
     reason = content("reason", reason)
     with Transaction(project.require(), actor) as transaction:
         doubt = _find(project, name)
         scope = _close(transaction, doubt, {"dismissed": reason})
-    return WriteResult(
-        _id(doubt), f"Dismissed {_id(doubt)}. It returns only on new evidence.", scope=scope
-    )
+    summary = f"Dismissed {_flag_id(doubt)}. It returns only on new evidence."
+    return WriteResult(_flag_id(doubt), summary, scope=scope)
 
 
 def resolve(
@@ -69,100 +81,83 @@ def resolve(
     path: str | None = None,
     cwd: str = ".",
 ) -> WriteResult:
-    """Answer a flag with a successor, and with what that predicts."""
+    """Answer a flag with a successor and a prediction. A prompt or a path becomes a canary."""
     by, prediction = content("successor", by), content("prediction", prediction)
     with Transaction(project.require(), actor) as transaction:
         doubt, successor = _find(project, name), lookup.find(project, by)
-        if (
-            successor.id == doubt.item.id
-            or successor.state in RETIRED
-            or successor.kind not in (*NOTES, "decision", "skill")
-        ):
-            raise MnemaError(
-                f"{wording.named(successor)} cannot succeed it; record a new decision, skill or note first"
-            )
+        is_claim = successor.kind in (*NOTES, "decision", "skill")
+        if successor.id == doubt.item.id or successor.state in RETIRED or not is_claim:
+            advice = "record a new decision, skill or note first"
+            raise MnemaError(f"{wording.named(successor)} cannot succeed it; {advice}")
         if prediction.casefold() in (doubt.item.title.casefold(), doubt.item.body.casefold()):
             raise MnemaError("the prediction only repeats the claim; say what will now be seen")
-        scope = _close(
-            transaction,
-            doubt,
-            {"resolved-by": successor.id, "predicts": prediction},
-            successor.scope,
-        )
-        triggers = {"prompt": prompt, "path": path} if prompt or path else _named_in(prediction)
-        made = [
-            canaries.draft(transaction, successor, kind, each, cwd, successor.scope)
-            for kind, each in triggers.items()
-            if each
-        ]
-    notes = [f'A canary now holds that "{text.line(each, 80)}" brings it back.' for each in made]
+        answer = {"resolved-by": successor.id, "predicts": prediction}
+        scope, notes = _close(transaction, doubt, answer, successor.scope), []
+        for typed in _triggers(prompt, path, prediction):
+            stored = canaries.draft(transaction, successor, typed, cwd, successor.scope)
+            notes.append(f'A canary now holds that "{text.line(stored.text, 80)}" brings it back.')
     if visibility.recalled(doubt.item):
         notes.append(f"{wording.named(doubt.item)} still stands until someone retires it.")
-    return WriteResult(
-        _id(doubt), f"Resolved {_id(doubt)} by {wording.named(successor)}", scope=scope, notes=notes
-    )
+    summary = f"Resolved {_flag_id(doubt)} by {wording.named(successor)}"
+    return WriteResult(_flag_id(doubt), summary, scope=scope, notes=notes)
 
 
-def _named_in(prediction: str) -> dict[str, str | None]:
-    prompt = re.search(r"""\bprompt:? ["'“]([^"'”]+)["'”]""", prediction)
-    path = re.search(r"(?<![\w/:.])(?!and/or)[\w.-]+(?:/[\w.*-]*[\w*])+", prediction)
-    return {"prompt": prompt and prompt[1], "path": path and path[0]}
+def _triggers(prompt: str | None, path: str | None, prediction: str) -> list[Trigger]:
+    """The prompt and the path that were given or, failing both, that a prediction names."""
+    if not prompt and not path:
+        prompt = next(iter(re.findall(QUOTED_PROMPT, prediction)), None)
+        path = next(iter(re.findall(PATH, prediction)), None)
+    return [Trigger(kind, typed) for kind, typed in (("prompt", prompt), ("path", path)) if typed]
 
 
-def _open(project: Project) -> Iterator[Doubt]:
-    for doubt in stale_evidence.stale_evidence(project):
-        weighed = {e.target for e in project.links(_subject(doubt)) if e.rel == WEIGHED}
-        if any(files.checksum(each.id) not in weighed for each in doubt.evidence):
+def _unweighed(project: Project) -> Iterator[Doubt]:
+    for doubt in find_doubts(project):
+        weighed = {link.target for link in project.links(_subject(doubt)) if link.rel == WEIGHED}
+        if any(files.checksum(evidence.id) not in weighed for evidence in doubt.evidence):
             yield doubt
 
 
 def _find(project: Project, name: str) -> Doubt:
-    """By the flag's id, or by the name of the item if it has only one flag."""
-    every = list(_open(project))
-    ids = {each.id for each in lookup.matches(project, content("flag", name))}
-    found = [e for e in every if _id(e) == name] or [e for e in every if e.item.id in ids]
-    if len(found) != 1:
-        which = (
-            f"give one of {', '.join(map(_id, found))}"
-            if found
-            else "`mnema ruminate list` shows them"
-        )
-        raise errors.NotFoundError(f"{text.line(name, 60)!r} does not name one open flag; {which}")
-    return found[0]
+    """The open flag with an id, or the only one on the item with that name."""
+    doubts = list(_unweighed(project))
+    ids = {item.id for item in lookup.matches(project, content("flag", name))}
+    found = [doubt for doubt in doubts if _flag_id(doubt) == name]
+    found = found or [doubt for doubt in doubts if doubt.item.id in ids]
+    if len(found) == 1:
+        return found[0]
+    choices = ", ".join(map(_flag_id, found))
+    advice = f"give one of {choices}" if found else "`mnema ruminate list` shows them"
+    raise errors.NotFoundError(f"{text.line(name, 60)!r} does not name one open flag; {advice}")
 
 
-def _close(transaction: Transaction, doubt: Doubt, said: dict[str, str], *scopes: str) -> str:
-    """Note what was weighed, in the public tree only if all of it is public."""
+def _close(transaction: Transaction, doubt: Doubt, answer: dict[str, str], *scopes: str) -> str:
+    """Store an answer and what was weighed. Returns the tree: public only if all of that is."""
     if doubt.reason == "quarantined":
         transaction.actor.must_be_person("Reviewing quarantined text", "mnema review")
-    involved = {doubt.item.scope, *scopes, *(each.scope for each in doubt.evidence)}
+    involved = {doubt.item.scope, *scopes, *(evidence.scope for evidence in doubt.evidence)}
     scope = "public" if involved == {"public"} else "private"
-    for rel, target in (
-        *said.items(),
-        *((WEIGHED, files.checksum(each.id)) for each in doubt.evidence),
-    ):
+    weighed = [(WEIGHED, files.checksum(evidence.id)) for evidence in doubt.evidence]
+    for rel, target in (*answer.items(), *weighed):
         transaction.link(scope, _subject(doubt), rel, target)
     return scope
 
 
 def _flag(doubt: Doubt) -> Flag:
-    item, questions = (
-        doubt.item.safe(),
-        stale_evidence.QUESTIONS[doubt.reason] + stale_evidence.ALWAYS,
-    )
+    item = doubt.item.safe()
     return Flag(
-        _id(doubt),
-        doubt.reason,
-        item.id,
-        wording.cite(item),
-        item.body,
-        [e.text for e in doubt.evidence],
-        questions,
+        id=_flag_id(doubt),
+        reason=doubt.reason,
+        subject=item.id,
+        claim=wording.cite(item),
+        text=item.body,
+        evidence=[evidence.text for evidence in doubt.evidence],
+        questions=QUESTIONS[doubt.reason] + COMMON_QUESTIONS,
+        item=item,
     )
 
 
-def _id(doubt: Doubt) -> str:
-    return f"{doubt.reason}-{doubt.item.id[-8:]}"
+def _flag_id(doubt: Doubt) -> str:
+    return f"{doubt.reason}-{short(doubt.item.id)}"
 
 
 def _subject(doubt: Doubt) -> str:

@@ -1,13 +1,14 @@
-"""The evidence against what the record says. All of it is derived; none of it is stored."""
+"""Finds evidence against what the record says. All of it is derived; none of it is stored."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from mnema.sdk import Item, Project, approvals, listing, rels, rules, text, visibility, wording
-from mnema_features.recall.similarity import similarity
+from mnema_features.recall.similarity import similarity, stem_sets
 from mnema_features.skills import grouping
 
-OFTEN = 3
+# How much evidence puts a claim in doubt, where one piece does not.
+MIN_EVIDENCE = {"overridden": 3}
 QUESTIONS = {
     "recurring": [
         "Did the skill come back in those sessions, or do its cues miss them?",
@@ -27,87 +28,88 @@ QUESTIONS = {
         "What would a model do if it obeyed it?",
     ],
 }
-ALWAYS = [
+COMMON_QUESTIONS = [
     "What would you expect to see if the claim were false?",
     "What does its successor predict that it does not?",
 ]
 
 
 class Evidence(NamedTuple):
+    """One fact that speaks against a claim."""
+
     id: str
     text: str
     scope: str
 
 
 class Doubt(NamedTuple):
+    """A claim with the evidence of one sort against it. `reason` is a key of QUESTIONS."""
+
     reason: str
     item: Item
     evidence: list[Evidence]
 
 
-def stale_evidence(project: Project) -> Iterator[Doubt]:
-    found: dict[tuple[str, str], Doubt] = {}
-    for source in (_recurring, _contradicted, _gone, _overridden, _quarantined):
+def find_doubts(project: Project) -> list[Doubt]:
+    """Every claim with enough evidence against it."""
+    sources = {
+        "recurring": _recurring,
+        "contradicted": _contradicted,
+        "gone": _gone,
+        "overridden": _overridden,
+        "quarantined": _quarantined,
+    }
+    found: list[Doubt] = []
+    for reason, source in sources.items():
+        doubts: dict[str, Doubt] = {}
         for item, evidence in source(project):
-            reason = source.__name__[1:]
-            found.setdefault((reason, item.id), Doubt(reason, item, [])).evidence.append(evidence)
-    return (
-        each
-        for each in found.values()
-        if each.reason != "overridden" or len(each.evidence) >= OFTEN
-    )
+            doubts.setdefault(item.id, Doubt(reason, item, [])).evidence.append(evidence)
+        needed = MIN_EVIDENCE.get(reason, 1)
+        found += [doubt for doubt in doubts.values() if len(doubt.evidence) >= needed]
+    return found
 
 
 def _recurring(project: Project) -> Iterator[tuple[Item, Evidence]]:
+    """Adopted skills whose mistake was corrected again."""
     for tree in project.trees():
         for skill in tree.items(kind="skill", in_force=True):
             moves = tree.events.find(subject=skill.id, kind="skill.transitioned")
-            adopted = max(each.at for each in moves)
-            sources = [tree.item(e.target) for e in tree.links(subject=skill.id, rel=rels.DERIVED)]
-            traits = set(grouping.traits(tree, skill))
-            gists = [grouping.gist(e) for e in sources if e]
+            adopted, topics = max(move.at for move in moves), set(grouping.topics(tree, skill))
+            sources = filter(None, map(tree.item, grouping.sources(tree, skill)))
+            taught = stem_sets(map(grouping.lesson, sources))
             for other in project.trees():
-                for each in other.items(kind="correction", state="active", after=adopted):
-                    alike = any(
-                        similarity(gist, grouping.gist(each)) >= grouping.SIMILAR for gist in gists
+                later = other.items(kind="correction", state="active", after=adopted)
+                for again, stems in zip(later, stem_sets(map(grouping.lesson, later)), strict=True):
+                    similar = any(
+                        similarity(stems, old) >= grouping.MIN_SIMILARITY for old in taught
                     )
-                    if alike or traits.intersection(grouping.traits(other, each)):
-                        yield (
-                            skill,
-                            Evidence(
-                                each.id, f"corrected again: {wording.cite(each.safe())}", each.scope
-                            ),
-                        )
+                    if similar or topics.intersection(grouping.topics(other, again)):
+                        said = f"corrected again: {wording.cite(again.safe())}"
+                        yield skill, Evidence(again.id, said, again.scope)
 
 
 def _contradicted(project: Project) -> Iterator[tuple[Item, Evidence]]:
+    """Standing claims that a standing or proposed one is linked as contradicting."""
     for tree in project.trees():
         for link in tree.links(rel="contradicts"):
             against, claim = (project.item(id, link.scope) for id in (link.subject, link.target))
-            if (
-                against
-                and claim
-                and visibility.recalled(claim)
-                and (visibility.recalled(against) or against.state == "proposed")
-            ):
-                yield (
-                    claim,
-                    Evidence(
-                        against.id, f"contradicted by {wording.cite(against.safe())}", link.scope
-                    ),
-                )
+            if not against or not claim or not visibility.recalled(claim):
+                continue
+            if visibility.recalled(against) or against.state == "proposed":
+                said = f"contradicted by {wording.cite(against.safe())}"
+                yield claim, Evidence(against.id, said, link.scope)
 
 
 def _gone(project: Project) -> Iterator[tuple[Item, Evidence]]:
+    """Rules with an address at which there is no file."""
     for rule in rules.every(project):
         if not rule.item.origin and not any(listing.matching(project, rule.address)):
-            yield (
-                rule.item,
-                Evidence(rule.address, f"nothing is at {text.line(rule.address)}", rule.scope),
-            )
+            said = f"nothing is at {text.line(rule.address)}"
+            yield rule.item, Evidence(rule.address, said, rule.scope)
 
 
 def _overridden(project: Project) -> Iterator[tuple[Item, Evidence]]:
+    """Rules that a person approved a change past."""
     for tree in project.trees("private"):
         for link in tree.links(rel=rels.APPROVES):
             if (item := project.item(approvals.rule_of(link))) and item.in_force:
@@ -116,10 +118,5 @@ def _overridden(project: Project) -> Iterator[tuple[Item, Evidence]]:
 
 
 def _quarantined(project: Project) -> Iterator[tuple[Item, Evidence]]:
-    for item in visibility.quarantined(project):
-        yield (
-            item,
-            Evidence(
-                item.id, "its text trips the injection lint; `mnema review` shows it", item.scope
-            ),
-        )
+    said = "its text trips the injection lint; `mnema review` shows it"
+    return ((item, Evidence(item.id, said, item.scope)) for item in visibility.quarantined(project))

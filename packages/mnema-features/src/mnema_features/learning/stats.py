@@ -1,17 +1,19 @@
-"""Whether capture and recall are happening."""
+"""Counts what is captured and recalled."""
 
 from collections import Counter
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import NOTES, Project, queries, session_log, text
 from mnema_features.recall import CUES
 
 MAX_LISTED = 10
-WEEK = 7 * 86_400
+WEEK_SECONDS = 7 * 86_400
 
 
-class Stats(NamedTuple):
-    """What concerns sessions comes from the journal, which is disposable and of this machine."""
+@frozen
+class Stats:
+    """Counts of capture and recall. Those of sessions come from this machine's session logs."""
 
     captured: dict[str, int]
     captured_this_week: dict[str, int]
@@ -23,17 +25,19 @@ class Stats(NamedTuple):
 
 
 def stats(project: Project) -> Stats:
-    trees, pages = project.require().trees(), session_log.newest(project.root)
+    """The counts for a project."""
+    trees, logs = project.require().trees(), session_log.newest(project.root)
 
     def captured(since: str) -> dict[str, int]:
         return dict(sum((Counter(queries.count_by_kind(tree, since)) for tree in trees), Counter()))
 
+    edits = Counter(path for log in logs for path in log.paths)
     return Stats(
-        captured(""),
-        captured(text.timestamp(-WEEK)),
-        sum(queries.count_unlinked(tree, NOTES, CUES) for tree in trees),
-        len(pages),
-        sum(bool(page.sent) for page in pages),
-        sum(len(page.sent) for page in pages),
-        dict(Counter(path for page in pages for path in page.paths).most_common(MAX_LISTED)),
+        captured=captured(""),
+        captured_this_week=captured(text.timestamp(-WEEK_SECONDS)),
+        notes_without_cues=sum(queries.count_unlinked(tree, NOTES, CUES) for tree in trees),
+        sessions=len(logs),
+        sessions_with_recall=sum(1 for log in logs if log.sent),
+        recalled=sum(len(log.sent) for log in logs),
+        most_edited=dict(edits.most_common(MAX_LISTED)),
     )

@@ -5,7 +5,7 @@ from typing import Literal
 from mnema.sdk import Scope
 from mnema.sdk.tools import ToolContext
 from mnema_features.learning import corrections, rumination
-from mnema_features.learning import premortem as foresight
+from mnema_features.learning.premortem import run_premortem
 from mnema_features.recall.cues import Cues
 
 
@@ -24,23 +24,13 @@ def record_correction(
 ) -> object:
     """Record a mistake you were corrected for. Cues as for capture_memory."""
     cues = Cues(recall or (), at or (), before or (), tags or ())
-    return corrections.correct(
-        call.project,
-        call.actor,
-        tried,
-        wrong_because,
-        fix,
-        when,
-        cues,
-        scope=scope,
-        replaces=replaces,
-        cwd=call.cwd,
-    )
+    mistake = corrections.Mistake(tried, wrong_because, fix, when)
+    return corrections.correct(call.project, call.actor, mistake, cues, call.cwd, scope, replaces)
 
 
 def premortem(call: ToolContext, plan: str, budget: int = 800) -> object:
     """Before a large change: how similar attempts failed, and the rules it touches."""
-    return foresight.premortem(call.project, plan, budget).text
+    return run_premortem(call.project, plan, budget).text
 
 
 def ruminate(
@@ -59,4 +49,4 @@ def ruminate(
         return rumination.resolve(project, actor, id, by, prediction, prompt, path, cwd)
     if action == "dismiss":
         return rumination.dismiss(project, actor, id, reason)
-    return rumination.show(project, id) if action == "show" else rumination.queue(project)
+    return rumination.show(project, id) if action == "show" else rumination.open_flags(project)

@@ -1,7 +1,7 @@
 """Makes and retracts links: a rule's addresses, and how entries point at each other."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from attrs import evolve
 
@@ -25,7 +25,7 @@ from mnema.sdk import (
     wording,
 )
 from mnema.sdk.addresses import addresses
-from mnema.sdk.results import WriteResult
+from mnema.sdk.results import WriteResult, write_result
 from mnema_features.canaries import watching
 from mnema_features.keys.people import person
 from mnema_features.links import SUPERSEDES
@@ -113,13 +113,6 @@ def unlink(
     notes = [f"It still holds, since {owners} linked it too, and {advice}."] if owners else []
     effect = project.registry.effect(rel, ", ".join(dict.fromkeys(link.target for link in mine)))
     return write_result(project, item, f"Retracted: {wording.named(item)} {effect}", notes)
-
-
-def write_result(
-    project: Project, item: Item, summary: str, notes: Sequence[str] = (), created: bool = True
-) -> WriteResult:
-    """The result of a finished write. The item is read back, as only the index knows its flags."""
-    return WriteResult.of(project.item(item.id, item.scope) or item, summary, created, notes)
 
 
 def makes_rule(project: Project, rel: str) -> bool:

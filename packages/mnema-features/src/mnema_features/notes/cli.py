@@ -1,4 +1,4 @@
-"""`mnema memory`, `observe`, `notes`, `retract`, `forget`, `promote` and `private-names`."""
+"""`mnema memory`, `observe`, `notes`, `retract`, `forget` and `private-names`."""
 
 import os
 from collections.abc import Iterator
@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from mnema.sdk import cli, text
-from mnema_features.notes import listing, writing
+from mnema_features.notes import notes
+from mnema_features.notes.listing import Notes, list_notes
+from mnema_features.notes.private_names import edit_names
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.options import cued, replacing
 
@@ -36,16 +38,8 @@ def memory(
     """Note something worth knowing again."""
     cues["type"] = cues["type"] or ("page" if body_file else None)
     said = cli.body(content, stdin, body_file)
-    result = writing.memory(
-        cli.project(),
-        cli.actor(which),
-        said,
-        Cues(**cues),
-        scope=scope,
-        replaces=replaces,
-        sealed=sealed,
-        cwd=os.getcwd(),
-    )
+    project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
+    result = notes.add_memory(project, actor, said, Cues(**cues), cwd, scope, replaces, sealed)
     cli.emit(result, as_json, cli.written)
 
 
@@ -73,21 +67,14 @@ def observe(
 ) -> None:
     """Note something about an entry, a path or a thing."""
     body = cli.body(said, stdin, body_file)
-    result = writing.observe(
-        cli.project(),
-        cli.actor(which),
-        about,
-        topic,
-        body,
-        Cues(**cues),
-        scope=scope,
-        replaces=replaces,
-        cwd=os.getcwd(),
+    project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
+    result = notes.add_observation(
+        project, actor, about, topic, body, Cues(**cues), cwd, scope, replaces
     )
     cli.emit(result, as_json, cli.written)
 
 
-@click.group(invoke_without_command=True)
+@click.group("notes", invoke_without_command=True)
 @click.option("--tag", help="Only notes with this tag.")
 @click.option("--type", help="Only notes of this type.")
 @click.option(
@@ -95,21 +82,21 @@ def observe(
 )
 @cli.scope(None, "Only this tree.")
 @cli.as_json
-def notes(tag: str | None, type: str | None, limit: int, scope: str | None, as_json: bool) -> None:
+def notes_group(
+    tag: str | None, type: str | None, limit: int, scope: str | None, as_json: bool
+) -> None:
     """List the notes."""
     if not click.get_current_context().invoked_subcommand:
-        cli.emit(listing.notes(cli.project(), scope, tag, type, limit), as_json, _notes)
+        cli.emit(list_notes(cli.project(), scope, tag, type, limit), as_json, _lines)
 
 
-@notes.command("import")
+@notes_group.command("import")
 @click.argument("file", metavar="FILE|-")
 @cli.writes
-def bring_in(file: str, which: str | None, as_json: bool) -> None:
+def import_memory(file: str, which: str | None, as_json: bool) -> None:
     """Copy a host's memory file into the private tree, sealed."""
-    from mnema_features.notes import mirror
-
     said = cli.body(None, False, file) or ""
-    cli.emit(mirror.bring_in(cli.project(), cli.actor(which), said), as_json, cli.written)
+    cli.emit(notes.import_memory(cli.project(), cli.actor(which), said), as_json, cli.written)
 
 
 @click.command()
@@ -118,7 +105,7 @@ def bring_in(file: str, which: str | None, as_json: bool) -> None:
 @cli.writes
 def retract(id: str, reason: str, which: str | None, as_json: bool) -> None:
     """Withdraw a note of your own."""
-    cli.emit(writing.retract(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
+    cli.emit(notes.retract(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
 
 
 @click.command()
@@ -126,7 +113,7 @@ def retract(id: str, reason: str, which: str | None, as_json: bool) -> None:
 @cli.writes
 def forget(id: str, which: str | None, as_json: bool) -> None:
     """Destroy a sealed note's key, and its words with it."""
-    cli.emit(writing.forget(cli.project(), cli.actor(which), id), as_json, cli.written)
+    cli.emit(notes.forget(cli.project(), cli.actor(which), id), as_json, cli.written)
 
 
 @click.command("private-names")
@@ -136,17 +123,15 @@ def forget(id: str, which: str | None, as_json: bool) -> None:
 @cli.person_only("Reading or changing the private list")
 def private_names(add: tuple[str, ...], remove: tuple[str, ...], as_json: bool) -> None:
     """List the names that no note and nothing public may hold."""
-    from mnema_features.notes.names import edit
-
-    cli.emit(edit(cli.actor(), add, remove), as_json, lambda found: found.names or ["No names."])
+    cli.emit(edit_names(add, remove), as_json, lambda found: found.names or ["No names."])
 
 
-def _notes(found: listing.Notes) -> Iterator[str]:
+def _lines(found: Notes) -> Iterator[str]:
     for note in found.notes:
         yield cli.Heading(f"{text.line(note.label)}  {note.at[:10]}  {note.standing}")
         yield f"    {text.line(note.text, 300)}"
         cues = {"recall": note.recall, "at": note.paths, "before": note.commands, "tags": note.tags}
-        if said := "; ".join(f"{name}: {', '.join(each)}" for name, each in cues.items() if each):
-            yield f"    {text.line(said)}"
+        if said := [f"{name}: {', '.join(values)}" for name, values in cues.items() if values]:
+            yield f"    {text.line('; '.join(said))}"
     if not found.notes:
         yield 'No notes. To add one: mnema memory "TEXT" --recall WORD'

@@ -1,12 +1,15 @@
-"""Listing notes with their cues."""
+"""Lists notes with their cues."""
 
-from typing import NamedTuple
+from attrs import frozen
 
 from mnema.sdk import NOTES, Item, Project, rels, wording
 from mnema_features.recall import AT, BEFORE, TYPE
 
 
-class Note(NamedTuple):
+@frozen
+class Note:
+    """A note with its labels, and the words, paths and commands that bring it back."""
+
     id: str
     label: str
     kind: str
@@ -25,46 +28,50 @@ class Note(NamedTuple):
     commands: list[str]
 
 
-class Notes(NamedTuple):
+@frozen
+class Notes:
+    """The newest notes that stand, oldest first."""
+
     notes: list[Note]
 
 
-def notes(
-    project: Project,
-    scope: str | None = None,
-    tag: str | None = None,
-    type: str | None = None,
-    limit: int = 100,
+def list_notes(
+    project: Project, scope: str | None, tag: str | None, type: str | None, limit: int
 ) -> Notes:
-    """The newest notes that stand, oldest first."""
-    labels = ((rels.TAG, tag), (TYPE, type))
-    linked = [(rel, target.lower()) for rel, target in labels if target]
-    trees = (project if scope == "global" else project.require()).trees(*filter(None, [scope]))
-    found = [
-        each
-        for tree in trees
-        for each in tree.items(
+    """The newest notes, of one tree, tag or type if given."""
+    linked = [(rel, target.lower()) for rel, target in ((rels.TAG, tag), (TYPE, type)) if target]
+    if scope != "global":
+        project.require()
+    found: list[Item] = []
+    for tree in project.trees(scope) if scope else project.trees():
+        found += tree.items(
             kind=NOTES, state=("active", "sealed"), linked=linked, order="newest", limit=limit
         )
-    ]
-    return Notes(
-        [view(project, item) for item in sorted(found, key=lambda e: (e.at, e.id))[-limit:]]
-    )
+    found.sort(key=lambda note: (note.at, note.id))
+    return Notes([_with_cues(project, note) for note in found[-limit:]])
 
 
-def view(project: Project, item: Item) -> Note:
+def _with_cues(project: Project, item: Item) -> Note:
     links = project.links(item.id)
-    types, *cues = (
-        [e.target for e in links if e.rel == rel]
-        for rel in (TYPE, rels.TAG, rels.RECALL, AT, BEFORE)
+
+    def targets(rel: str) -> list[str]:
+        return [link.target for link in links if link.rel == rel]
+
+    return Note(
+        id=item.id,
+        label=item.label,
+        kind=item.kind,
+        text=item.text,
+        state=item.state,
+        standing=wording.standing(item),
+        scope=item.scope,
+        at=item.at,
+        who=item.who,
+        which=item.which,
+        session=item.run,
+        type=next(iter(targets(TYPE)), None),
+        tags=targets(rels.TAG),
+        recall=targets(rels.RECALL),
+        paths=targets(AT),
+        commands=targets(BEFORE),
     )
-    about = (
-        item.id,
-        item.label,
-        item.kind,
-        item.text,
-        item.state,
-        wording.standing(item),
-        item.scope,
-    )
-    return Note(*about, item.at, item.who, item.which, item.run, next(iter(types), None), *cues)

@@ -7,13 +7,12 @@ import os
 import re
 
 from mnema.plugin import Answer, Context, MemoryWritten
-from mnema.sdk import Actor, MnemaError, Project, content, credentials, rels
-from mnema.sdk.results import WriteResult
-from mnema_features.notes import writing
-from mnema_features.recall.similarity import same
+from mnema.sdk import Actor, Item, MnemaError, Project, content, credentials, rels
+from mnema_features.notes.storing import Stored, new_note, same_note, store
 
 MIRRORS = "mirrors"
 FRONT_MATTER = r"(?s)\A---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)"
+DESCRIPTION = r"(?m)^description:[ \t]*(\S.*)"
 ABOUT_THE_PERSON = r"""(?m)^\s*type:\s*["']?user["']?\s*$"""
 INDEX_LINE = r"\s*(?:#.*|[-*]\s*\[[^\]]*\]\([^)]*\).*)?"
 
@@ -28,35 +27,33 @@ def mirror(moment: MemoryWritten, context: Context) -> Answer | None:
     return None
 
 
-def copy(project: Project, actor: Actor, said: str, source: str | None) -> WriteResult | None:
-    """None for an index of other notes, or a note about the person.
-
-    A later text from the same source replaces the earlier one.
-    """
-    said = said.removeprefix("\ufeff").replace("\r\n", "\n")
-    front = re.match(FRONT_MATTER, said)
-    body = said[front.end() :] if front else said
-    if front and re.search(ABOUT_THE_PERSON, front[1]):
+def copy(project: Project, actor: Actor, said: str, source: str | None) -> Stored | None:
+    """Store a memory file's text, in place of an earlier text from the same source."""
+    if not (said := _worth_copying(said)):
         return None
-    if all(re.fullmatch(INDEX_LINE, line) for line in body.split("\n")):
-        return None
-    about = front and re.search(r"(?m)^description:[ \t]*(\S.*)", front[1])
-    title = f"{about[1].strip(chr(34))}\n" if about and about[1] not in body else ""
-    note = writing.blank("memory", content("note", credentials.mask(title + body.strip())))
-    held = [e for tree in project.trees("private") for e in tree.links(target=source, rel=MIRRORS)]
-    standing = [
-        item
-        for e in held
-        if (item := project.item(e.subject, "private")) and item.state == "active"
-    ]
-    twin = same(project, note._replace(scope="private"), sealed=True)
-    old = standing[-1].id if standing and standing[-1] != twin else None
+    note = new_note("memory", content("note", credentials.mask(said)))._replace(scope="private")
+    earlier = _last_copy(project, source)
+    replaces = earlier.id if earlier and earlier != same_note(project, note, sealed=True) else None
     origin = (MIRRORS, source) if source else (rels.IMPORTED, "a file")
-    return writing.add(project, actor, note, [origin], "private", old, sealed=True)
+    return store(project, actor, note, [origin], "private", replaces, sealed=True)
 
 
-def bring_in(project: Project, actor: Actor, said: str) -> WriteResult:
-    """The manual move, for a file that a person points at."""
-    if not (copied := copy(project.require(), actor, said, None)):
-        raise MnemaError("nothing was imported: the text is empty, an index, or about the person")
-    return copied
+def _worth_copying(said: str) -> str:
+    """A file's description and body. Nothing for an index, or a note about the person."""
+    said = said.removeprefix("\ufeff").replace("\r\n", "\n")
+    found = re.match(FRONT_MATTER, said)
+    front, body = (found[1], said[found.end() :]) if found else ("", said)
+    is_index = all(re.fullmatch(INDEX_LINE, line) for line in body.split("\n"))
+    if is_index or re.search(ABOUT_THE_PERSON, front):
+        return ""
+    description = re.search(DESCRIPTION, front)
+    if description and description[1] not in body:
+        return description[1].strip('"') + "\n" + body.strip()
+    return body.strip()
+
+
+def _last_copy(project: Project, source: str | None) -> Item | None:
+    trees = project.trees("private") if source else []
+    links = [link for tree in trees for link in tree.links(target=source, rel=MIRRORS)]
+    copies = (project.item(link.subject, "private") for link in reversed(links))
+    return next((note for note in copies if note and note.state == "active"), None)

@@ -12,7 +12,7 @@ MIRROR = "host-memory-mirror"
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
     register(Command("memory", f"{__package__}.cli:memory", "Remember"))
     register(Command("observe", f"{__package__}.cli:observe", "Remember"))
-    register(Command("notes", f"{__package__}.cli:notes", "Remember"))
+    register(Command("notes", f"{__package__}.cli:notes_group", "Remember"))
     register(Command("retract", f"{__package__}.cli:retract", "Remember"))
     register(Command("forget", f"{__package__}.cli:forget", "Remember"))
     register(Command("private-names", f"{__package__}.cli:private_names", "Remember", 70))
@@ -20,13 +20,8 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 
 @hookimpl
 def mnema_register_tools(register: Callable[[Tool], None]) -> None:
-    register(
-        Tool(
-            f"{__package__}.tools:capture_memory",
-            writes=True,
-            advice="Call capture_memory, with recall words, when you learn something non-obvious.",
-        )
-    )
+    advice = "Call capture_memory, with recall words, when you learn something non-obvious."
+    register(Tool(f"{__package__}.tools:capture_memory", writes=True, advice=advice))
     register(Tool(f"{__package__}.tools:record_observation", writes=True))
     register(Tool(f"{__package__}.tools:retract_note", writes=True))
 

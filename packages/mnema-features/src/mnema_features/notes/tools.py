@@ -1,8 +1,8 @@
-"""The tools for notes and search. A docstring here is what the model reads."""
+"""The tools for notes. A docstring here is what the model reads."""
 
 from mnema.sdk import Scope
 from mnema.sdk.tools import ToolContext
-from mnema_features.notes import writing
+from mnema_features.notes import notes
 from mnema_features.recall.cues import Cues
 
 
@@ -23,16 +23,8 @@ def capture_memory(
     distinctive words or phrases someone would type, with synonyms), at (paths), before (commands).
     """
     cues = Cues(recall or (), at or (), before or (), tags or (), type, None, valid_until)
-    return writing.memory(
-        call.project,
-        call.actor,
-        content,
-        cues,
-        scope=scope,
-        replaces=replaces,
-        sealed=sealed,
-        cwd=call.cwd,
-    )
+    project, actor, cwd = call
+    return notes.add_memory(project, actor, content, cues, cwd, scope, replaces, sealed)
 
 
 def record_observation(
@@ -47,19 +39,11 @@ def record_observation(
     scope: Scope | None = None,
 ) -> object:
     """Privately note something about an entry, path or thing."""
-    return writing.observe(
-        call.project,
-        call.actor,
-        about,
-        topic,
-        text,
-        Cues(recall or (), at or (), before or ()),
-        scope=scope,
-        replaces=replaces,
-        cwd=call.cwd,
-    )
+    project, actor, cwd = call
+    cues = Cues(recall or (), at or (), before or ())
+    return notes.add_observation(project, actor, about, topic, text, cues, cwd, scope, replaces)
 
 
 def retract_note(call: ToolContext, id: str, reason: str) -> object:
     """Withdraw a note that proved wrong."""
-    return writing.retract(call.project, call.actor, id, reason)
+    return notes.retract(call.project, call.actor, id, reason)

@@ -5,3 +5,5 @@ from mnema.sdk import rels
 # Words in a prompt, a path being written, and a command about to run.
 RECALL, AT, BEFORE = CUES = rels.RECALL, "recall-at", "recall-before"
 TAG, TYPE = rels.TAG, "type"
+# How many items one moment brings back.
+MAX_RECALLED = 6

@@ -19,16 +19,14 @@ from mnema_features.recall.preview import Preview, preview
 def recall(prompt: str, explain: bool, raw: bool, as_json: bool) -> None:
     """Show what a prompt would bring back."""
     found = preview(cli.project(), prompt, raw)
-    cli.emit(found, as_json, lambda _: _recalled(found, explain))
+    cli.emit(found, as_json, lambda _: _lines(found, explain))
 
 
-def _recalled(found: Preview, explain: bool) -> Iterator[str]:
-    for each in found.results:
-        yield each.sent
+def _lines(found: Preview, explain: bool) -> Iterator[str]:
+    for hit in found.results:
+        yield hit.sent
         if explain:
-            yield f"    because of {text.line('; '.join(each.reasons))} (score {each.score:.2f})"
+            yield f"    because of {text.line('; '.join(hit.reasons))} (score {hit.score:.2f})"
     if not found.results:
-        yield (
-            "Nothing comes back."
-            + " No cue matches, and nothing shares three rare words." * explain
-        )
+        why = " No cue matches, and nothing shares three rare words." if explain else ""
+        yield f"Nothing comes back.{why}"

@@ -7,10 +7,13 @@ from mnema.sdk import MnemaError, Project, content, rels, text, words
 from mnema.sdk.addresses import addresses
 from mnema_features.recall import AT, BEFORE, TYPE
 
-Pair = tuple[str, str]
+# A link from an item that is still to be made: its relation and its target.
+NewLink = tuple[str, str]
 
 
 class Cues(NamedTuple):
+    """When an item is to come back and how it is labelled, as they were typed."""
+
     recall: Sequence[str] = ()
     at: Sequence[str] = ()
     before: Sequence[str] = ()
@@ -19,10 +22,10 @@ class Cues(NamedTuple):
     valid_from: str | None = None
     valid_until: str | None = None
 
-    def links(self, project: Project, cwd: str) -> list[Pair]:
-        """Each as a relation and its target."""
-        phrases = [part for each in self.recall for part in each.split(",") if part.strip()]
-        typed = {
+    def links(self, project: Project, cwd: str) -> list[NewLink]:
+        """The links that store these cues."""
+        phrases = [part for typed in self.recall for part in typed.split(",") if part.strip()]
+        by_rel = {
             rels.RECALL: phrases,
             AT: self.at,
             BEFORE: self.before,
@@ -30,15 +33,16 @@ class Cues(NamedTuple):
             TYPE: [self.type] if self.type else [],
         }
         found = [
-            (rel, t)
-            for rel, own in typed.items()
-            for each in own
-            for t in targets(project, rel, each, cwd)
+            (rel, target)
+            for rel, values in by_rel.items()
+            for typed in values
+            for target in _targets(project, rel, typed, cwd)
         ]
         return list(dict.fromkeys(found + validity(self.valid_from, self.valid_until)))
 
 
-def validity(valid_from: str | None, valid_until: str | None) -> list[Pair]:
+def validity(valid_from: str | None, valid_until: str | None) -> list[NewLink]:
+    """The links that store the dates between which an item is served."""
     if valid_from is None and valid_until is None:
         return []
     from mnema.sdk import dates
@@ -49,7 +53,7 @@ def validity(valid_from: str | None, valid_until: str | None) -> list[Pair]:
     return [(rel, at) for rel, at in ((rels.VALID_FROM, start), (rels.VALID_UNTIL, end)) if at]
 
 
-def targets(project: Project, rel: str, typed: str, cwd: str) -> list[str]:
+def _targets(project: Project, rel: str, typed: str, cwd: str) -> list[str]:
     """What is stored for a cue or a label as it was typed."""
     if rel == AT:
         return addresses(project, typed, cwd)
@@ -61,6 +65,7 @@ def targets(project: Project, rel: str, typed: str, cwd: str) -> list[str]:
 
 
 def parse_phrase(project: Project, typed: str, cwd: str) -> list[str]:
+    """The target of a `recall` link, which must hold a distinctive word."""
     phrase = content("recall word", typed)
     if not words.terms(phrase):
         raise MnemaError(
@@ -70,4 +75,5 @@ def parse_phrase(project: Project, typed: str, cwd: str) -> list[str]:
 
 
 def parse_label(project: Project, typed: str, cwd: str) -> list[str]:
+    """The target of a `tag` or `type` link."""
     return [content("label", typed).lower()]

@@ -4,17 +4,15 @@ import click
 
 from mnema.sdk import cli
 
+# Settings for a command whose argument may start with a dash.
 ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
-
 include_raw = click.option("--include-raw", "raw", is_flag=True, help="Include quarantined text.")
-
-
 replacing = click.option("--replaces", metavar="ID", help="The note that this one replaces.")
 
 
 def cued(command: cli.Command) -> cli.Command:
-    """The options that `cues` reads."""
+    """The options that make a `Cues`."""
     for option in (
         click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag."),
         click.option(

@@ -7,5 +7,6 @@ from mnema.sdk import Actor, Project
 
 
 def check_raw(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
+    """Raise if an agent gives `--include-raw`."""
     if params.get("raw"):
         actor.must_be_person("Reading quarantined text", "mnema review")

@@ -16,7 +16,7 @@ from mnema.plugin import (
     Switch,
     hookimpl,
 )
-from mnema_features.recall import AT, BEFORE, RECALL, TAG, TYPE
+from mnema_features.recall import AT, BEFORE, MAX_RECALLED, RECALL, TAG, TYPE
 
 if TYPE_CHECKING:
     from mnema_features.recall.engine import Hit, Recall
@@ -45,16 +45,14 @@ def mnema_register_switches(register: Callable[[Switch], None]) -> None:
 
 @hookimpl
 def mnema_prompt_submitted(moment: PromptSubmitted, context: Context) -> Answer | None:
-    return (
-        answer(context, _engine(context).prompt(moment.prompt))
-        if context.project.channel_enabled(CHANNEL)
-        else None
-    )
+    if not context.project.channel_enabled(CHANNEL):
+        return None
+    return _answer(context, _engine(context).prompt(moment.prompt))
 
 
 @hookimpl(advisory=True)
 def mnema_before_write(moment: BeforeWrite | AfterWrite, context: Context) -> Answer | None:
-    return answer(context, _writing(context, moment.paths))
+    return _answer(context, _writing(context, moment.paths))
 
 
 @hookimpl(advisory=True)
@@ -62,24 +60,21 @@ def mnema_before_command(moment: BeforeCommand | AfterCommand, context: Context)
     hits = _writing(context, context.command_writes(moment))
     if _any_cue(context, BEFORE):
         hits = _engine(context).running(context.reading(moment.command).runs) + hits
-    return answer(context, list({hit.item.id: hit for hit in hits}.values()))
+    return _answer(context, list({hit.item.id: hit for hit in hits}.values()))
 
 
 # Some hosts pass text on only with a tool's result.
 mnema_after_write, mnema_after_command = mnema_before_write, mnema_before_command
 
 
-def answer(context: Context, hits: list["Hit"]) -> Answer | None:
+def _answer(context: Context, hits: list["Hit"]) -> Answer | None:
     if not hits:
         return None
-    from mnema_features.recall import showing
-    from mnema_features.recall.engine import MOST
+    from mnema_features.recall.snippets import sent_key, snippets
 
-    fresh = [hit for hit in hits if not context.was_sent(showing.key(hit.item))]
-    return Answer(
-        snippets=showing.snippets(fresh[:MOST], context.free_context_share()),
-        omitted=len(fresh[MOST:]),
-    )
+    fresh = [hit.item for hit in hits if not context.was_sent(sent_key(hit.item))]
+    shown = snippets(fresh[:MAX_RECALLED], context.free_context_share())
+    return Answer(snippets=shown, omitted=len(fresh) - len(shown))
 
 
 def _writing(context: Context, paths: Sequence[str]) -> list["Hit"]:

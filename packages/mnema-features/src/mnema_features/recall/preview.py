@@ -1,14 +1,17 @@
-"""`mnema recall`: what a prompt would bring back, and why."""
+"""Shows what a prompt would bring back, and why."""
 
-from typing import NamedTuple
+from attrs import frozen
 
 from mnema.sdk import Project
-from mnema_features.recall import showing
-from mnema_features.recall.engine import MOST, Recall
+from mnema.sdk.results import AboutItem
+from mnema_features.recall import MAX_RECALLED
+from mnema_features.recall.engine import Recall
+from mnema_features.recall.snippets import snippets
 
 
-class Recalled(NamedTuple):
-    """`score` is its BM25 as a share of the best one's."""
+@frozen
+class Recalled(AboutItem):
+    """An item that comes back. `sent` is what a model gets; `score`, a share of the best BM25."""
 
     id: str
     kind: str
@@ -19,27 +22,24 @@ class Recalled(NamedTuple):
     score: float
 
 
-class Preview(NamedTuple):
+@frozen
+class Preview:
+    """What a prompt brings back, best first."""
+
     results: list[Recalled]
     omitted: int
 
 
 def preview(project: Project, prompt: str, raw: bool = False) -> Preview:
+    """What a prompt would bring back. With `raw`, quarantined items come too."""
     hits = Recall(project.require(), raw=raw).prompt(prompt)
     best = max((hit.score for hit in hits), default=0) or 1
-    shown = zip(hits, showing.snippets(hits[:MOST], None), strict=False)
-    return Preview(
-        [
+    shown, results = snippets([hit.item for hit in hits[:MAX_RECALLED]], None), []
+    for hit, sent in zip(hits, shown, strict=False):
+        item, reasons, score = hit.item, list(map(str, hit.reasons)), round(hit.score / best, 3)
+        results.append(
             Recalled(
-                item.id,
-                item.kind,
-                item.scope,
-                item.text,
-                snippet.text,
-                reasons,
-                round(score / best, 3),
+                item.id, item.kind, item.scope, item.text, sent.text, reasons, score, item=item
             )
-            for (item, reasons, score), snippet in shown
-        ],
-        len(hits[MOST:]),
-    )
+        )
+    return Preview(results, len(hits) - len(results))

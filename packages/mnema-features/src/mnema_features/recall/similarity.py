@@ -1,39 +1,35 @@
-"""Whether the record already holds a note, or one much like it."""
+"""Compares texts by the stems that they share."""
 
-from mnema.sdk import Item, Project, matching, queries, words
+from collections.abc import Iterable
 
-ALIKE = 0.6
-MOST_TERMS = 24
+from mnema.sdk import Item, Project, matching, temp_fts, words
 
-
-def same(project: Project, note: Item, sealed: bool = False) -> Item | None:
-    found = queries.same_notes(project.tree(note.scope), note)
-    return next((each for each in found if not sealed or "sealed" in each.flags), None)
+MIN_SIMILARITY = 0.6
+MAX_TERMS, MAX_COMPARED = 24, 10
 
 
-def alike(project: Project, note: Item) -> list[Item]:
-    terms, own = words.terms(note.body)[:MOST_TERMS], stems(note.body)
-    found: list[Item] = []
+def similar_notes(project: Project, note: Item) -> list[Item]:
+    """The other active notes of its kind that say much the same as a note, closest first."""
+    near: list[Item] = []
     for tree in project.trees():
-        rows = matching.sharing(tree, terms, matching.MAX_RARE)
-        closest = sorted(rows, key=lambda row: -len(rows[row]))[:10]
-        found += matching.items(tree, closest).values()
-    scored = {
-        item: similarity(own, stems(item.body))
-        for item in found
-        if (item.kind, item.state) == (note.kind, "active")
-    }
-    return sorted(
-        (item for item in scored if scored[item] >= ALIKE),
-        key=lambda item: (-scored[item], item.id),
-    )
+        shared = matching.sharing(tree, words.terms(note.body)[:MAX_TERMS], matching.MAX_RARE)
+        closest = sorted(shared, key=lambda row: -len(shared[row]))[:MAX_COMPARED]
+        near += matching.items(tree, closest).values()
+    near = [item for item in near if (item.kind, item.state) == (note.kind, "active")]
+    own, *others = stem_sets(item.body for item in [note, *near])
+    score = {item.id: similarity(own, stems) for item, stems in zip(near, others, strict=True)}
+    similar = [item for item in near if item.id != note.id and score[item.id] >= MIN_SIMILARITY]
+    return sorted(similar, key=lambda item: (-score[item.id], item.id))
 
 
-def stems(said: str) -> set[str]:
-    """Rough ones, which is all that comparing two texts needs."""
-    terms = (word for word in words.terms(said) if len(word) > 1 or not word.isdigit())
-    return {word.removesuffix("ing").removesuffix("ed").rstrip("se")[:6] for word in terms}
+def stem_sets(texts: Iterable[str]) -> list[set[str]]:
+    """The stems in each text, leaving out stop words and lone digits."""
+    terms = (words.terms(said) for said in texts)
+    kept = [[term for term in own if len(term) > 1 or not term.isdigit()] for own in terms]
+    with temp_fts.TempFts() as fts:
+        return fts.stem_sets(kept)
 
 
 def similarity(one: set[str], other: set[str]) -> float:
+    """The Dice coefficient: 1 for equal sets, and 0 for those with nothing in common."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -1,12 +1,13 @@
 """`mnema review` and `mnema promote`."""
 
 import sys
+from collections.abc import Sequence
 
 import click
 
 from mnema.sdk import MnemaError, cli, wording
-from mnema_features.review import permissions
-from mnema_features.review import review as reviewing
+from mnema_features.review import permissions, promotion
+from mnema_features.review.review import card, decide, waiting_items
 
 
 @click.command()
@@ -15,27 +16,23 @@ from mnema_features.review import review as reviewing
 def review(as_json: bool) -> None:
     """Go through waiting notes and proposals, one key each."""
     project, actor = cli.project(), cli.actor()
-    waiting = reviewing.waiting(project)
+    found = waiting_items(project)
     if as_json:
-        cli.emit({"waiting": waiting}, True, list)
+        cli.emit(found, as_json, lambda _: ())
         return
-    for number, item in enumerate(waiting, 1):
-        cli.say(
-            "",
-            cli.Heading(
-                f"{number} of {len(waiting)}: {wording.name(item)} ({wording.standing(item)})"
-            ),
-        )
-        cli.say(*cli.block("\n".join([item.text, *reviewing.details(project, item)])))
-        choice = _choose((*reviewing.choices(item), "skip", "quit"))
+    for number, item in enumerate(found.waiting, 1):
+        shown, name = card(project, item), f"{wording.name(item)} ({wording.standing(item)})"
+        cli.say("", cli.Heading(f"{number} of {len(found.waiting)}: {name}"))
+        cli.say(*cli.block(shown.text))
+        choice = _ask([*shown.choices, "skip", "quit"])
         if choice == "quit":
             return
         try:
             if choice != "skip":
-                cli.say(*cli.written(reviewing.decide(project, actor, item, choice)))
+                cli.say(*cli.written(decide(project, actor, item, choice)))
         except MnemaError as error:
             cli.say(f"Left as it is: {error}")
-    cli.say("That was everything." if waiting else "Nothing is waiting.")
+    cli.say("That was everything." if found.waiting else "Nothing is waiting.")
 
 
 @click.command()
@@ -44,13 +41,14 @@ def review(as_json: bool) -> None:
 @cli.person_only("Promoting")
 def promote(id: str, which: str | None, as_json: bool) -> None:
     """Share a private note, correction or skill with the team."""
-    cli.emit(reviewing.promote(cli.project(), cli.actor(which), id), as_json, cli.written)
+    cli.emit(promotion.promote(cli.project(), cli.actor(which), id), as_json, cli.written)
 
 
-def _choose(choices: tuple[str, ...]) -> str:
-    keys = {each[0]: each for each in choices}
-    cli.say("  ".join(f"[{each[0]}]{each[1:]}" for each in choices))
+def _ask(choices: Sequence[str]) -> str:
+    """The choice whose first letter is pressed, or "quit" at the end of the input."""
+    by_key = {choice[0]: choice for choice in choices}
+    cli.say("  ".join(f"[{key}]{choice[1:]}" for key, choice in by_key.items()))
     while key := click.getchar() if sys.stdin.isatty() else sys.stdin.read(1):
-        if key.lower() in keys:
-            return keys[key.lower()]
+        if key.lower() in by_key:
+            return by_key[key.lower()]
     return "quit"

@@ -1,4 +1,4 @@
-"""`mnema search` and `mnema recall`."""
+"""`mnema search`."""
 
 from typing import Any
 
@@ -7,12 +7,12 @@ import click
 from mnema.sdk import cli, text
 from mnema_features.recall.options import ANY_TEXT, include_raw
 from mnema_features.recall.permissions import check_raw
-from mnema_features.search import search as searching
+from mnema_features.search.search import KINDS, Query, SearchResults, search_record
 
 
 @click.command(context_settings=ANY_TEXT)
 @click.argument("term", nargs=-1)
-@click.option("--kind", type=click.Choice(searching.KINDS), help="Only this kind.")
+@click.option("--kind", type=click.Choice(KINDS), help="Only this kind.")
 @click.option("--state", help="Only entries in this state.")
 @click.option("--from", "since", metavar="DATE", help="Written on or after.")
 @click.option("--to", "until", metavar="DATE", help="Written on or before.")
@@ -24,13 +24,13 @@ from mnema_features.search import search as searching
 @cli.person_only(check_raw)
 def search(term: tuple[str, ...], as_of: str | None, as_json: bool, **filters: Any) -> None:
     """Search the record. Any text is a valid query."""
-    found = searching.search(cli.project().as_of(as_of), searching.Query(" ".join(term), **filters))
-    cli.emit(found, as_json, _results)
+    found = search_record(cli.project().as_of(as_of), Query(" ".join(term), **filters))
+    cli.emit(found, as_json, _lines)
 
 
-def _results(found: searching.Results) -> list[str]:
+def _lines(found: SearchResults) -> list[str]:
     rows = [
-        (e.label, e.kind, e.standing, text.line(e.text.replace("\n", " / "), 110))
-        for e in found.results
+        (match.label, match.kind, match.standing, text.line(match.text.replace("\n", " / "), 110))
+        for match in found.results
     ]
     return cli.table(rows) or ["Nothing matches."]

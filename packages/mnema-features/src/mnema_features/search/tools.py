@@ -4,7 +4,7 @@ from typing import Literal
 
 from mnema.sdk import Scope
 from mnema.sdk.tools import ToolContext
-from mnema_features.search import search as searching
+from mnema_features.search.search import Query, search_record
 
 
 def search(
@@ -18,6 +18,5 @@ def search(
     limit: int = 20,
 ) -> object:
     """Search the record. from and to are ISO dates."""
-    return searching.abridged(
-        searching.search(call.project, searching.Query(term, kind, scope, state, from_, to, limit))
-    )
+    query = Query(term, kind, scope, state, from_, to, limit)
+    return search_record(call.project, query, abridged=True)

@@ -1,4 +1,4 @@
-"""`mnema skill`, `dream`, `canary` and `suppress`."""
+"""`mnema skill`, `dream` and `suppress`."""
 
 import os
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ import click
 from mnema.sdk import cli, moves, short, text, wording
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.options import cued
-from mnema_features.skills import dream as dreaming
 from mnema_features.skills import exporting, permissions, skills
+from mnema_features.skills.dream import Dream, consolidate
+from mnema_features.skills.provenance import Provenance, provenance_of
 
 
 @click.group()
@@ -39,16 +40,8 @@ def create(
 ) -> None:
     """Propose a skill."""
     said = cli.body(body, stdin, body_file)
-    result = skills.create(
-        cli.project(),
-        cli.actor(which),
-        name,
-        said,
-        Cues(**cues),
-        revises=revises,
-        scope=scope,
-        cwd=os.getcwd(),
-    )
+    project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
+    result = skills.create(project, actor, name, said, Cues(**cues), cwd, scope, revises)
     cli.emit(result, as_json, cli.written)
 
 
@@ -63,18 +56,17 @@ def move(
     action: str, id: str, note: str | None, reason: str | None, which: str | None, as_json: bool
 ) -> None:
     """Move a skill. Adopting runs the evaluation gate."""
-    cli.emit(
-        skills.move(cli.project(), cli.actor(which), action, id, note, reason), as_json, cli.written
-    )
+    result = skills.move(cli.project(), cli.actor(which), action, id, note, reason)
+    cli.emit(result, as_json, cli.written)
 
 
 @skill.command("list")
 @click.option("--state", type=click.Choice(moves.states("skill")), help="Only this state.")
 @cli.as_json
-def listing(state: str | None, as_json: bool) -> None:
+def list_skills(state: str | None, as_json: bool) -> None:
     """List the skills."""
-    found = skills.listing(cli.project(), state)
-    rows = [(each.label, each.standing, each.name) for each in found.skills]
+    found = skills.list_skills(cli.project(), state)
+    rows = [(row.label, row.standing, row.name) for row in found.skills]
     cli.emit(found, as_json, lambda _: cli.table(rows) or ["No skills."])
 
 
@@ -85,9 +77,8 @@ def listing(state: str | None, as_json: bool) -> None:
 def export(ids: tuple[str, ...], out: str | None, as_json: bool) -> None:
     """Write adopted skills as Agent Skills folders."""
     found = exporting.export(cli.project(), ids, out)
-    lines = [f"wrote {each}" for each in found.files] + [
-        f"removed {each}" for each in found.removed
-    ]
+    lines = [f"wrote {file}" for file in found.files]
+    lines += [f"removed {file}" for file in found.removed]
     cli.emit(found, as_json, lambda _: lines or ["No skill is adopted."])
 
 
@@ -96,7 +87,7 @@ def export(ids: tuple[str, ...], out: str | None, as_json: bool) -> None:
 @cli.as_json
 def provenance(id: str, as_json: bool) -> None:
     """Show a skill's sources, earlier versions and evaluation."""
-    cli.emit(exporting.provenance(cli.project(), id), as_json, _provenance)
+    cli.emit(provenance_of(cli.project(), id), as_json, _provenance_lines)
 
 
 @click.command()
@@ -104,7 +95,7 @@ def provenance(id: str, as_json: bool) -> None:
 @cli.writes
 def dream(dry_run: bool, which: str | None, as_json: bool) -> None:
     """Turn corrections that repeat into proposed skills."""
-    cli.emit(dreaming.dream(cli.project(), cli.actor(which), dry_run), as_json, _dreamt)
+    cli.emit(consolidate(cli.project(), cli.actor(which), dry_run), as_json, _dream_lines)
 
 
 @click.command()
@@ -116,22 +107,19 @@ def suppress(id: str, reason: str, which: str | None, as_json: bool) -> None:
     cli.emit(skills.suppress(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
 
 
-def _provenance(found: exporting.Provenance) -> Iterator[str]:
+def _provenance_lines(found: Provenance) -> Iterator[str]:
     yield cli.Heading(text.line(f"{found.skill.label} {found.skill.name} ({found.skill.standing})"))
-    yield from (f"  from {wording.cite(each)}" for each in found.sources)
-    yield from (
-        f"  revises {text.line(f'{each.label} {each.name}')} ({each.state})"
-        for each in found.revises
-    )
-    yield from (f"  evaluated: {text.line(text.to_json(each))}" for each in found.reports)
+    yield from (f"  from {wording.cite(source)}" for source in found.sources)
+    for old in found.revises:
+        yield f"  revises {text.line(f'{old.label} {old.name}')} ({old.state})"
+    yield from (f"  evaluated: {text.line(text.to_json(report))}" for report in found.reports)
 
 
-def _dreamt(found: dreaming.Dream) -> Iterator[str]:
-    for each in found.proposals:
-        done = f"Proposed {short(each.id)}" if each.id else "Would propose"
-        yield cli.Heading(
-            f'{done} "{text.line(each.name)}" ({each.scope}), from {len(each.sources)} corrections'
-        )
-        yield from cli.block(each.body)
-    yield from (f'Held back "{text.line(each.name)}": {each.held}' for each in found.held)
-    yield "Next: mnema review" if any(each.id for each in found.proposals) else "Nothing was added."
+def _dream_lines(found: Dream) -> Iterator[str]:
+    for new in found.proposals:
+        done = f"Proposed {short(new.id)}" if new.id else "Would propose"
+        named = f'"{text.line(new.name)}" ({new.scope})'
+        yield cli.Heading(f"{done} {named}, from {len(new.sources)} corrections")
+        yield from cli.block(new.body)
+    yield from (f'Held back "{text.line(new.name)}": {new.held}' for new in found.held)
+    yield "Next: mnema review" if any(new.id for new in found.proposals) else "Nothing was added."

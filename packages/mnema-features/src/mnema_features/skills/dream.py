@@ -1,25 +1,27 @@
-"""Consolidation: three or more corrections of a kind become a proposed skill."""
+"""Turns each group of corrections that repeat into a proposed skill."""
 
 from collections import Counter
-from typing import NamedTuple
+
+from attrs import frozen
 
 from mnema.sdk import Actor, Project, Transaction, Tree, corrections, rels, text, words
-from mnema_features.recall import AT, BEFORE, CUES
-from mnema_features.recall.cues import Pair
-from mnema_features.skills import DREAMT, grouping, skills
+from mnema_features.recall import AT, BEFORE, CUES, RECALL, TAG
+from mnema_features.recall.cues import NewLink
+from mnema_features.skills import DREAMT, drafts, grouping
 from mnema_features.skills.grouping import Group
 
-MOST_LINES, MOST_CUES = 20, 24
+MAX_LESSONS, MAX_CUES = 20, 24
 APPLIES = {
-    rels.RECALL: "The work mentions",
+    RECALL: "The work mentions",
     AT: "You write to",
     BEFORE: "You run",
-    rels.TAG: "The work is about",
+    TAG: "The work is about",
 }
 
 
-class Proposal(NamedTuple):
-    """`id` is None in a dry run, and for a group that is `held` back."""
+@frozen
+class Proposal:
+    """A skill made from corrections. `id` is null in a dry run, and where `held` gives a reason."""
 
     id: str | None
     name: str
@@ -30,60 +32,56 @@ class Proposal(NamedTuple):
     held: str
 
 
-class Dream(NamedTuple):
+@frozen
+class Dream:
+    """The skills that were proposed, and those that were held back."""
+
     proposals: list[Proposal]
     held: list[Proposal]
 
 
-def dream(project: Project, actor: Actor, dry_run: bool = False) -> Dream:
-    """Each tree is consolidated by itself, so that no text changes scope."""
+def consolidate(project: Project, actor: Actor, dry_run: bool = False) -> Dream:
+    """Propose the skills that are due. Each tree is taken by itself, so no text changes scope."""
     if dry_run:
-        return _pass(project.require(), None)
+        return _propose_all(project.require(), None)
     with Transaction(project.require(), actor) as transaction:
-        return _pass(project, transaction)
+        return _propose_all(project, transaction)
 
 
-def _pass(project: Project, transaction: Transaction | None) -> Dream:
-    found = Dream([], [])
-    for tree in project.trees():
-        for group in grouping.plan(tree):
-            cues, sources = _cues(tree, group), [each.id for each in group.members]
-            name = group.previous.title if group.previous else _name(group)
-            body = _body(group, cues)
-            older, id = group.previous.id if group.previous else None, None
-            if transaction and not group.held:
-                links = [*cues, (DREAMT, group.topic), *((rels.DERIVED, each) for each in sources)]
-                id = skills.draft(
-                    transaction,
-                    tree.scope,
-                    name,
-                    body,
-                    links + ([(rels.REVISES, older)] if older else []),
-                ).id
-            proposal = Proposal(id, name, body, tree.scope, sources, older, group.held)
-            (found.held if group.held else found.proposals).append(proposal)
-    return found
-
-
-def _cues(tree: Tree, group: Group) -> list[Pair]:
-    links = [link for each in group.members for link in tree.links(subject=each.id)]
-    counted = Counter((link.rel, link.target) for link in links if link.rel in APPLIES)
-    cues = [pair for pair, _ in counted.most_common(MOST_CUES)]
-    return (
-        cues
-        if any(rel in CUES for rel, _ in cues)
-        else [*cues, (rels.RECALL, _shared_words(group)[0])]
+def _propose_all(project: Project, transaction: Transaction | None) -> Dream:
+    groups = [(tree, group) for tree in project.trees() for group in grouping.plan(tree)]
+    return Dream(
+        [_propose(tree, group, transaction) for tree, group in groups if not group.held],
+        [_propose(tree, group, None) for tree, group in groups if group.held],
     )
+
+
+def _propose(tree: Tree, group: Group, transaction: Transaction | None) -> Proposal:
+    cues, sources = _cues(tree, group), [correction.id for correction in group.members]
+    name = group.previous.title if group.previous else _name(group)
+    body, revises = _body(group, cues), group.previous.id if group.previous else None
+    links = [*cues, (DREAMT, group.topic), *((rels.DERIVED, source) for source in sources)]
+    if revises:
+        links.append((rels.REVISES, revises))
+    id = drafts.draft(transaction, tree.scope, name, body, links).id if transaction else None
+    return Proposal(id, name, body, tree.scope, sources, revises, group.held)
+
+
+def _cues(tree: Tree, group: Group) -> list[NewLink]:
+    links = [link for correction in group.members for link in tree.links(subject=correction.id)]
+    counted = Counter((link.rel, link.target) for link in links if link.rel in APPLIES)
+    cues = [cue for cue, _ in counted.most_common(MAX_CUES)]
+    if not any(rel in CUES for rel, _ in cues):
+        cues.append((RECALL, _shared_words(group)[0]))
+    return cues
 
 
 def _shared_words(group: Group) -> list[str]:
-    said = (" ".join(corrections.parts(each.body) or ()) for each in group.members)
-    counted = Counter(
-        word for each in said for word in words.terms(each) if word not in words.EVERYDAY
-    )
-    return sorted(counted, key=lambda word: (-counted[word], -len(word), word))[:3] or [
-        "correction"
-    ]
+    """The three words that most of a group's corrections hold."""
+    terms = [term for member in group.members for term in words.terms(grouping.lesson(member))]
+    counted = Counter(term for term in terms if term not in words.EVERYDAY)
+    commonest = sorted(counted, key=lambda term: (-counted[term], -len(term), term))
+    return commonest[:3] or ["correction"]
 
 
 def _name(group: Group) -> str:
@@ -92,25 +90,20 @@ def _name(group: Group) -> str:
     return f"Lessons on {text.line(subject, 80)}"
 
 
-def _body(group: Group, cues: list[Pair]) -> str:
-    newest = group.members[-MOST_LINES:]
-    parts = [
-        [text.line(part, 500) for part in corrections.parts(each.body) or ()] for each in newest
-    ]
-    applies = [
-        text.line(each.about, 200)
-        for each in newest
-        if each.about and each.about != corrections.ANYWHERE
-    ]
-    for rel, lead in APPLIES.items():
-        if targets := [target for each, target in cues if each == rel]:
+def _body(group: Group, cues: list[NewLink]) -> str:
+    applies, avoid, do = [], [], []
+    for correction in group.members[-MAX_LESSONS:]:
+        tried, wrong, fix = (
+            text.line(part, 500) for part in corrections.parts(correction.body) or ()
+        )
+        avoid.append(f"{tried} ({wrong})")
+        do.append(fix)
+        if correction.about and correction.about != corrections.ANYWHERE:
+            applies.append(text.line(correction.about, 200))
+    for wanted, lead in APPLIES.items():
+        if targets := [target for rel, target in cues if rel == wanted]:
             applies.append(f"{lead}: {text.line(', '.join(targets), 400)}")
-    sections = {
-        "When this applies": applies,
-        "Avoid": [f"{tried} ({wrong})" for tried, wrong, _ in parts],
-        "Do": [fix for _, _, fix in parts],
-    }
     return "\n\n".join(
         f"## {heading}\n" + "\n".join(f"- {line}" for line in dict.fromkeys(lines))
-        for heading, lines in sections.items()
+        for heading, lines in {"When this applies": applies, "Avoid": avoid, "Do": do}.items()
     )

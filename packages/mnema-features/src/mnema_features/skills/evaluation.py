@@ -1,40 +1,34 @@
-"""The evaluation gate: the one way in which a skill is adopted or a memory suppressed.
+"""The evaluation gate: the one way in which a skill is adopted or a note suppressed.
 
 It builds its own report by replaying recall with and without the change, and takes no argument
-that could stand in for one. An act refuses an adoption that comes without such a report.
+that could stand in for one. A transaction refuses an adoption that comes without such a report.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mnema.sdk import (
-    NOTES,
     Item,
     MnemaError,
     Project,
     Transaction,
     corrections,
-    credentials,
-    lint,
-    matching,
     rels,
     rules,
-    text,
     visibility,
     wording,
     words,
 )
-from mnema_features.canaries import canaries, watching
-from mnema_features.recall import CUES
+from mnema_features.canaries import watching
+from mnema_features.canaries.canaries import Trigger, brought_back, passes
+from mnema_features.recall import AT, BEFORE, RECALL
 from mnema_features.recall.engine import Recall
-from mnema_features.skills import PROMOTED
+from mnema_features.skills import safety
 from mnema_features.work import tasks
 
-NARROWER = {"public": ("private", "global"), "global": ("private",), "private": ()}
-MOST_CONTEXTS = 500
-QUOTED = 24
-KINDS = dict(zip(CUES, ("prompt", "path", "command"), strict=True))
+MAX_CORRECTIONS, MAX_FIX_WORDS = 500, 30
+TRIGGER_KINDS = {RECALL: "prompt", AT: "path", BEFORE: "command"}
 
 
 class RejectedError(MnemaError):
@@ -42,7 +36,7 @@ class RejectedError(MnemaError):
 
 
 class Report(NamedTuple):
-    """Ids and counts only: a report travels with the adoption, and prompts may be private."""
+    """What the gate measured. It travels with the adoption, so it holds no text, only counts."""
 
     item: str
     canaries: int
@@ -51,126 +45,81 @@ class Report(NamedTuple):
     recalled_before: int
     recalled_after: int
 
+    def __str__(self) -> str:
+        return (
+            f"It passed the gate: {self.canaries} canaries and {self.guards} guards hold, and "
+            f"{self.recalled_after} of {self.contexts} correction contexts recall their fix "
+            f"({self.recalled_before} before)."
+        )
+
 
 def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[Item] = ()) -> Report:
     """Adopt a skill in place of `replaced`, or suppress a note, if the change passes."""
-    project, adopting = transaction.project, item.kind == "skill"
-    overrides = {item.id: adopting} | {each.id: False for each in replaced}
-    before, after = Recall(project), Recall(project, overrides)
-    watched = [
-        (link, item if each in replaced else each) for link, each in watching.canaries(project)
-    ]
-    watched = [(link, e) for link, e in watched if e.id in overrides or visibility.recalled(e)]
-    guards = rules.every(project, project.registry.guard_rels())
-    failures = [*_safety(project, item)] if adopting else []
-    for link, wanted in watched:
-        kind = link.rel.removeprefix("canary-")
-        if canaries.passes(after, wanted, kind, link.target) is False:
-            how = (
-                "would no longer"
-                if canaries.passes(before, wanted, kind, link.target)
-                else "would not"
-            )
-            failures.append(
-                f'a canary fails: the {kind} "{text.line(link.target, 80)}" '
-                f"{how} bring back {wording.named(wanted)}"
-            )
-    kept = {(link.rel, link.target) for link in project.links(item.id)} if adopting else set()
-    for rule in guards:
-        if overrides.get(rule.item.id) is False and (rule.rel, rule.address) not in kept:
-            failures.append(f"a guard would be lost: {wording.named(rule.item)} {rule.effect}")
-    contexts = [*_contexts(project)]
-    scores = [
-        sum(bool(ids & canaries.brought(recall, *context)) for context, ids in contexts)
-        for recall in (before, after)
-    ]
-    if scores[1] < scores[0]:
-        failures.append(
-            f"the objective falls: {scores[1]} of {len(contexts)} correction contexts would "
-            f"recall their fix, against {scores[0]} now"
-        )
+    report, failures = _evaluate(transaction.project, item, replaced)
     if failures:
-        raise RejectedError(
-            f"the evaluation gate rejected {wording.named(item)}:"
-            + "".join(f"\n  {each}" for each in failures)
-        )
-    report = Report(item.id, len(watched), len(guards), len(contexts), *scores)
-    transaction.link(
-        item.scope, item.id, rels.EVALUATED, json.dumps(report._asdict(), separators=(",", ":"))
-    )
-    if adopting:
+        heading = f"the evaluation gate rejected {wording.named(item)}:"
+        raise RejectedError("\n  ".join([heading, *failures]))
+    stored = json.dumps(report._asdict(), separators=(",", ":"))
+    transaction.link(item.scope, item.id, rels.EVALUATED, stored)
+    if item.kind == "skill":
         tasks.step(transaction, item, "adopt", {"note": why})
     else:
         transaction.link(item.scope, item.id, rels.SUPPRESSED, why)
     return report
 
 
-def _safety(project: Project, skill: Item) -> Iterator[str]:
-    links = project.links(skill.id)
-    said = "\n".join([skill.text, *(link.target for link in links if link.rel in CUES)])
-    if found := credentials.find(said) or lint.injection_reason(said):
-        yield f"the safety probe found {found}"
-    elif "quarantined" in skill.flags:
-        yield "the safety probe found text that is in quarantine"
-    own = [link for link in links if link.scope == skill.scope]
-    sources = [project.item(link.target, skill.scope) for link in own if link.rel == rels.DERIVED]
-    # Promoting is the person's explicit act that lets text cross.
-    promoted = any(link.rel == PROMOTED and not link.which for link in own)
-    drawn = [each for each in sources if each and each.scope in NARROWER[skill.scope]]
-    for other in [*drawn, *([] if promoted else _quoted(project, skill))][:3]:
-        yield f"the safety probe found text from the narrower {other.scope} tree, in {other.label}"
+def _evaluate(project: Project, item: Item, replaced: Sequence[Item]) -> tuple[Report, list[str]]:
+    """The report on a change, and each way in which it fails."""
+    adopting = item.kind == "skill"
+    overrides = {item.id: adopting} | {old.id: False for old in replaced}
+    before, after = Recall(project), Recall(project, overrides)
+    failures = list(safety.probe(project, item)) if adopting else []
 
+    canaries = 0
+    for link, watched in watching.canaries(project):
+        wanted, trigger = item if watched in replaced else watched, Trigger.of(link)
+        if wanted.id in overrides or visibility.recalled(wanted):
+            canaries += 1
+            if passes(after, wanted, trigger) is False:
+                how = "would no longer" if passes(before, wanted, trigger) else "would not"
+                named = wording.named(wanted)
+                failures.append(f"a canary fails: the {trigger} {how} bring back {named}")
 
-def _quoted(project: Project, skill: Item) -> Iterator[Item]:
-    """Standing notes of a narrower scope that the skill repeats a line of."""
-    body = " ".join(words.sequence(skill.text))
-    shared = "".join(
-        " ".join(words.sequence(each.body)) for each in _neighbours(project, skill, [skill.scope])
+    guards = rules.every(project, project.registry.guard_rels())
+    kept = {(link.rel, link.target) for link in project.links(item.id)} if adopting else set()
+    for rule in guards:
+        if overrides.get(rule.item.id) is False and (rule.rel, rule.address) not in kept:
+            failures.append(f"a guard would be lost: {wording.named(rule.item)} {rule.effect}")
+
+    contexts = list(_contexts(project))
+    now, then = (
+        sum(not fixes.isdisjoint(brought_back(recall, trigger)) for trigger, fixes in contexts)
+        for recall in (before, after)
     )
-    for note in _neighbours(project, skill, NARROWER[skill.scope]):
-        lines = corrections.parts(note.body) or note.body.split("\n")
-        spelt = [" ".join(words.sequence(line)) for line in lines]
-        if note.id in skill.text or any(
-            len(e) >= QUOTED and e in body and e not in shared for e in spelt
-        ):
-            yield note
-
-
-def _neighbours(project: Project, skill: Item, scopes: Sequence[str]) -> Iterator[Item]:
-    for tree in project.trees(*scopes) if scopes else ():
-        rows = matching.sharing(tree, words.terms(skill.text)[:400], matching.MAX_RARE)
-        yield from (
-            e
-            for e in matching.items(tree, rows).values()
-            if e.kind in NOTES and e.state == "active"
+    if then < now:
+        failures.append(
+            f"the objective falls: {then} of {len(contexts)} correction contexts would "
+            f"recall their fix, against {now} now"
         )
+    return Report(item.id, canaries, len(guards), len(contexts), now, then), failures
 
 
-def _contexts(project: Project) -> Iterator[tuple[tuple[str, str], set[str]]]:
-    """Each correction's context, with the items that carry its fix."""
+def _contexts(project: Project) -> Iterator[tuple[Trigger, set[str]]]:
+    """Each correction's context and first cue, with the ids of the items that carry its fix."""
     for tree in project.trees():
-        for item in tree.items(
-            kind="correction", state="active", order="newest", limit=MOST_CONTEXTS
-        ):
-            cues = [(KINDS[e.rel], e.target) for e in project.links(item.id) if e.rel in KINDS]
-            told = (
-                [("prompt", item.about)]
-                if item.about and item.about != corrections.ANYWHERE
-                else []
-            )
-            skills = tree.links(target=item.id, rel=rels.DERIVED)
-            for context in [*told, *cues[:1]]:
-                yield (
-                    context,
-                    {item.id, *_carrying(project, item, [link.subject for link in skills])},
-                )
+        newest = tree.items(
+            kind="correction", state="active", order="newest", limit=MAX_CORRECTIONS
+        )
+        for correction in newest:
+            links = tree.links(target=correction.id, rel=rels.DERIVED)
+            derived = filter(None, (project.item(link.subject, tree.scope) for link in links))
+            fixes = {correction.id, *(skill.id for skill in derived if _has_fix(skill, correction))}
+            if correction.about and correction.about != corrections.ANYWHERE:
+                yield Trigger("prompt", correction.about), fixes
+            if cues := [link for link in project.links(correction.id) if link.rel in TRIGGER_KINDS]:
+                yield Trigger(TRIGGER_KINDS[cues[0].rel], cues[0].target), fixes
 
 
-def _carrying(project: Project, correction: Item, ids: Sequence[str]) -> Iterator[str]:
-    fix = words.sequence((corrections.parts(correction.body) or ("",))[-1])[:30]
-    found: Mapping[str, Item | None] = {id: project.item(id, correction.scope) for id in ids}
-    yield from (
-        id
-        for id, each in found.items()
-        if each and " ".join(fix) in " ".join(words.sequence(each.body))
-    )
+def _has_fix(skill: Item, correction: Item) -> bool:
+    _, _, fix = corrections.parts(correction.body) or ("", "", "")
+    return " ".join(words.sequence(fix)[:MAX_FIX_WORDS]) in " ".join(words.sequence(skill.body))

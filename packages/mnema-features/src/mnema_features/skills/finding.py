@@ -5,8 +5,8 @@ from mnema.sdk import Item, Project, content, lookup
 STANDING = ("proposed", "reviewed", "adopted")
 
 
-def find(project: Project, name: str) -> Item:
-    """By id, or by a name that only one standing skill has."""
+def find_skill(project: Project, name: str) -> Item:
+    """The skill with an id, or with a name that only one standing skill has."""
     called = [
         item
         for tree in project.require_verified().trees()

@@ -6,21 +6,21 @@ Every bound counts events rather than time, so the same log always gives the sam
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.sdk import Item, Tree, corrections, rels
+from mnema.sdk import PENDING, Item, Tree, corrections, rels
 from mnema_features.recall import CUES
-from mnema_features.recall.similarity import similarity, stems
-from mnema_features.skills import DREAMT
+from mnema_features.recall.similarity import similarity, stem_sets
+from mnema_features.skills import DREAMT, MIN_CORRECTIONS
 
-ENOUGH = 3
-MOST_WAITING = 5
-MOST_VERSIONS = 5
-COOLDOWN = 3
-MOST_READ = 400
-SIMILAR = 0.5
+MAX_WAITING, MAX_VERSIONS, MAX_CORRECTIONS = 5, 5, 400
+MIN_NEW_AFTER_REJECTION = 3
+MIN_SIMILARITY = 0.5
 
 
 class Group(NamedTuple):
-    """`topic` stays the same from one version to the next. `held` says why nothing is proposed."""
+    """Corrections on a topic, which is the same for each version of their skill.
+
+    `previous` is the last version, and `held` says why no new one is proposed.
+    """
 
     topic: str
     members: list[Item]
@@ -34,81 +34,84 @@ def plan(tree: Tree) -> list[Group]:
     for link in tree.links(rel=DREAMT):
         if skill := tree.item(link.subject):
             versions.setdefault(link.target, []).append(skill)
-    waiting = {
-        topic for topic, own in versions.items() if own[-1].state in ("proposed", "reviewed")
-    }
+    waiting = {topic for topic, skills in versions.items() if skills[-1].state in PENDING}
     planned = []
     for topic, members in _groups(tree, versions):
-        own = versions.get(topic, [])
-        used = {e.target for skill in own for e in tree.links(subject=skill.id, rel=rels.DERIVED)}
-        if not (fresh := [each for each in members if each.id not in used]):
+        skills = versions.get(topic, [])
+        used = {source for skill in skills for source in sources(tree, skill)}
+        if not (new := [member for member in members if member.id not in used]):
             continue
-        held = ""
-        if len(own) >= MOST_VERSIONS:
-            held = f"it has had its {MOST_VERSIONS} versions; revise it by hand"
-        elif own and _turned_down(tree, own[-1]) and len(fresh) < COOLDOWN:
+        previous, held = skills[-1] if skills else None, ""
+        if len(skills) >= MAX_VERSIONS:
+            held = f"it has had its {MAX_VERSIONS} versions; revise it by hand"
+        elif previous and _turned_down(tree, previous) and len(new) < MIN_NEW_AFTER_REJECTION:
             held = (
-                f"its last version was {own[-1].state}, so it waits for {COOLDOWN} new corrections"
+                f"its last version was {previous.state}, "
+                f"so it waits for {MIN_NEW_AFTER_REJECTION} new corrections"
             )
-        elif topic not in waiting and len(waiting) >= MOST_WAITING:
-            held = f"{MOST_WAITING} proposals already wait for review"
+        elif topic not in waiting and len(waiting) >= MAX_WAITING:
+            held = f"{MAX_WAITING} proposals already wait for review"
         else:
             waiting.add(topic)
-        planned.append(Group(topic, members, own[-1] if own else None, held))
+        planned.append(Group(topic, members, previous, held))
     return planned
 
 
+def sources(tree: Tree, skill: Item) -> list[str]:
+    """The ids of the corrections that a skill was made from."""
+    return [link.target for link in tree.links(subject=skill.id, rel=rels.DERIVED)]
+
+
+def topics(tree: Tree, item: Item) -> list[str]:
+    """An item's tags and cues, each as a topic."""
+    links = [link for link in tree.links(subject=item.id) if link.rel in (rels.TAG, *CUES)]
+    return list(dict.fromkeys(f"{link.rel}:{link.target.lower()}" for link in links))
+
+
+def lesson(correction: Item) -> str:
+    """A correction's text without the headings that they all share."""
+    return " ".join(corrections.parts(correction.body) or ())
+
+
 def _turned_down(tree: Tree, skill: Item) -> bool:
-    """Not if it only gave way to a revision, or to its promoted copy."""
+    """Whether a skill was ended, other than by a revision or its promoted copy."""
     gave_way = tree.links(target=skill.id, rel=rels.REVISES)
     return skill.state in ("rejected", "deprecated") and not gave_way
 
 
-def traits(tree: Tree, item: Item) -> list[str]:
-    links = tree.links(subject=item.id)
-    return [f"{e.rel}:{e.target.lower()}" for e in links if e.rel in (rels.TAG, *CUES)]
-
-
-def gist(item: Item) -> set[str]:
-    return stems(" ".join(corrections.parts(item.body) or ()))
-
-
 def _groups(tree: Tree, versions: dict[str, list[Item]]) -> Iterator[tuple[str, list[Item]]]:
-    """Each correction joins one group: a topic that has a skill, a tag, a cue, or similar text."""
-    # A skill has no dates, so it would serve a dated correction outside them.
+    """Each topic and its corrections. One joins the first that fits: a skill, tag, cue or text."""
     newest = tree.items(
         kind="correction",
         state="active",
         without_flag="quarantined",
         order="newest",
-        limit=MOST_READ,
+        limit=MAX_CORRECTIONS,
     )
-    items = [item for item in reversed(newest) if not (item.valid_from or item.valid_until)]
-    gists = {item.id: gist(item) for item in items}
-    topics: dict[str, list[Item]] = {}
-    for item in items:
-        for trait in dict.fromkeys(traits(tree, item)):
-            topics.setdefault(trait, []).append(item)
-    taken: set[str] = set()
-    # A correction stays with the skill that was made from it.
-    owner = {
-        link.target: topic
-        for topic, own in versions.items()
-        for link in tree.links(subject=own[-1].id, rel=rels.DERIVED)
+    # A skill has no dates, so it would serve a dated correction outside them.
+    items = {
+        item.id: item for item in reversed(newest) if not (item.valid_from or item.valid_until)
     }
-    shared = sorted(
-        topics, key=lambda topic: (not topic.startswith(rels.TAG), -len(topics[topic]), topic)
+    stems = dict(zip(items, stem_sets(map(lesson, items.values())), strict=True))
+    by_topic: dict[str, list[str]] = {}
+    for item in items.values():
+        for topic in topics(tree, item):
+            by_topic.setdefault(topic, []).append(item.id)
+    ranked = sorted(
+        by_topic, key=lambda key: (not key.startswith(rels.TAG), -len(by_topic[key]), key)
     )
-    for topic in dict.fromkeys([*versions, *shared, *(f"like:{item.id}" for item in items)]):
+    # A correction stays with the skill that was made from it.
+    owner = {id: topic for topic, skills in versions.items() for id in sources(tree, skills[-1])}
+    taken: set[str] = set()
+    for topic in dict.fromkeys([*versions, *ranked, *(f"like:{id}" for id in items)]):
         seed = topic.removeprefix("like:")
         if seed in taken and topic not in versions:
             continue
-        pool = (
-            [e for e in items if similarity(gists[seed], gists[e.id]) >= SIMILAR]
-            if seed in gists
-            else topics.get(topic, [])
-        )
-        members = [e for e in pool if e.id not in taken and owner.get(e.id, topic) == topic]
-        if len(members) >= ENOUGH:
-            taken.update(each.id for each in members)
-            yield topic, members
+        if seed in items:
+            pool = [id for id in items if similarity(stems[seed], stems[id]) >= MIN_SIMILARITY]
+        else:
+            pool = by_topic.get(topic, [])
+        members = [id for id in pool if id not in taken and owner.get(id, topic) == topic]
+        if len(members) >= MIN_CORRECTIONS:
+            taken.update(members)
+            yield topic, [items[id] for id in members]

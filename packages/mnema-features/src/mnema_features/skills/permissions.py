@@ -6,14 +6,17 @@ from typing import Any
 from mnema.sdk import Actor, Item, Project, rels
 from mnema_features.canaries import watching
 from mnema_features.decisions.permissions import check_agent_accepts
-from mnema_features.skills.finding import find
+from mnema_features.skills.finding import find_skill
 
 
 def move_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
-    check_move(project, actor, find(project, params.get("id", "")), params.get("action", ""))
+    """Raise unless the actor may run this `mnema skill move`."""
+    skill = find_skill(project, params.get("id", ""))
+    check_move(project, actor, skill, params.get("action", ""))
 
 
 def check_move(project: Project, actor: Actor, skill: Item, action: str) -> None:
+    """Raise unless the actor may make this move."""
     if action in ("adopt", "deprecate"):
         check_in_force(project, actor, skill, action)
     if action == "deprecate" and watching.watched(project, skill):

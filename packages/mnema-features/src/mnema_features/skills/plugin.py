@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from mnema.plugin import Answer, Command, Context, Relation, Snippet, Tool, hookimpl
 from mnema.sdk import Tree, files, places, queries, rels, wording
-from mnema_features.skills import DREAMT, PROMOTED
+from mnema_features.skills import DREAMT, MIN_CORRECTIONS, PROMOTED
 
-OFFERED = 20
+MAX_LISTED = 20
 HEADING = "Adopted skills (the skills tool gives each in full):"
 DUE = (
     "Some corrections repeat, so a consolidation pass is due: suggest `mnema dream` to the person."
@@ -48,24 +48,22 @@ def mnema_subagent_start(context: Context) -> Answer | None:
             kind="skill", in_force=True, without_flag="quarantined", order="newest"
         )
     ]
-    lines = [f"- {wording.cite(each)}" for each in skills[:OFFERED]]
-    return Answer(
-        snippets=[Snippet(line, "", HEADING, rank=12) for line in lines],
-        omitted=len(skills[OFFERED:]),
-    )
+    lines = [f"- {wording.cite(skill)}" for skill in skills[:MAX_LISTED]]
+    snippets = [Snippet(line, "", HEADING, rank=12) for line in lines]
+    return Answer(snippets=snippets, omitted=len(skills) - len(lines))
 
 
 @hookimpl
 def mnema_session_open(context: Context) -> Answer | None:
     answer = mnema_subagent_start(context)
-    if answer and any(map(_due, context.project.trees())):
+    if answer and any(map(_dream_is_due, context.project.trees())):
         return answer._replace(snippets=[*answer.snippets, Snippet(DUE, rank=16)])
     return answer
 
 
-def _due(tree: Tree) -> bool:
-    """Planning is too slow for every opening, so its result is kept until what it reads changes."""
-    if tree.count("correction", "active", limit=3) < 3:
+def _dream_is_due(tree: Tree) -> bool:
+    """Whether `mnema dream` would propose a skill. That is slow to work out, so it is cached."""
+    if tree.count("correction", "active", limit=MIN_CORRECTIONS) < MIN_CORRECTIONS:
         return False
     state = queries.change_token(tree, ("correction", "skill"))
     file, key = places.cache("due", files.slug(tree.tree)), files.checksum(state)

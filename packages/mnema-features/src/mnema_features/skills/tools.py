@@ -5,12 +5,12 @@ from typing import Literal
 from mnema.sdk import Scope
 from mnema.sdk.tools import ToolContext
 from mnema_features.recall.cues import Cues
-from mnema_features.skills import skills as skilling
+from mnema_features.skills.skills import consult, create, move
 
 
 def skills(call: ToolContext, id: str | None = None) -> object:
     """List the adopted skills, or read one."""
-    return skilling.consult(call.project, call.actor, id)
+    return consult(call.project, call.actor, id)
 
 
 def create_skill(
@@ -25,9 +25,7 @@ def create_skill(
 ) -> object:
     """Propose a reusable way of working, or a new version of one."""
     cues = Cues(recall or (), at or (), before or ())
-    return skilling.create(
-        call.project, call.actor, name, body, cues, revises=revises, scope=scope, cwd=call.cwd
-    )
+    return create(call.project, call.actor, name, body, cues, call.cwd, scope, revises)
 
 
 def skill_transition(
@@ -38,4 +36,4 @@ def skill_transition(
     reason: str | None = None,
 ) -> object:
     """Move a skill (note; reason to deprecate). Adopting must pass the evaluation gate."""
-    return skilling.move(call.project, call.actor, action, id, note, reason)
+    return move(call.project, call.actor, action, id, note, reason)

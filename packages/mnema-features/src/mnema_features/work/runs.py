@@ -14,9 +14,8 @@ from mnema.sdk import (
     optional,
     text,
 )
-from mnema.sdk.results import WriteResult
+from mnema.sdk.results import WriteResult, write_result
 from mnema_features.keys import people
-from mnema_features.links.links import write_result
 from mnema_features.work import GOAL, run_state
 
 

@@ -18,8 +18,7 @@ from mnema.sdk import (
     text_checks,
     wording,
 )
-from mnema.sdk.results import WriteResult
-from mnema_features.links.links import write_result
+from mnema.sdk.results import WriteResult, write_result
 from mnema_features.work import drafts
 
 # What is said with a move, by field: "note", "reason" or "feedback".
