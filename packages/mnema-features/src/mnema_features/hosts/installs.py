@@ -10,6 +10,7 @@ from mnema.plugin import Host, Setting, Site
 from mnema.sdk import MnemaError, Project, errors, files, launcher, places
 from mnema_features.hosts import origin, receipts, settings
 from mnema_features.hosts.file_edit import FileEdit, add_lines
+from mnema_features.hosts.scripts import link_scripts
 
 SCOPES = ("project", "user")
 UNMEASURED = "documented, not measured"
@@ -70,7 +71,7 @@ def install(
     edits = [edit for edit in edits if edit.changes]
     notes = _install_notes(host, site, wanted)
     if not dry_run:
-        launcher.link()
+        link_scripts()
         for edit in edits:
             edit.apply()
             receipts.save(name, edit)

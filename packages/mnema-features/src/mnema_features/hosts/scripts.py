@@ -1,0 +1,33 @@
+"""Keeps the links in the mnema home through which hosts find mnema's scripts."""
+
+import os
+import shutil
+import sys
+import sysconfig
+
+from mnema.sdk import MnemaError, files, launcher, places
+
+
+def link_scripts() -> None:
+    """Point the links in the mnema home at this installation's scripts."""
+    for name in ("mnema", launcher.HOOK):
+        source = _script(name)
+        target = places.home("bin", os.path.basename(source))
+        if os.path.realpath(target) != source:
+            files.make_folder(os.path.dirname(target), private=True)
+            files.remove(target)
+            if sys.platform == "win32":
+                shutil.copy(source, target)
+            else:
+                os.symlink(source, target)
+
+
+def _script(name: str) -> str:
+    """One of this installation's own scripts."""
+    folders = sysconfig.get_path("scripts"), os.path.dirname(os.path.realpath(sys.argv[0]))
+    found = shutil.which(name, path=os.pathsep.join(folders))
+    if not found:
+        raise MnemaError(
+            f"this installation has no {name} script; in a clone of mnema, run `pip install .`"
+        )
+    return os.path.realpath(found)
