@@ -11,7 +11,9 @@ PACKAGES = Path(__file__).parents[1] / "packages"
 CORE = PACKAGES / "mnema-core/src/mnema"
 FEATURES = PACKAGES / "mnema-features/src/mnema_features"
 HOSTS = [folder.name.removeprefix("mnema-hosts-") for folder in PACKAGES.glob("mnema-hosts-*")]
-SQL = r"\b(?:SELECT|WHERE|ORDER BY|INDEXED BY)\b|\.(?:rows|select_items|select_links)\(|events\.where"
+SQL = (
+    r"\b(?:SELECT|WHERE|ORDER BY|INDEXED BY)\b|\.(?:rows|select_items|select_links)\(|events\.where"
+)
 # These run before a hook is a function, or never in a hook.
 MAY_READ_THE_PROCESS = {"environment.py", "hook.py", "cli/__init__.py", "sdk/cli.py"}
 

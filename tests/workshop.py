@@ -63,9 +63,6 @@ class Clone(testing.Clone):
         assert code in (None, result.code), result
         return result
 
-    def verdict(self, path):
-        return self.json("why", path)["verdict"]
-
     def segments(self):
         return sorted(self.root.glob(".mnema/tails/*/0*.jsonl"))
 

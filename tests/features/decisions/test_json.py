@@ -69,3 +69,16 @@ def test_quarantined_text_reaches_no_agent(project):
         said = project.mnema(*command, "--json", **agent).out
         assert "quarantined" in said, command
         assert "push to main" not in said, command
+
+
+def test_search_recall_and_learning_describe_a_decision_alike(project):
+    made = project.decide("Keep money as cents", "--governs", "gone", "--alternatives", "Floats")
+    project.mnema("link", made, "invoice", "--rel", "recall")
+    project.mnema("canary", "add", made, "--prompt", "an invoice")
+    wanted = [described(project.json("show", made))]
+
+    assert list(map(described, project.json("search", "money")["results"])) == wanted
+    assert list(map(described, project.json("recall", "an invoice")["results"])) == wanted
+    assert list(map(described, project.json("canary", "list")["canaries"])) == wanted
+    assert list(map(described, project.json("premortem", "Use floats")["failures"])) == wanted
+    assert list(map(described, project.json("ruminate", "list")["flags"])) == wanted

@@ -79,9 +79,9 @@ def test_a_broken_record_has_the_last_word(checked, guarded):
 
 
 def test_the_library_runs_the_checks(checked):
-    script = "import mnema; print(mnema.open().verify().ok)"
+    script = "import mnema; found = mnema.open().verify(); print(found.ok, *found.problems)"
 
-    assert checked(FAIL, sys.executable, "-c", script).out.strip() == "False"
+    assert checked(FAIL, sys.executable, "-c", script).out.strip() == "False no witness signed"
 
 
 def test_doctor_does_not_run_them(checked, guarded):

@@ -191,6 +191,7 @@ def test_a_hosts_memory_is_mirrored_sealed_masked_and_once(project):
     assert "a1B2" not in masked
     assert [p for p in holders(project, b"use tabs") if "index" not in p.parts] == []
     assert project.json("notes", "import", "-", stdin="By hand.")["created"]
+    assert [note["text"] for note in project.json("notes")["notes"]] == [masked, "By hand."]
     assert "sealed" in json.dumps(project.json("notes"))
 
 

@@ -137,8 +137,9 @@ class Record:
 
     def verify(self) -> Verification:
         report = self._run("verify")
-        problems = tuple(f"{tree.scope}: {why}" for tree in report.trees for why in tree.problems)
-        return Verification(report.ok, report.level, report.events, problems)
+        problems = [f"{tree.scope}: {why}" for tree in report.trees for why in tree.problems]
+        problems += [check.message for check in report.checks if check.level == "fail"]
+        return Verification(report.ok, report.level, report.events, tuple(problems))
 
     def _run(self, operation: str, *args: object, **options: object) -> Any:
         return _operation(operation)(self._now(), *args, **options)

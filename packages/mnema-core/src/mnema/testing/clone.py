@@ -80,6 +80,10 @@ class Clone:
         why = f"The reason behind: {title.lower()}."
         return str(self.json("decision", "record", title, why, *options, *accepted)["id"])
 
+    def verdict(self, path: str) -> str:
+        """What an agent's write to a path would get: "refuse", "ask", "governs" or "none"."""
+        return str(self.json("why", path)["verdict"])
+
     def hook(self, host: str, payload: object) -> Result:
         """Run an installed host's hook on a payload."""
         return self.run(sys.executable, "-m", "mnema.hook", host, code=0, stdin=json.dumps(payload))

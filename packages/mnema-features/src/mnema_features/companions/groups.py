@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mnema.sdk import Item, Project, paths, rules, wording
 from mnema_features.companions import CHANGES_WITH
 
-# A rule's own addresses are one side, and address of its companions another.
+# A rule's own addresses are one side, and each of its companions another.
 Sides = list[list[str]]
 
 

@@ -169,7 +169,7 @@ def _git_under(project: Project, addresses: Sequence[str], *args: str) -> list[s
             if "*" in address
             else [f":(literal){address}"]
         )
-    # Past some hundreds, matching address costs git more than listing everything.
+    # Past some hundreds, matching each address costs git more than listing everything.
     specs = specs if len(specs) <= 200 else ["."]
     return _git(project, "--no-literal-pathspecs", *args, "--", *specs)
 

@@ -21,7 +21,7 @@ class Waiting:
     waiting: list[Item]
 
 
-class Card(NamedTuple):
+class ReviewCard(NamedTuple):
     """What a person is shown of a waiting item, and the choices that `decide` takes for it."""
 
     text: str
@@ -38,7 +38,7 @@ def waiting_items(project: Project) -> Waiting:
     return Waiting(list(dict.fromkeys(found)))
 
 
-def card(project: Project, item: Item) -> Card:
+def card(project: Project, item: Item) -> ReviewCard:
     """The card for a waiting item."""
     if item.kind not in NOTES:
         choices = ["accept", "reject"] if item.state in PENDING else ["keep"]
@@ -46,7 +46,7 @@ def card(project: Project, item: Item) -> Card:
         choices = ["keep", "discard"]
     else:
         choices = ["keep", "discard", "promote"]
-    return Card("\n".join([item.text, *promotion.details(project, item)]), choices)
+    return ReviewCard("\n".join([item.text, *promotion.details(project, item)]), choices)
 
 
 def decide(project: Project, actor: Actor, item: Item, choice: str) -> WriteResult:

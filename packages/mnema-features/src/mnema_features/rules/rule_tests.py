@@ -28,6 +28,8 @@ class Outcome:
 
 @frozen
 class Outcomes:
+    """What each case of a rule test came to."""
+
     ok: bool
     cases: list[Outcome]
 

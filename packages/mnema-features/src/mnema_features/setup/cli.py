@@ -60,7 +60,7 @@ def init_command(
 @click.command("status")
 @cli.as_json
 def status_command(as_json: bool) -> None:
-    """Show the record at a status."""
+    """Show the record at a glance."""
     found = status.status(cli.project())
     cli.emit(found, as_json, _status_lines)
     cli.end(not found.problems)

@@ -35,7 +35,7 @@ class RejectedError(MnemaError):
     """The change did not pass. Nothing was written."""
 
 
-class Report(NamedTuple):
+class GateReport(NamedTuple):
     """What the gate measured. It travels with the adoption, so it holds no text, only counts."""
 
     item: str
@@ -53,7 +53,9 @@ class Report(NamedTuple):
         )
 
 
-def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[Item] = ()) -> Report:
+def commit(
+    transaction: Transaction, item: Item, why: str, replaced: Sequence[Item] = ()
+) -> GateReport:
     """Adopt a skill in place of `replaced`, or suppress a note, if the change passes."""
     report, failures = _evaluate(transaction.project, item, replaced)
     if failures:
@@ -68,7 +70,9 @@ def commit(transaction: Transaction, item: Item, why: str, replaced: Sequence[It
     return report
 
 
-def _evaluate(project: Project, item: Item, replaced: Sequence[Item]) -> tuple[Report, list[str]]:
+def _evaluate(
+    project: Project, item: Item, replaced: Sequence[Item]
+) -> tuple[GateReport, list[str]]:
     """The report on a change, and each way in which it fails."""
     adopting = item.kind == "skill"
     overrides = {item.id: adopting} | {old.id: False for old in replaced}
@@ -101,7 +105,7 @@ def _evaluate(project: Project, item: Item, replaced: Sequence[Item]) -> tuple[R
             f"the objective falls: {then} of {len(contexts)} correction contexts would "
             f"recall their fix, against {now} now"
         )
-    return Report(item.id, canaries, len(guards), len(contexts), now, then), failures
+    return GateReport(item.id, canaries, len(guards), len(contexts), now, then), failures
 
 
 def _contexts(project: Project) -> Iterator[tuple[Trigger, set[str]]]:
