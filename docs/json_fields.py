@@ -26,8 +26,8 @@ Every command that reads or writes the record takes `--json`, and most MCP tools
 field is kept in every later release, and new ones may be added.
 
 Wherever a decision appears it has `label`, `standing` and `rationale`. Other items have the first
-two. In the tables, a name in capitals is one of the objects below, and `?` means that a field may
-be null.
+two, and a result that is about no item has none. Below, `?` means that a field may be null, and a
+name without `mnema` before it is a tool.
 
 Under `--json` an error is printed on standard error as usual, and on standard output as
 `{"ok": false, "error": {"code": ..., "message": ...}}`. The code is `usage`, `no-project`,
