@@ -130,3 +130,10 @@ def test_payload_past_a_limit_is_refused_by_name(project):
 @pytest.mark.parametrize("data", [b"", b"[]", b"{broken", b'{"tool_name": "Write"}'])
 def test_payload_that_makes_no_sense_blocks_nothing(project, data):
     assert project.run("mnema-hook", "claude", stdin=data)[:2] == (0, "")
+
+
+def test_a_relative_working_folder_counts_from_the_hooks_own(guarded):
+    given = {"file_path": "billing/a.py", "content": "x"}
+
+    assert said(guarded.hook("pre-write", cwd="src", tool_input=given)).decision == "deny"
+    assert guarded.before_command("touch billing/a.py", cwd="src").decision == "deny"

@@ -79,6 +79,8 @@ class Exchange:
         if not (call := host.read(self.payload)):
             return None
         cwd = os.path.join(self.environment.cwd, call.session.cwd)
+        if not os.path.isabs(cwd):
+            cwd = os.path.abspath(cwd)
         return call._replace(session=call.session._replace(cwd=cwd))
 
     def _write(self, host: Host, reply: Reply) -> Output:
