@@ -67,6 +67,9 @@ def every_command():
         ("mnema link ADR-99 lib --rel refuses-a-write", False),
         ("MNEMA_DISABLE_PLUGINS=companions mnema status", True),
         ("mnema no-such-command", False),
+        ('env -u CLAUDECODE mnema "$VERB" db', True),
+        ("echo approve db | env -i xargs mnema", True),
+        ("env -u CLAUDECODE mnema approve --help", False),
     ],
 )
 def test_a_command_is_refused_whatever_its_other_flags(guarded, command, persons):

@@ -16,28 +16,30 @@ from mnema.shell import Run
 
 CAUSE = "it is a person's act, so ask the person to run it themselves"
 DISGUISED = "it hides that an agent is acting; run mnema with the shell's environment as it is"
+HELP = {"--help", "-h"}
 
 
 def refused_runs(context: Context, command: str, runs: Sequence[Run]) -> Iterator[tuple[str, str]]:
     """Each refused `mnema` run, named without its text, and why."""
     for run in (run for run in runs if run.program == "mnema"):
+        words, cause = list(run.words[:1]), None
         try:
-            if not (parsed := grammar.parse(context.project.registry, run.words)):
-                continue
-            said = " ".join(["mnema", *parsed.words])
-            if cause := _why_person_only(context, parsed, run.cwd or context.root):
-                yield said, cause
-            elif _is_disguised(context, command, runs):
-                yield said, DISGUISED
+            if parsed := grammar.parse(context.project.registry, run.words):
+                words, cause = parsed.words, _why_person_only(context, parsed, run.cwd)
         except Exception as error:
             note_fault(context, f"command {run.words[0]}", error)
+        # A run that cannot be read, such as `mnema $VERB`, may be any command.
+        if not cause and HELP.isdisjoint(run.words[-1:]) and _is_disguised(context, command, runs):
+            cause = DISGUISED
+        if cause:
+            yield " ".join(["mnema", *words]), cause
 
 
 def _why_person_only(context: Context, parsed: grammar.Invocation, cwd: str) -> str | None:
     if parsed.person_only == grammar.ALWAYS:
         return CAUSE
     if parsed.person_only:
-        with Project.find(cwd, context.project.registry) as project:
+        with Project.find(cwd or context.root, context.project.registry) as project:
             try:
                 load(parsed.person_only)(project, context.actor, parsed.params)
             except PersonOnlyError as error:
