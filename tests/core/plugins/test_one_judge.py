@@ -264,3 +264,16 @@ def test_a_guard_on_text_applies_to_any_path_and_command(project, install):
     assert project.before_command("echo hunter").decision == "ask"
     assert not any(write(project, "any/a.py", "gatherer"))
     assert not any(project.before_command("echo gatherer"))
+
+
+def test_a_plugins_ask_does_not_hide_anothers_refusal_of_a_shell_write(project, install):
+    install(
+        strict="""
+        @hookimpl
+        def mnema_judge(change):
+            return Answer("refuse") if change.path else None
+        """,
+        mild="@hookimpl\ndef mnema_before_write(): return Answer('ask')",
+    )
+
+    assert project.before_command("touch a.py").decision == "deny"

@@ -59,13 +59,13 @@ def rulings_on(
     if isinstance(moment, BeforeCommand):
         change = Change(command=moment.command or " ", cwd=moment.cwd)
         return judge(change, context, answered)
-    found = {
-        (ruling.project.root, ruling.target, ruling.verdict, ruling.cause): ruling
+    found = (
+        ruling
         for path, said in _answers_by_path(moment, context, answered).items()
         for change in _changes(moment, absolute(path, context.session.cwd))
         for ruling in judge(change, context, said)
-    }
-    return list(found.values())
+    )
+    return list(dict.fromkeys(found))
 
 
 def log_rulings(context: Context, rulings: Sequence[Ruling], kind: str) -> None:

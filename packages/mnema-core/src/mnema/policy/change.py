@@ -1,6 +1,6 @@
 """What the judge is asked about, and what it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mnema import text
@@ -36,7 +36,7 @@ class Ruling(NamedTuple):
     project: Project
     target: str
     verdict: str
-    rules: Sequence[Rule] = ()
+    rules: tuple[Rule, ...] = ()
     cause: str = ""
     command: bool = False
     plugin: str = ""
@@ -70,5 +70,5 @@ class Ruling(NamedTuple):
         return "\n".join(lines)
 
 
-def strictest_first(rulings: Sequence[Ruling]) -> list[Ruling]:
+def strictest_first(rulings: Iterable[Ruling]) -> list[Ruling]:
     return sorted(rulings, key=lambda ruling: VERDICTS.index(ruling.verdict))

@@ -29,13 +29,12 @@ MAX_FILES_FOR_PLUGINS = 2000
 
 def judge_writes(context: Context, reading: shell.Reading, judge: JudgePath) -> list[Ruling]:
     """The rulings on each path that the command plainly writes."""
-    rulings = {
-        (ruling.project.root, ruling.target, ruling.cause): ruling
+    return [
+        ruling
         for write in dict.fromkeys(reading.writes)
         for ruling in _judge_write(context, write, judge)
         if not (write.by in REMOVING and _is_litter(ruling, write.path))
-    }
-    return list(rulings.values())
+    ]
 
 
 def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
@@ -48,7 +47,7 @@ def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
         known = rules.every(source, project.registry.guard_rels("command"), unsigned=True)
         matched = [rule for rule in known if any(shell.matches(rule.address, run) for run in runs)]
         for pattern in dict.fromkeys(rule.address for rule in matched):
-            own = [rule for rule in matched if rule.address == pattern]
+            own = tuple(rule for rule in matched if rule.address == pattern)
             yield Ruling(project, pattern, rules.verdict(own), own, command=True)
 
 

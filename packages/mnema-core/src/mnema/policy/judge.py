@@ -31,7 +31,7 @@ def judge(change: Change, context: Context, answered: Answers | None = None) -> 
     """
     change = change._replace(cwd=os.path.join(context.session.cwd, change.cwd))
     if change.command:
-        return strictest_first(_judge_command(change, context, answered))
+        return strictest_first(dict.fromkeys(_judge_command(change, context, answered)))
     change = change._replace(path=absolute(change.path, change.cwd))
     return strictest_first(_judge_write(change, context, answered=answered))
 
@@ -86,14 +86,14 @@ def _judge_path(context: Context, path: str, follow: bool) -> list[Ruling]:
 def _with_text_rules(ruling: Ruling, context: Context) -> Ruling:
     """The ruling with the guards that have no address, and so may apply to any change."""
     names = [] if context.projects.frozen else ruling.project.registry.guard_rels("text")
-    return ruling._replace(rules=[*ruling.rules, *rules.every(ruling.project, names, True)])
+    return ruling._replace(rules=(*ruling.rules, *rules.every(ruling.project, names, True)))
 
 
 def _narrowed(ruling: Ruling, change: Change, context: Context) -> Ruling:
     """The ruling by only those of its rules whose relation finds the change a match."""
     kept = list(_matching(ruling, change, context))
     kept.sort(key=lambda rule: rules.VERDICTS.index(rule.verdict))
-    return ruling._replace(rules=kept, verdict=rules.verdict(kept))
+    return ruling._replace(rules=tuple(kept), verdict=rules.verdict(kept))
 
 
 def _matching(ruling: Ruling, change: Change, context: Context) -> Iterator[rules.Rule]:

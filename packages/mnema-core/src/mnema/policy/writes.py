@@ -71,7 +71,7 @@ class Projects:
                     found[project.root, shown] = self._ruling(project, target, shown)
             if here.exists and not found and _is_own_file(here, path):
                 return [Ruling(here, path, "refuse", cause=OWN_FILES)]
-            self._rulings[path, follow] = strictest_first(list(found.values()))
+            self._rulings[path, follow] = strictest_first(found.values())
         return self._rulings[path, follow]
 
     def _ruling(self, project: Project, target: str, shown: str) -> Ruling:
@@ -82,7 +82,7 @@ class Projects:
         if problems := project.problems("public", "private"):
             return Ruling(project, shown, "refuse", cause=problems[0])
         covering = rules.covering(project, shown, unsigned=True)
-        return Ruling(project, shown, rules.verdict(covering), covering)
+        return Ruling(project, shown, rules.verdict(covering), tuple(covering))
 
     def _borrowed(self, target: str) -> Iterator[tuple[Project, str]]:
         """A linked worktree with no record of its own answers to the main checkout's."""
@@ -120,7 +120,7 @@ class Revision(Projects):
             if paths.covers(address, parts, self._fold_case)
             or paths.stem(address)[: len(parts)] == parts
         ]
-        return [Ruling(here, paths.spell(parts), rules.verdict(covering), covering)]
+        return [Ruling(here, paths.spell(parts), rules.verdict(covering), tuple(covering))]
 
 
 def absolute(path: str, cwd: str) -> str:
