@@ -277,3 +277,26 @@ def test_a_plugins_ask_does_not_hide_anothers_refusal_of_a_shell_write(project, 
     )
 
     assert project.before_command("touch a.py").decision == "deny"
+
+
+def test_a_plugins_refusal_holds_for_a_patch_that_names_no_path(project, install):
+    install(freeze="@hookimpl\ndef mnema_before_write(): return Answer('refuse', 'Frozen.')")
+
+    refused = patch(project)
+
+    assert refused.decision == "deny"
+    assert not refused.warning
+
+
+def test_a_plugin_that_passed_a_whole_patch_does_not_refuse_its_parts(project, install):
+    install(
+        sql=ASKS_BEFORE_WRITE,
+        tested="""
+        @hookimpl
+        def mnema_before_write(moment):
+            if not any("test" in path for path in moment.paths):
+                return Answer("refuse", "Add a test.")
+        """,
+    )
+
+    assert "holds the write to a.sql" in patch(project, "a.sql", "test_a.py").reason

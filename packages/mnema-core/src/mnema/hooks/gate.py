@@ -105,16 +105,17 @@ def _answers_by_path(
     stopping = {plugin: answer for plugin, answer in answered.items() if answer.verdict}
     if not stopping or len(moment.paths) == 1:
         return dict.fromkeys(moment.paths, stopping)
-    by_path = {}
+    # A patch may name no path, and a verdict may be about no single one.
+    first = moment.paths[0] if moment.paths else "."
+    by_path: dict[str, dict[str, Answer]] = {path: {} for path in (first, *moment.paths)}
     for path in moment.paths:
-        alone = moment._replace(paths=(path,))
-        said = call_plugins("mnema_before_write", context, moment=alone)
-        by_path[path] = {plugin: answer for plugin, answer in said.items() if answer.verdict}
+        alone = call_plugins("mnema_before_write", context, moment=moment._replace(paths=(path,)))
+        for plugin in stopping:
+            if alone.get(plugin, Answer()).verdict == stopping[plugin].verdict:
+                by_path[path][plugin] = alone[plugin]
     for plugin, answer in stopping.items():
-        if not any(
-            said.get(plugin, Answer()).verdict == answer.verdict for said in by_path.values()
-        ):
-            by_path[moment.paths[0]][plugin] = answer
+        if not any(plugin in said for said in by_path.values()):
+            by_path[first][plugin] = answer
     return by_path
 
 
