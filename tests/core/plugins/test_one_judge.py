@@ -300,3 +300,36 @@ def test_a_plugin_that_passed_a_whole_patch_does_not_refuse_its_parts(project, i
     )
 
     assert "holds the write to a.sql" in patch(project, "a.sql", "test_a.py").reason
+
+
+def test_a_plugin_changes_nothing_that_the_record_says_of_a_folder(guarded, install):
+    guarded.write("src/billing/a.py")
+    guarded.write("db/a.txt")
+    guarded.write("build/a.o")
+    (guarded / "build/link").symlink_to(guarded / "src/billing")
+    held = guarded.before_command("rm -r db").reason
+
+    install(sql=ASKS_AS_JUDGE)
+
+    assert guarded.before_command("rm -r build").decision is None
+    assert guarded.before_command("rm -r db").reason == held
+
+
+@pytest.mark.parametrize("folder", ["web", "web/deep"])
+def test_a_narrowed_guard_is_asked_about_each_file_of_a_removed_folder(project, install, folder):
+    install(
+        locks="""
+        @hookimpl
+        def mnema_register_relations(register):
+            register(Relation("refuses-locks", "refuses locks in {}", "path", match="locks:match"))
+        def match(target, change):
+            return change.path.endswith(".lock")
+        """
+    )
+    project.write("web/deep/a.mnema.lock")
+    project.write("web/plain/a.js")
+    project.decide("Locks are generated")
+    mnema(project, "link", "ADR-1", "web", "--rel", "refuses-locks")
+
+    assert "web/deep/a.mnema.lock" in project.before_command(f"rm -r {folder}").reason
+    assert project.before_command("rm -r web/plain").decision is None

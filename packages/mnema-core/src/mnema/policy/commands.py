@@ -108,8 +108,7 @@ def _judge_write(context: Context, write: shell.Write, judge: JudgePath) -> Iter
         private = project.git and inside(project.paths["private"], folder)
         if (private or inside(places.home(), folder)) and write.by not in RESTORING:
             yield Ruling(project, folder, "refuse", cause=OWN_FILES)
-        for path in _guarded_beneath(project, folder):
-            yield from judge(os.path.join(project.root, path), True)
+        yield from _judge_beneath(project, folder, judge)
 
 
 def _is_litter(ruling: Ruling, path: str) -> bool:
@@ -123,28 +122,33 @@ def _is_cache(path: str) -> bool:
     return path.endswith(".pyc") or any(part in CACHES for part in path.split("/"))
 
 
-def _guarded_beneath(project: Project, real: str) -> Iterator[str]:
-    """The paths under a folder that a guard or a plugin may speak of."""
+def _judge_beneath(project: Project, real: str, judge: JudgePath) -> Iterator[Ruling]:
+    """The rulings on the paths under a folder that a guard or a plugin may speak of."""
     folder = () if inside(project.root, real) else paths.segments(real, project.root)
     if folder is None or folder[:1] == (places.FOLDER,):
         return
     from mnema.policy import listing
 
     fold_case, under = rules.ignores_case(project.root), paths.spell(folder)
-    for rule in rules.every(project, project.registry.guard_rels("path"), unsigned=True):
-        address = paths.split(rule.address)
-        if not paths.may_hold(folder, address, fold_case):
-            continue
+    guards = rules.every(project, project.registry.guard_rels("path"), unsigned=True)
+    guards = [one for one in guards if paths.may_hold(folder, paths.split(one.address), fold_case)]
+    named: list[str] = []
+    for rule in guards:
         if "*" in rule.address:
-            yield from islice(listing.matching(project, rule.address, under), MAX_FILES_PER_GLOB)
-        elif len(address) >= len(folder):
+            named += islice(listing.matching(project, rule.address, under), MAX_FILES_PER_GLOB)
+        elif len(paths.split(rule.address)) >= len(folder):
             # An address above the folder was judged with the folder itself.
-            yield rule.address
-    if rules.any_path_may_be_guarded(project):
-        held = (p for p in listing.matching(project, "**", under) if places.FOLDER not in p)
-        yield from islice(held, MAX_FILES_FOR_PLUGINS)
-    if not folder:
-        yield places.FOLDER
+            named.append(rule.address)
+    for path in named if folder else [*named, places.FOLDER]:
+        yield from judge(os.path.join(project.root, path), True)
+    if rules.any_path_may_be_guarded(project) or any(rule.is_narrowed for rule in guards):
+        held = listing.matching(project, "**", under)
+        held = (path for path in held if places.FOLDER not in paths.split(path))
+        for path in islice(held, MAX_FILES_FOR_PLUGINS):
+            # Rules that go by address alone have spoken above.
+            for ruling in judge(os.path.join(project.root, path), False):
+                if ruling.plugin or any(rule.is_narrowed for rule in ruling.rules):
+                    yield ruling
 
 
 def _fails_to_verify(project: Project) -> bool:

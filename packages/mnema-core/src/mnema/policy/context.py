@@ -69,8 +69,7 @@ class Context:
         rulings = self.rulings(path)
         if any(ruling.cause for ruling in rulings):
             return "refuse"
-        found = (rule for ruling in rulings for rule in ruling.rules)
-        return rules.verdict(rule for rule in found if not rule.registry.relation(rule.rel).match)
+        return rules.verdict(rule for one in rulings for rule in one.rules if not rule.is_narrowed)
 
     def rulings(self, path: str) -> list[Ruling]:
         # By address alone, and without asking any plugin, so a plugin may call it.

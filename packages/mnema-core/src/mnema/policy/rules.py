@@ -29,6 +29,11 @@ class Rule(NamedTuple):
     registry: Registry
 
     @property
+    def is_narrowed(self) -> bool:
+        """Whether its relation picks, among the changes at its address, those that it stops."""
+        return bool(self.registry.relation(self.rel).match)
+
+    @property
     def effect(self) -> str:
         """What the rule does, in words."""
         switched_off = self.verdict != self.registry.relation(self.rel).verdict
