@@ -333,3 +333,9 @@ def test_a_narrowed_guard_is_asked_about_each_file_of_a_removed_folder(project, 
 
     assert "web/deep/a.mnema.lock" in project.before_command(f"rm -r {folder}").reason
     assert project.before_command("rm -r web/plain").decision is None
+
+
+def test_an_edit_that_creates_a_file_is_judged_by_its_text(short):
+    edit = {"file_path": "src/new.py", "old_string": "", "new_string": LONG}
+
+    assert said(short.hook("pre-edit", tool_input=edit)).decision == "deny"

@@ -137,3 +137,9 @@ def test_a_relative_working_folder_counts_from_the_hooks_own(guarded):
 
     assert said(guarded.hook("pre-write", cwd="src", tool_input=given)).decision == "deny"
     assert guarded.before_command("touch billing/a.py", cwd="src").decision == "deny"
+
+
+def test_an_edit_whose_strings_are_no_text_is_judged_by_its_path(guarded):
+    edit = {"file_path": "README.md", "old_string": 1, "new_string": 2}
+
+    assert not any(said(guarded.hook("pre-edit", tool_input=edit)))

@@ -3,6 +3,7 @@
 It is no plugin, so that no missing or disabled package can mean no guard.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 
 from mnema import files
@@ -88,14 +89,18 @@ def log_rulings(context: Context, rulings: Sequence[Ruling], kind: str) -> None:
 
 def _changes(moment: BeforeWrite, path: str) -> Iterator[Change]:
     """What the write could make of one file. The text is unknown unless the moment tells it."""
-    replaces = moment.old and moment.new is not None
-    old = files.read_text(path, MAX_KNOWN_TEXT) if replaces or moment.content is not None else None
-    # A host may match loosely, so text that is not found as it stands tells nothing.
-    if moment.content is None and old and moment.old and moment.old in old:
+    edits = isinstance(moment.old, str) and isinstance(moment.new, str)
+    old = files.read_text(path, MAX_KNOWN_TEXT) if edits or moment.content is not None else None
+    if moment.content is not None or not edits:
+        yield Change(path, old, moment.content)
+    elif moment.old == "" and not os.path.exists(path):
+        yield Change(path, None, moment.new)
+    elif old and moment.old and moment.old in old:
         results = (old.replace(moment.old, moment.new or "", count) for count in (1, -1))
         yield from (Change(path, old, new) for new in dict.fromkeys(results))
     else:
-        yield Change(path, old, moment.content)
+        # A host may match loosely, so text that is not found as it stands tells nothing.
+        yield Change(path, old)
 
 
 def _answers_by_path(
