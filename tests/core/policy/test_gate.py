@@ -143,3 +143,10 @@ def test_an_edit_whose_strings_are_no_text_is_judged_by_its_path(guarded):
     edit = {"file_path": "README.md", "old_string": 1, "new_string": 2}
 
     assert not any(said(guarded.hook("pre-edit", tool_input=edit)))
+
+
+def test_a_cache_that_is_spelt_through_the_home_is_guarded(project):
+    home = project.person.mnema_home
+    env = {"MNEMA_CACHE_DIR": str(home / "../elsewhere")}
+
+    assert project.before_write(home.parent / "elsewhere/a", env=env).decision == "deny"

@@ -136,9 +136,7 @@ def _in_bare_worktree(target: str) -> bool:
 
 
 def _is_own_file(project: Project, path: str) -> bool:
-    folders = [places.home()]
-    if not inside(cache := places.cache(), folders[0]) or os.path.islink(cache):
-        folders.append(cache)
+    folders = [places.home(), places.cache()]
     if project.git:
         folders.append(os.path.join(project.git.common, "mnema"))
     real = os.path.realpath(path)
