@@ -9,8 +9,7 @@ from mnema.session import last_run
 from mnema.session.answers import Answer, Reply
 from mnema.session.moments import (
     AfterWrite,
-    BeforeCommand,
-    BeforeWrite,
+    Gated,
     Moment,
     SessionOpen,
     SubagentStart,
@@ -48,7 +47,7 @@ def _run_moment(context: Context, call: Call, moment: Moment) -> list[Answer]:
     # A plugin's verdict on a write or a command counts through the judge.
     if not (isinstance(moment, TurnEnd) and not moment.again):
         answers = [answer._replace(verdict=None) for answer in answers]
-    if isinstance(moment, BeforeWrite | BeforeCommand):
+    if isinstance(moment, Gated):
         from mnema.hooks.gate import gate
 
         answers.append(gate(moment, context, answered))
@@ -78,7 +77,7 @@ def _with_owed_opening(context: Context, call: Call) -> list[Moment]:
         else:
             moments.append(moment)
     # Text beside a call that may be refused could be lost, so the opening waits for another.
-    may_be_refused = any(isinstance(moment, BeforeWrite | BeforeCommand) for moment in moments)
+    may_be_refused = any(isinstance(moment, Gated) for moment in moments)
     if call.heard and not may_be_refused and (source := next(iter(state.owed), None)):
         state.owed.clear()
         moments.insert(0, SubagentStart() if source == SUBAGENT else SessionOpen(source))

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import closing
 from typing import NamedTuple
 
 from mnema import text
@@ -94,10 +95,7 @@ class Exchange:
 
 
 def _dispatch(host: Host, call: Call, registry: Registry) -> Reply:
-    projects = Projects(registry)
-    try:
+    with closing(Projects(registry)) as projects:
         if not (project := locate(call, projects)):
             return Reply()
         return run_moments(Context(project, projects, host.name, call.session), call, host.ceiling)
-    finally:
-        projects.close()

@@ -10,7 +10,7 @@ from mnema.policy.context import Context
 from mnema.policy.writes import Projects
 from mnema.registry import Registry
 from mnema.session.answers import Reply
-from mnema.session.moments import BeforeCommand, BeforeWrite
+from mnema.session.moments import BeforeWrite, Gated
 
 
 def fallback(call: Call, registry: Registry, fault: str) -> Reply:
@@ -20,7 +20,7 @@ def fallback(call: Call, registry: Registry, fault: str) -> Reply:
         if not (project := locate(call, projects)):
             return Reply()
         context = Context(project, projects, session=call.session)
-        judged = [m for m in call.moments if isinstance(m, BeforeWrite | BeforeCommand)]
+        judged = [m for m in call.moments if isinstance(m, Gated)]
         rulings = [ruling for moment in judged for ruling in rulings_on(moment, context, {})]
         reasons = [ruling.explain() for ruling in rulings if ruling.verdict in ("refuse", "ask")]
     except Exception as error:

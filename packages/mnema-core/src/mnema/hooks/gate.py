@@ -4,7 +4,8 @@ It is no plugin, so that no missing or disabled package can mean no guard.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from mnema import files
 from mnema.policy.change import MAX_KNOWN_TEXT, Change, Ruling
@@ -15,7 +16,7 @@ from mnema.policy.writes import absolute
 from mnema.project import wording
 from mnema.registry import SWITCHED_BY
 from mnema.session.answers import Answer
-from mnema.session.moments import BeforeCommand, BeforeWrite
+from mnema.session.moments import BeforeCommand, BeforeWrite, Gated
 
 MAX_EXPLAINED = 5
 ADVICE = (
@@ -24,7 +25,7 @@ ADVICE = (
 )
 
 
-def gate(moment: BeforeWrite | BeforeCommand, context: Context, answered: Answers) -> Answer:
+def gate(moment: Gated, context: Context, answered: Answers) -> Answer:
     """Refuse or hold what the judge says to, and log that in the private tree."""
     rulings, context.held = rulings_on(moment, context, answered), []
     if all(ruling.verdict in ("governs", "none") for ruling in rulings):
@@ -53,19 +54,14 @@ def gate(moment: BeforeWrite | BeforeCommand, context: Context, answered: Answer
     return Answer("refuse" if refused else "ask", "\n".join(lines))
 
 
-def rulings_on(
-    moment: BeforeWrite | BeforeCommand, context: Context, answered: Answers
-) -> list[Ruling]:
+def rulings_on(moment: Gated, context: Context, answered: Answers) -> list[Ruling]:
     """Ask the judge about each change in a moment. `answered` is what plugins said of it."""
     if isinstance(moment, BeforeCommand):
-        change = Change(command=moment.command or " ", cwd=moment.cwd)
-        return judge(change, context, answered)
-    found = (
-        ruling
-        for path, said in _answers_by_path(moment, context, answered).items()
-        for change in _changes(moment, absolute(path, context.session.cwd))
-        for ruling in judge(change, context, said)
-    )
+        return judge(Change(command=moment.command or " ", cwd=moment.cwd), context, answered)
+    found: list[Ruling] = []
+    for path, said in _by_path(moment, context, answered).items():
+        for change in _changes(moment, absolute(path, context.session.cwd)):
+            found += judge(change, context, said)
     return list(dict.fromkeys(found))
 
 
@@ -75,16 +71,14 @@ def log_rulings(context: Context, rulings: Sequence[Ruling], kind: str) -> None:
         return
     from mnema.project.transaction import Transaction
 
-    try:
+    # A refusal stands whether or not it could be logged.
+    with suppress(Exception):
         for project in {ruling.project for ruling in rulings}:
             project.require_verified()
             with Transaction(project, context.actor, timeout=2, scopes=["private"]) as transaction:
                 for ruling in (ruling for ruling in rulings if ruling.project is project):
                     payload = {"rule": ruling.rule_ids()[0], "path": ruling.target}
                     transaction.add("private", kind, SWITCHED_BY[ruling.verdict], payload)
-    except Exception:
-        # A refusal stands whether or not it could be logged.
-        return
 
 
 def _changes(moment: BeforeWrite, path: str) -> Iterator[Change]:
@@ -103,9 +97,7 @@ def _changes(moment: BeforeWrite, path: str) -> Iterator[Change]:
         yield Change(path, old)
 
 
-def _answers_by_path(
-    moment: BeforeWrite, context: Context, answered: Answers
-) -> dict[str, dict[str, Answer]]:
+def _by_path(moment: BeforeWrite, context: Context, answered: Answers) -> Mapping[str, Answers]:
     """Which of a write's paths each plugin's verdict is about, so that each can be approved."""
     stopping = {plugin: answer for plugin, answer in answered.items() if answer.verdict}
     if not stopping or len(moment.paths) == 1:

@@ -30,22 +30,18 @@ def read(fd: int) -> dict[str, Any]:
 
 def _parse(data: bytearray) -> dict[str, Any] | None:
     try:
-        payload = json.loads(
-            data.decode("utf-8-sig" if data[:1] == b"\xef" else "utf-8", "surrogateescape")
-        )
+        payload = json.loads(data.decode("utf-8", "surrogateescape").removeprefix("\ufeff"))
     except ValueError:
         return None
     except RecursionError:
         raise LimitError(TOO_DEEP) from None
     except MemoryError:
         raise LimitError("the hook's payload does not fit in memory") from None
+    if not isinstance(payload, dict | list):
+        return None
     level = [payload]
     for _ in range(MAX_DEPTH):
-        inside = (
-            node.values() if isinstance(node, dict) else node
-            for node in level
-            if isinstance(node, dict | list)
-        )
+        inside = (node.values() if isinstance(node, dict) else node for node in level)
         level = [value for values in inside for value in values if isinstance(value, dict | list)]
         if not level:
             return payload if isinstance(payload, dict) else None

@@ -8,13 +8,13 @@ from mnema import files, places, shell, text
 from mnema.files import inside
 from mnema.model import paths
 from mnema.policy import hook_config, rules
-from mnema.policy.change import Ruling
+from mnema.policy.change import Change, Ruling
 from mnema.policy.context import Context
 from mnema.policy.writes import OWN_FILES, Projects
 from mnema.project.project import Project
 
 # Judges a write to an absolute path. The flag says whether a symlink there is followed.
-JudgePath = Callable[[str, bool], list[Ruling]]
+JudgePath = Callable[[Change, bool], list[Ruling]]
 
 # These change a symlink itself, not what it leads to.
 UNLINKING = ("rm", "unlink", "mv", "ln", "git rm", "git mv", "git restore", "git checkout")
@@ -95,7 +95,7 @@ def _runs_by_project(context: Context, reading: shell.Reading) -> dict[str, list
 
 
 def _judge_write(context: Context, write: shell.Write, judge: JudgePath) -> Iterator[Ruling]:
-    for ruling in judge(write.path, write.by not in UNLINKING):
+    for ruling in judge(Change(write.path), write.by not in UNLINKING):
         mending = write.by in RESTORING and ruling.target.split("/")[0] == places.FOLDER
         if not (mending and _fails_to_verify(ruling.project)):
             yield ruling
@@ -140,13 +140,13 @@ def _judge_beneath(project: Project, real: str, judge: JudgePath) -> Iterator[Ru
             # An address above the folder was judged with the folder itself.
             named.append(rule.address)
     for path in named if folder else [*named, places.FOLDER]:
-        yield from judge(os.path.join(project.root, path), True)
+        yield from judge(Change(os.path.join(project.root, path)), True)
     if rules.any_path_may_be_guarded(project) or any(rule.is_narrowed for rule in guards):
         held = listing.matching(project, "**", under)
         held = (path for path in held if places.FOLDER not in paths.split(path))
         for path in islice(held, MAX_FILES_FOR_PLUGINS):
             # Rules that go by address alone have spoken above.
-            for ruling in judge(os.path.join(project.root, path), False):
+            for ruling in judge(Change(os.path.join(project.root, path)), False):
                 if ruling.plugin or any(rule.is_narrowed for rule in ruling.rules):
                     yield ruling
 

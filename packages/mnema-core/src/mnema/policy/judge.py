@@ -5,7 +5,7 @@ plugin. Judging writes nothing.
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from mnema import text
@@ -31,13 +31,13 @@ def judge(change: Change, context: Context, answered: Answers | None = None) -> 
     """
     change = change._replace(cwd=os.path.join(context.session.cwd, change.cwd))
     if change.command:
-        return strictest_first(dict.fromkeys(_judge_command(change, context, answered)))
+        return strictest_first(dict.fromkeys(_judge_command(context, change, answered)))
     change = change._replace(path=absolute(change.path, change.cwd))
-    return strictest_first(_judge_write(change, context, answered=answered))
+    return strictest_first(_judge_write(context, change, answered=answered))
 
 
 def _judge_write(
-    change: Change, context: Context, follow: bool = True, answered: Answers | None = None
+    context: Context, change: Change, follow: bool = True, answered: Answers | None = None
 ) -> list[Ruling]:
     rulings = []
     by_address = context.projects.rulings(change.path, context.project, follow)
@@ -59,7 +59,7 @@ def _judge_write(
     return rulings + _from_plugins(answered, about)
 
 
-def _judge_command(change: Change, context: Context, answered: Answers | None) -> list[Ruling]:
+def _judge_command(context: Context, change: Change, answered: Answers | None) -> list[Ruling]:
     from mnema.policy import commands
 
     whole = Ruling(context.project, text.line(change.command), "none", command=True)
@@ -67,7 +67,7 @@ def _judge_command(change: Change, context: Context, answered: Answers | None) -
         reading = context.reading(change.command, change.cwd)
     except LimitError as error:
         return [commands.refusal(context, change.command, str(error))]
-    rulings = commands.judge_writes(context, reading, partial(_judge_path, context))
+    rulings = commands.judge_writes(context, reading, partial(_judge_write, context))
     by_rule = [*commands.judge_runs(context, reading), _with_text_rules(whole, context)]
     narrowed = (_narrowed(ruling, change, context) for ruling in by_rule)
     rulings += [ruling for ruling in narrowed if ruling.rules]
@@ -79,10 +79,6 @@ def _judge_command(change: Change, context: Context, answered: Answers | None) -
     return rulings + _from_plugins(answered, whole)
 
 
-def _judge_path(context: Context, path: str, follow: bool) -> list[Ruling]:
-    return _judge_write(Change(path), context, follow)
-
-
 def _with_text_rules(ruling: Ruling, context: Context) -> Ruling:
     """The ruling with the guards that have no address, and so may apply to any change."""
     names = [] if context.projects.frozen else ruling.project.registry.guard_rels("text")
@@ -91,23 +87,20 @@ def _with_text_rules(ruling: Ruling, context: Context) -> Ruling:
 
 def _narrowed(ruling: Ruling, change: Change, context: Context) -> Ruling:
     """The ruling by only those of its rules whose relation finds the change a match."""
-    kept = list(_matching(ruling, change, context))
+    kept = [rule for rule in ruling.rules if _matches(rule, change, context)]
     kept.sort(key=lambda rule: rules.VERDICTS.index(rule.verdict))
     return ruling._replace(rules=tuple(kept), verdict=rules.verdict(kept))
 
 
-def _matching(ruling: Ruling, change: Change, context: Context) -> Iterator[rules.Rule]:
-    for rule in ruling.rules:
-        relation = rule.registry.relation(rule.rel)
-        try:
-            whole_address = not relation.match or context.projects.frozen
-            if whole_address or load(relation.match)(rule.address, change):
-                yield rule
-        except (Exception, SystemExit) as error:
-            note_fault(context, f"relation {rule.rel}", error)
-            # Where there is no telling, a guard holds over all that its address covers.
-            if relation.target != "text":
-                yield rule
+def _matches(rule: rules.Rule, change: Change, context: Context) -> bool:
+    relation = rule.registry.relation(rule.rel)
+    try:
+        whole_address = not relation.match or context.projects.frozen
+        return whole_address or bool(load(relation.match)(rule.address, change))
+    except (Exception, SystemExit) as error:
+        note_fault(context, f"relation {rule.rel}", error)
+        # Where there is no telling, a guard holds over all that its address covers.
+        return relation.target != "text"
 
 
 def _ask(hook: str, context: Context, **given: object) -> Answers:

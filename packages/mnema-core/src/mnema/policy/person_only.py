@@ -52,8 +52,6 @@ def _why_person_only(context: Context, parsed: grammar.Invocation, cwd: str) -> 
 def _is_disguised(context: Context, command: str, runs: Sequence[Run]) -> bool:
     hosts = context.project.registry.hosts.values()
     marks = ("MNEMA_DISABLE_PLUGINS", *(name for host in hosts for name in host.shell_variables))
-    words = (
-        word for run in runs if run.program in ("env", "unset", "export") for word in run.words
-    )
+    words = (w for run in runs if run.program in ("env", "unset", "export") for w in run.words)
     unsets = any(w in ("-i", "-", "--ignore-environment") or w.endswith(marks) for w in words)
     return unsets or any(f"{name}=" in command for name in marks)

@@ -83,12 +83,8 @@ def protected(project: Project) -> list[Rule]:
 def unknown_guards(project: Project) -> list[str]:
     """The guard relations that are in force here, and that no installed plugin declares."""
     trees = project.trees("public", "private") + project.inherited()
-    unknown = {
-        rel
-        for tree in trees
-        for rel in tree.rels - project.registry.relations.keys()
-        if rels.is_guard(rel)
-    }
+    used = {rel for tree in trees for rel in tree.rels if rels.is_guard(rel)}
+    unknown = used - project.registry.relations.keys()
     return sorted({rule.rel for rule in every(project, unknown)})
 
 
@@ -140,10 +136,9 @@ def verdict(rules: Iterable[Rule]) -> str:
 
 def sources(project: Project, unsigned: bool = False) -> list[Tree]:
     """The trees whose addresses count here."""
-    trees = project.trees("public", "private")
     if "private" in project.scopes() and not _enabled(project, PRIVATE_RULES, unsigned):
-        trees = project.trees("public")
-    return trees + project.inherited()
+        return project.trees("public") + project.inherited()
+    return project.trees("public", "private") + project.inherited()
 
 
 def ignores_case(root: str) -> bool:

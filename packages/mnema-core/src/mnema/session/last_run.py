@@ -1,16 +1,15 @@
 """When each hook last fired in a project: the mtime of an empty file."""
 
 import os
+from contextlib import suppress
 
 from mnema import files, places
 
 
 def note(root: str, host: str, moment: str) -> None:
     """Note that a moment has just fired."""
-    try:
+    with suppress(OSError):
         files.write(os.path.join(_folder(root, host), moment), b"", sync=False, mode=0o600)
-    except OSError:
-        return
 
 
 def times(root: str, host: str) -> dict[str, float]:

@@ -115,6 +115,8 @@ Moment = (
     | SubagentStop
     | TurnEnd
 )
+# The moments that the gate may stop.
+Gated = BeforeWrite | BeforeCommand
 
 
 def hook_name(moment: type) -> str:
