@@ -1,7 +1,6 @@
 """A tree as it stood at an earlier time."""
 
 import json
-import sqlite3
 
 from mnema.index import views
 from mnema.index.events import FOLDED, Events
@@ -13,13 +12,9 @@ def rewind(tree: Tree, until: str) -> None:
     db = tree.detach()
     with db:
         db.execute("BEGIN")
-        _cut(db, until)
+        events = Events(db.execute)
+        later = events.where(f"at > ? AND {FOLDED}", until)
+        db.execute("DELETE FROM events WHERE at > ?", (until,))
+        views.changed(db, events, later)
     switches = json.dumps(dict(db.execute("SELECT * FROM switches")))
     tree.now, tree.meta = until, tree.meta | {"unsigned": None, "switches": switches}
-
-
-def _cut(db: sqlite3.Connection, until: str) -> None:
-    events = Events(db.execute)
-    later = events.where(f"at > ? AND {FOLDED}", until)
-    db.execute("DELETE FROM events WHERE at > ?", (until,))
-    views.changed(db, events, later)

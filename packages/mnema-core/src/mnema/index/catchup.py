@@ -57,12 +57,10 @@ class CatchUp:
                 self._read(tail, marks)
                 progress.advance(layout.size(marks))
             # A change of keys puts events of any tail in doubt.
-            if shard and any(entry.kind in kinds.IDENTITY for entry in self._changes()):
+            changes = chain(self.removed, *self.added.values())
+            if shard and any(entry.kind in kinds.IDENTITY for entry in changes):
                 return False
             return self._apply(first=not (known or shard), progress=progress)
-
-    def _changes(self) -> Iterator[Entry]:
-        return chain(self.removed, *self.added.values())
 
     def _apply(self, first: bool, progress: Progress) -> bool:
         ranked = list(self._rank(first))
@@ -139,9 +137,7 @@ class CatchUp:
         last = {}
         for entry in (entries[0] for entries in tails if entries[0].seq):
             sql = "SELECT rank FROM events WHERE tail = ? AND seq = ?"
-            (last[entry.tail],) = self.db.execute(
-                sql, (self.ids[entry.tail], entry.seq - 1)
-            ).fetchone()
+            [(last[entry.tail],)] = self.db.execute(sql, (self.ids[entry.tail], entry.seq - 1))
         for entry in order.merged(tails):
             before = [last.get(entry.tail, b"")]
             for hash in entry.after:
@@ -191,15 +187,9 @@ class CatchUp:
         """Replay the identity events among the new ones, and among old ones whose key changed."""
         replay = dict(ranked) | dict(identities)
         # A new founding can only add a key, so it puts nothing old in doubt.
-        changes = [
-            entry
-            for _, entry in ranked
-            if entry.kind in kinds.IDENTITY and entry.kind != "identity.founded"
-        ]
-        changes += [entry for entry in self.removed if entry.kind in kinds.IDENTITY]
-        keys = {
-            key for entry in changes for field, key in entry.payload.items() if field.endswith("Fp")
-        }
+        added = (entry for _, entry in ranked if entry.kind != "identity.founded")
+        changes = (e.payload for e in chain(added, self.removed) if e.kind in kinds.IDENTITY)
+        keys = {key for change in changes for field, key in change.items() if field.endswith("Fp")}
         for tail, id in self.ids.items():
             if tail[:64] in keys:
                 fresh = self.added.get(tail)

@@ -201,10 +201,8 @@ class Database:
             self._refresh("")
         except OSError as failure:
             where = os.path.relpath(failure.filename or self.tree, self.tree)
-            fix = "check the file's permissions"
-            self.problem = _finding(
-                "unreadable", f"cannot be read: {failure.strerror}", where, 0, fix
-            )
+            why, fix = f"cannot be read: {failure.strerror}", "check the file's permissions"
+            self.problem = _finding("unreadable", why, where, 0, fix)
 
 
 def purge_indexes(id: str) -> None:

@@ -71,10 +71,8 @@ def ranked(
     """The best items that hold any of the phrases, with their BM25 scores."""
     first_row, after = 0, ""
     if among_newest:
-        window = "SELECT row, at FROM items ORDER BY at DESC, id LIMIT ?"
-        [(first_row, after)] = tree.rows(
-            f"SELECT min(row), min(at) FROM ({window})", [among_newest]
-        )
+        window = "(SELECT row, at FROM items ORDER BY at DESC, id LIMIT ?)"
+        [(first_row, after)] = tree.rows(f"SELECT min(row), min(at) FROM {window}", [among_newest])
     sql = f"""SELECT -bm25(words, {WEIGHTS}) AS score, {COLUMNS}
         FROM words CROSS JOIN items ON row = words.rowid
         WHERE words MATCH ? AND words.rowid >= ? AND at > ? AND {FILTERED}

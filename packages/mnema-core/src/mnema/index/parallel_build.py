@@ -27,11 +27,9 @@ def build(db: sqlite3.Connection, folder: TreeFolder) -> bool:
     """Build an empty index. False if the caller must roll back."""
     _spare_lookups()
     command = [sys.executable, "-P", "-m", __name__, folder.path]
-    silent = subprocess.DEVNULL
+    silent, piped = subprocess.DEVNULL, subprocess.PIPE
     try:
-        with subprocess.Popen(
-            command, stdin=silent, stdout=subprocess.PIPE, stderr=silent
-        ) as other:
+        with subprocess.Popen(command, stdin=silent, stdout=piped, stderr=silent) as other:
             assert other.stdout
             try:
                 return ParallelBuild(db, folder, other.stdout).run()
@@ -59,10 +57,8 @@ class ParallelBuild(CatchUp):
 
     def _read(self, tail: str, marks: layout.Folder) -> None:
         read = list(_skim(f"{self.folder.path}/tails/{tail}", tail, marks))
-        self.added[tail], self.bodies[tail] = (
-            [entry for entry, _ in read],
-            [body for _, body in read],
-        )
+        self.added[tail] = [entry for entry, _ in read]
+        self.bodies[tail] = [body for _, body in read]
         self._mark(tail, marks, START, Cursor(), (0, None, None))
 
     def _name(self, identities: list[Entry]) -> str | None:

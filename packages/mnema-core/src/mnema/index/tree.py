@@ -62,10 +62,8 @@ class Tree(Database):
             where.add("at > ?", after)
         if without_flag:
             where.add("instr(flags, ?) = 0", without_flag)
-        for rel, target in linked:
-            where.add(
-                "id IN (SELECT subject FROM links WHERE target = ? AND +rel = ?)", target, rel
-            )
+        for link in linked:
+            where.add("id IN (SELECT subject FROM links WHERE +rel = ? AND target = ?)", *link)
         return self.select_items(where.sql, where.args, ITEM_ORDERS[order], limit, raw)
 
     def links(

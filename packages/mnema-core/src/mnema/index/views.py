@@ -14,6 +14,7 @@ from mnema.record import seals
 from mnema.record.entry import Entry
 
 MAX_KEYED = 500
+CUES = (rels.RECALL, rels.TAG)
 VIEWS = {"items": "id", "links": "subject", "switches": "channel"}
 
 
@@ -51,11 +52,8 @@ def unsigned(db: sqlite3.Connection, events: Events) -> str | None:
     items = [item for fold in folds.values() for item in fold.items if item.in_force]
     guards = [link for fold in folds.values() for link in fold.links if rels.is_guard(link.rel)]
     switched_on = [subject for subject, fold in folds.items() if fold.switch]
-    return (
-        json.dumps({"items": items, "guards": guards, "switched_on": switched_on})
-        if folds
-        else None
-    )
+    found = {"items": items, "guards": guards, "switched_on": switched_on}
+    return json.dumps(found) if folds else None
 
 
 def used_rels(db: sqlite3.Connection) -> str:
@@ -76,16 +74,12 @@ def index(db: sqlite3.Connection, *tables: str) -> None:
 def _store(db: sqlite3.Connection, events: Events, subjects: Iterable[list[Entry]]) -> None:
     items, texts, switches = (list[tuple[object, ...]]() for _ in range(3))
     links: list[Link] = []
-    agents = {
-        entry.payload["agentFp"] for entry in events.where("identity AND kind = 'agent.enrolled'")
-    }
+    enrolments = events.where("identity AND kind = 'agent.enrolled'")
+    agents = {entry.payload["agentFp"] for entry in enrolments}
     row = db.execute("SELECT max(row) FROM items").fetchone()[0] or 0
     for entries in subjects:
-        if (
-            len(entries) == 1
-            and (note := lone_note(entries[0]))
-            and not note.body.startswith(seals.PREFIX)
-        ):
+        note = lone_note(entries[0]) if len(entries) == 1 else None
+        if note and not note.body.startswith(seals.PREFIX):
             note = standing.derived(note, entries, (), agents)
             items.append((row := row + 1, *note[:INDEXED_FIELDS], None))
             texts.append((row, "", "", words.indexed(note.body)))
@@ -95,9 +89,7 @@ def _store(db: sqlite3.Connection, events: Events, subjects: Iterable[list[Entry
             if item.kind == "memory" and item.body.startswith(seals.PREFIX):
                 item = _unsealed(item, fold.links)
             item = standing.derived(item, entries, fold.links, agents)
-            cues = " ".join(
-                [link.target for link in fold.links if link.rel in (rels.RECALL, rels.TAG)]
-            )
+            cues = " ".join([link.target for link in fold.links if link.rel in CUES])
             body = " ".join(filter(None, (item.body, item.alternatives, item.about)))
             items.append((row := row + 1, *item[:INDEXED_FIELDS], _number(item)))
             title = "" if item.kind == "correction" else item.title
