@@ -7,7 +7,7 @@ from mnema.errors import MnemaError
 
 def parse_json(text: str) -> dict[str, Any]:
     """The object that a text holds. Raises MnemaError, with the line and column, if it has none."""
-    from mnema.hosts.jsonc_tree import Document
+    from mnema.hosts.jsonc_parser import Document
 
     return Document(text).value
 

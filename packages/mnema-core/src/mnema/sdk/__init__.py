@@ -25,7 +25,7 @@ from mnema.registry import SWITCHED_BY, Registry, load
 if TYPE_CHECKING:
     from mnema import dates, decode, git, shell
     from mnema.hooks import dispatch, gate
-    from mnema.hosts import jsonc_tree, launcher, settings_file
+    from mnema.hosts import jsonc_parser, launcher, settings_file
     from mnema.index import matching, queries, temp_fts
     from mnema.index.write_state import roster
     from mnema.model import corrections, lint, moves, words
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 _LAZY = {
     "mnema": ("dates", "decode", "git", "shell"),
     "mnema.hooks": ("dispatch", "gate"),
-    "mnema.hosts": ("jsonc_tree", "launcher", "settings_file"),
+    "mnema.hosts": ("jsonc_parser", "launcher", "settings_file"),
     "mnema.index": ("matching", "queries", "temp_fts"),
     "mnema.index.write_state": ("roster",),
     "mnema.model": ("corrections", "lint", "moves", "words"),
@@ -63,7 +63,7 @@ __all__ = [
     "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project", "Registry", "Revision",
     "Ruling", "Scope", "Transaction", "Tree", "approvals", "content", "corrections", "credentials",
     "dates", "decode", "dispatch", "errors", "files", "gate", "git", "inheritance",
-    "installed_plugins", "jsonc_tree", "judge", "last_run", "launcher", "lint", "listing", "load",
+    "installed_plugins", "jsonc_parser", "judge", "last_run", "launcher", "lint", "listing", "load",
     "matching", "moves", "new_id", "optional", "paths", "places", "privacy", "purge_indexes",
     "queries", "rels", "roster", "rules", "seals", "session_log", "settings_file", "shell", "short",
     "temp_fts", "text", "text_checks", "wording", "words", "writers_lock",

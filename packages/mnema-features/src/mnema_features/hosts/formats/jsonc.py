@@ -9,8 +9,9 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from mnema.sdk import MnemaError, jsonc_tree, settings_file
+from mnema.sdk import MnemaError, jsonc_parser, settings_file
 from mnema_features.hosts.formats.jsonc_layout import Layout
+from mnema_features.hosts.formats.jsonc_tree import Container, Document, Entry
 
 load = settings_file.parse_json
 
@@ -26,7 +27,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
         return path.create(value)
     if _equal(member.value, value):
         return text
-    return jsonc_tree.spliced(text, path.layout.replace(member, value))
+    return jsonc_parser.spliced(text, path.layout.replace(member, value))
 
 
 def drop(text: str, keys: Sequence[str]) -> str:
@@ -53,11 +54,11 @@ def put_item(text: str, keys: Sequence[str], value: Any, ours: Callable[[Any], b
     array = path.document.container(path.member.value_start)
     our_items = [item for item in array.entries if ours(item.value)]
     if not our_items:
-        return jsonc_tree.spliced(text, path.layout.append(array, None, value))
+        return jsonc_parser.spliced(text, path.layout.append(array, None, value))
     splices = path.layout.remove(array, our_items[1:])
     if not _equal(our_items[0].value, value):
         splices += path.layout.replace(our_items[0], value)
-    return jsonc_tree.spliced(text, splices)
+    return jsonc_parser.spliced(text, splices)
 
 
 def drop_items(text: str, keys: Sequence[str], ours: Callable[[Any], bool]) -> str:
@@ -73,26 +74,26 @@ def drop_items(text: str, keys: Sequence[str], ours: Callable[[Any], bool]) -> s
 class _Step(NamedTuple):
     """A member on the way to a key, with the object that holds it."""
 
-    container: jsonc_tree.Container
-    entry: jsonc_tree.Entry
+    container: Container
+    entry: Entry
 
 
 class _KeyPath:
     """The members that `keys` leads through, as far as they exist."""
 
     def __init__(self, text: str, keys: Sequence[str]) -> None:
-        document = jsonc_tree.Document(text)
+        document = Document(text)
         top = document.top
         if top is None:
             line_break = document.newline if len(text) in document.line_comment_ends else ""
             top = len(text + line_break)
-            document = jsonc_tree.Document(text + line_break + "{}" + document.newline)
+            document = Document(text + line_break + "{}" + document.newline)
         self.document = document
         self._keys = keys
         container = document.container(top)
         self.layout = Layout(document, container)
         self.steps: list[_Step] = []
-        self._incomplete: jsonc_tree.Container | None = None
+        self._incomplete: Container | None = None
         for depth, key in enumerate(keys, 1):
             entry = next((entry for entry in container.entries[::-1] if entry.key == key), None)
             if entry is None:
@@ -111,15 +112,15 @@ class _KeyPath:
         first, *rest = self._keys[len(self.steps) :]
         for key in reversed(rest):
             value = {key: value}
-        return jsonc_tree.spliced(
+        return jsonc_parser.spliced(
             self.document.text, self.layout.append(self._incomplete, first, value)
         )
 
     def prune(
         self,
         parents: Sequence[_Step],
-        container: jsonc_tree.Container,
-        removed: list[jsonc_tree.Entry],
+        container: Container,
+        removed: list[Entry],
     ) -> str:
         """The text without these entries, or the parents that they would leave empty."""
         for outer, holder in reversed(parents):
@@ -131,7 +132,7 @@ class _KeyPath:
             ):
                 break
             container, removed = outer, [holder]
-        return jsonc_tree.spliced(self.document.text, self.layout.remove(container, removed))
+        return jsonc_parser.spliced(self.document.text, self.layout.remove(container, removed))
 
 
 def _equal(old: Any, new: Any) -> bool:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from mnema.sdk import jsonc_tree
+from mnema.sdk import jsonc_parser
+from mnema_features.hosts.formats.jsonc_tree import Container, Document, Entry
 
 _BLANKS = re.compile(r"[ \t]*")
 
@@ -16,7 +17,7 @@ _BLANKS = re.compile(r"[ \t]*")
 class Layout:
     """The formatting of one document, and the splices that keep to it."""
 
-    def __init__(self, document: jsonc_tree.Document, top: jsonc_tree.Container) -> None:
+    def __init__(self, document: Document, top: Container) -> None:
         self._document = document
         self._text = text = document.text
         first = top.entries[0] if top.entries else None
@@ -27,15 +28,15 @@ class Layout:
             self._unit = self._indent(leading.start).removeprefix(self._indent(top.open))
         self._one_line = first is not None and not self._spans_lines(top.open, top.close)
 
-    def replace(self, entry: jsonc_tree.Entry, value: Any) -> list[jsonc_tree.Splice]:
+    def replace(self, entry: Entry, value: Any) -> list[jsonc_parser.Splice]:
         """Give an entry another value."""
         is_tall = self._starts_line(entry.start) or self._spans_lines(entry.value_start, entry.end)
         indent = self._indent(entry.start) if is_tall else None
-        return [jsonc_tree.Splice(entry.value_start, entry.end, self._value(value, indent))]
+        return [jsonc_parser.Splice(entry.value_start, entry.end, self._value(value, indent))]
 
     def append(
-        self, container: jsonc_tree.Container, key: str | None, value: Any
-    ) -> list[jsonc_tree.Splice]:
+        self, container: Container, key: str | None, value: Any
+    ) -> list[jsonc_parser.Splice]:
         """Add a last entry, after any comments. The key of an array's item is None."""
         text, newline = self._text, self._document.newline
         at = container.open + len(text[container.open : container.close].rstrip(" \t\r\n"))
@@ -53,17 +54,15 @@ class Layout:
                 at = line_end
             elif not last:
                 new += newline + self._indent(container.open)
-        comma = [jsonc_tree.Splice(last.end, last.end, ",")] if last and not last.comma else []
-        return [*comma, jsonc_tree.Splice(at, at, new)]
+        comma = [jsonc_parser.Splice(last.end, last.end, ",")] if last and not last.comma else []
+        return [*comma, jsonc_parser.Splice(at, at, new)]
 
-    def remove(
-        self, container: jsonc_tree.Container, removed: Sequence[jsonc_tree.Entry]
-    ) -> list[jsonc_tree.Splice]:
+    def remove(self, container: Container, removed: Sequence[Entry]) -> list[jsonc_parser.Splice]:
         """Take out these entries, given in text order. Comments around them stay."""
         starts = {entry.start for entry in removed}
         kept = [entry for entry in container.entries if entry.start not in starts]
         if not kept and not self.keeps_comment(container.open, container.close, removed):
-            return [jsonc_tree.Splice(container.open + 1, container.close)]
+            return [jsonc_parser.Splice(container.open + 1, container.close)]
         commas = []
         if kept and kept[-1].comma and not container.entries[-1].comma:
             commas.append(kept[-1].comma)
@@ -78,30 +77,30 @@ class Layout:
                 start = runs.pop()[0]
             runs.append((start, end))
         cuts = [self._cut(container, start, end) for start, end in runs]
-        return [jsonc_tree.Splice(at, at + 1) for at in commas] + cuts
+        return [jsonc_parser.Splice(at, at + 1) for at in commas] + cuts
 
-    def keeps_comment(self, start: int, end: int, removed: Sequence[jsonc_tree.Entry]) -> bool:
+    def keeps_comment(self, start: int, end: int, removed: Sequence[Entry]) -> bool:
         """Whether a comment would be left in this range once these entries are gone."""
         starts = [start, *(entry.end for entry in removed)]
         ends = [*(entry.start for entry in removed), end]
         return any(map(self._document.has_comment, starts, ends))
 
-    def _cut(self, container: jsonc_tree.Container, start: int, end: int) -> jsonc_tree.Splice:
+    def _cut(self, container: Container, start: int, end: int) -> jsonc_parser.Splice:
         """Widen a range to the white space that belongs to it."""
         text = self._text
         before, after = self._before_blanks(start), self._after_blanks(end)
         if not self._starts_line(start):
             if start == container.entries[0].start and text[end - 1] == ",":
-                return jsonc_tree.Splice(start, after)
-            return jsonc_tree.Splice(before, end)
+                return jsonc_parser.Splice(start, after)
+            return jsonc_parser.Splice(before, end)
         line_break = before - (2 if text.endswith("\r\n", 0, before) else 1)
         if text[after] in "\r\n":
-            return jsonc_tree.Splice(line_break, after)
+            return jsonc_parser.Splice(line_break, after)
         if after == container.close and line_break not in self._document.line_comment_ends:
-            return jsonc_tree.Splice(line_break, end)
-        return jsonc_tree.Splice(start, after)
+            return jsonc_parser.Splice(line_break, end)
+        return jsonc_parser.Splice(start, after)
 
-    def _indent_for_new(self, container: jsonc_tree.Container, line_end: int) -> str | None:
+    def _indent_for_new(self, container: Container, line_end: int) -> str | None:
         """The indent of a new last entry, or None if it shares a line with its neighbours."""
         if container.entries and self._starts_line(container.entries[-1].start):
             return self._indent(container.entries[-1].start)

@@ -1,7 +1,7 @@
-"""Parse JSON with comments, and say where each part of it lies.
+"""Parses JSON with comments.
 
 Comments and trailing commas are overwritten with spaces, which keeps every offset and lets the
-standard library's parser do the reading. Only the containers asked for are split into entries.
+standard library's parser do the reading.
 """
 
 import json
@@ -20,7 +20,7 @@ _NEXT_MARK = re.compile(
     re.VERBOSE,
 )
 _NOT_SPACE = re.compile(r"[^ \t\r\n]|\Z")
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Splice(NamedTuple):
@@ -29,25 +29,6 @@ class Splice(NamedTuple):
     start: int
     end: int
     new: str = ""
-
-
-class Entry(NamedTuple):
-    """An object's member or an array's item. `comma` is the offset of the comma after it."""
-
-    key: str | None
-    value: Any
-    start: int
-    value_start: int
-    end: int
-    comma: int | None
-
-
-class Container(NamedTuple):
-    """An object or array, by the offsets of its two brackets."""
-
-    open: int
-    close: int
-    entries: list[Entry]
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
@@ -67,7 +48,7 @@ def _integer(digits: str) -> float:
         return float(digits)
 
 
-_DECODER = json.JSONDecoder(parse_int=_integer)
+DECODER = json.JSONDecoder(parse_int=_integer)
 
 
 class Document:
@@ -82,36 +63,13 @@ class Document:
         self.text = text
         self.line_comment_ends: set[int] = set()
         masks, commas = self._scan()
-        # `_bare` is the text without comments, and `_strict` also without trailing commas.
-        self._bare = spliced(text, masks)
+        # `bare` is the text without comments, and `strict` also without trailing commas.
+        self.bare = spliced(text, masks)
         trailing = [Splice(at, at + 1, " ") for at in commas if self._is_trailing(at)]
-        self._strict = spliced(self._bare, trailing)
-        self.has_trailing_commas = bool(trailing)
-        line_end = _LINE_END.search(text)
-        self.newline = line_end[0] if line_end else "\n"
-        start = self._skip_space(0)
+        self.strict = spliced(self.bare, trailing)
+        start = self.skip_space(0)
         self.value: dict[str, Any] = self._decode(start) if start < len(text) else {}
         self.top = start if start < len(text) else None
-
-    def container(self, opening: int) -> Container:
-        """Split the object or array whose opening bracket is at this offset."""
-        entries = []
-        at = self._skip_space(opening + 1)
-        while self._bare[at] not in "]}":
-            key, value_start = None, at
-            if self._bare[opening] == "{":
-                key, key_end = _DECODER.raw_decode(self._strict, at)
-                value_start = self._skip_space(self._skip_space(key_end) + 1)
-            value, end = _DECODER.raw_decode(self._strict, value_start)
-            after = self._skip_space(end)
-            comma = after if self._bare[after] == "," else None
-            entries.append(Entry(key, value, at, value_start, end, comma))
-            at = after if comma is None else self._skip_space(after + 1)
-        return Container(opening, at, entries)
-
-    def has_comment(self, start: int, end: int) -> bool:
-        """Whether any part of a comment lies in this range."""
-        return self.text[start:end] != self._bare[start:end]
 
     def _scan(self) -> tuple[list[Splice], list[int]]:
         """Find what to overwrite, and the commas that may be trailing ones."""
@@ -142,16 +100,16 @@ class Document:
         return masks, commas
 
     def _is_trailing(self, comma: int) -> bool:
-        if not self._bare.startswith(("]", "}"), self._skip_space(comma + 1)):
+        if not self.bare.startswith(("]", "}"), self.skip_space(comma + 1)):
             return False
         before = comma - 1
-        while before > 0 and self._bare[before] in " \t\r\n":
+        while before > 0 and self.bare[before] in " \t\r\n":
             before -= 1
-        return self._bare[before] not in "[{,"
+        return self.bare[before] not in "[{,"
 
     def _decode(self, start: int) -> dict[str, Any]:
         try:
-            value = _DECODER.decode(self._strict)
+            value = DECODER.decode(self.strict)
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise MnemaError(self._message(error.pos, cause[0].lower() + cause[1:])) from None
@@ -159,11 +117,11 @@ class Document:
             raise MnemaError(self._message(start, "the top value must be an object"))
         return value
 
-    def _skip_space(self, at: int) -> int:
-        match = _NOT_SPACE.search(self._bare, at)
+    def skip_space(self, at: int) -> int:
+        match = _NOT_SPACE.search(self.bare, at)
         return match.start() if match else at
 
     def _message(self, offset: int, cause: str) -> str:
         """An error's cause, after the line and column of an offset."""
-        lines = _LINE_END.split(self.text[:offset].removeprefix("\ufeff"))
+        lines = LINE_END.split(self.text[:offset].removeprefix("\ufeff"))
         return f"line {len(lines)}, column {len(lines[-1]) + 1}: {cause}"
