@@ -20,8 +20,10 @@ BARE = (sys.executable, "-c", "pass")
 
 
 class Bench:
-    def __init__(self, folder: Path, events: int, tails: int | None = None) -> None:
-        self.root, self.home = folder / "project", folder / "home"
+    def __init__(
+        self, folder: Path, events: int, tails: int | None = None, scripts: Path = SCRIPTS
+    ) -> None:
+        self.root, self.home, self.scripts = folder / "project", folder / "home", scripts
         self.root.mkdir(parents=True)
         self.home.mkdir()
         self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home)} | AUTHOR
@@ -33,7 +35,7 @@ class Bench:
         self.builder.build(events, tails)
 
     def run(self, *command: str, stdin: str = "") -> str:
-        program = SCRIPTS / command[0] if command[0].startswith("mnema") else command[0]
+        program = self.scripts / command[0] if command[0].startswith("mnema") else command[0]
         options = {"cwd": self.root, "env": self.env, "input": stdin, "text": True}
         return subprocess.check_output([program, *command[1:]], **options)
 

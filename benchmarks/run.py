@@ -1,7 +1,9 @@
 """Runs the benchmarks, and prints a Markdown table for each. docs/performance.md explains them."""
 
 import argparse
+from pathlib import Path
 
+import compare
 import relevance
 import shell
 import speed
@@ -13,7 +15,13 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="speed|shell|recall|teams")
     parser.add_argument("--records", nargs="+", default=speed.RECORDS, metavar="EVENTS[:TAILS]")
     parser.add_argument("--runs", type=int, default=41, help="timings behind each median")
+    parser.add_argument(
+        "--against", type=Path, metavar="BIN", help="compare with this installation"
+    )
     options = parser.parse_args()
+    if options.against:
+        compare.main(options.against.resolve(), options.runs)
+        return
     parts = {
         "speed": lambda: speed.main(options.records, options.runs),
         "shell": lambda: shell.main(options.runs),

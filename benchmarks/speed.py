@@ -40,7 +40,9 @@ def main(records: list[str], runs: int) -> None:
     table([each.replace(":", " in ") + " tails" * (":" in each) for each in records], rows)
 
 
-def processes(bench: Bench, runs: int) -> Iterator[Row]:
+def process_jobs(bench: Bench) -> dict[str, Callable[[], object]]:
+    """Each hook and command that is timed, as a function that runs it once."""
+
     def fresh() -> str:
         return f"{WORDS[0]} {WORDS[500]} {os.urandom(6).hex()}"
 
@@ -49,7 +51,7 @@ def processes(bench: Bench, runs: int) -> Iterator[Row]:
 
     mnema("memory", "The tests need the race flag", "--recall", "tests")
     prompt = f"please find out why the {WORDS[3]} tests fail in {WORDS[900]} since {WORDS[20_000]}"
-    jobs: dict[str, Callable[[], object]] = {
+    return {
         "Hook: a write with no rule": lambda: bench.write("README.md", ""),
         "Hook: a write with a rule beside it": lambda: bench.write("src/area2/a.py", "ADR-2"),
         "Hook: a prompt that recalls a note": lambda: bench.hook(
@@ -65,7 +67,10 @@ def processes(bench: Bench, runs: int) -> Iterator[Row]:
         "`mnema why`": lambda: mnema("why", GUARDED),
         "`mnema search`": lambda: mnema("search", f"{WORDS[3]} {WORDS[900]}"),
     }
-    for name, job in jobs.items():
+
+
+def processes(bench: Bench, runs: int) -> Iterator[Row]:
+    for name, job in process_jobs(bench).items():
         ratio, took = bench.ratio(job, runs)
         yield name, f"{ratio:.1f}x, {took * 1000:.0f} ms"
 
