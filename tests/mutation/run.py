@@ -6,6 +6,7 @@ cosmic-ray edits files in place, so it is given a scratch copy of the core.
 import argparse
 import json
 import os
+import resource
 import shlex
 import shutil
 import subprocess
@@ -23,6 +24,7 @@ TESTS = {
 }
 # Most `|` are in annotations, and these other operators are hardly used.
 EXCLUDED = [r".*_BitOr_.*", r".*_(Pow|Mod|[LR]Shift|Bit\w+|FloorDiv|Is|IsNot)$"]
+MEMORY_LIMIT = 2 * 1024**3
 CONFIG = """\
 [cosmic-ray]
 module-path = {module}
@@ -65,6 +67,8 @@ def main():
     parser.add_argument("modules", nargs="*", default=TESTS, help="such as record/order.py")
     parser.add_argument("--tests", nargs="+", help="test files, in place of the folder's own")
     options = parser.parse_args()
+    # A mutant that loops while appending can fill the machine's memory before its timeout.
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     for module in options.modules:
         tests = options.tests or TESTS.get(Path(module).parts[0])
         if not tests:
