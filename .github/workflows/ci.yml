@@ -28,6 +28,8 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install tox
       - run: tox ${{ runner.os != 'Linux' && '-e tests' || '' }}
+      - run: tox -m slow
+        if: runner.os == 'Linux'
 
   contracts:
     runs-on: ubuntu-latest
