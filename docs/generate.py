@@ -94,7 +94,8 @@ def hookspecs() -> Iterator[str]:
         module = importlib.import_module(found.name)
         yield from (f"### `{found.name}`", "", inspect.getdoc(module), "")
         for name, value in vars(module).items():
-            if getattr(value, "__module__", "") == found.name and name[0] != "_" and value.__doc__:
+            defined_here = callable(value) and value.__module__ == found.name
+            if defined_here and name[0] != "_" and value.__doc__:
                 yield f"- `{name}{_arguments(value) if name.islower() else ''}`: {_summary(value)}"
         yield ""
 

@@ -22,6 +22,10 @@ def test_a_generated_page_is_current(name):
     assert (ROOT / "docs" / name).read_text(encoding="utf-8") == GENERATOR["page"](name)
 
 
+def test_the_plugin_reference_lists_no_type_variable():
+    assert "- `Result`" not in GENERATOR["page"]("plugin-reference.md")
+
+
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_a_pages_commands_run_in_order(page, project):
     project.commit()
