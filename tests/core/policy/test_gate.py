@@ -93,7 +93,7 @@ def test_unsigned_lines_add_a_guard_but_never_lift_one(guarded):
     guarded.mnema("unlink", "ADR-1", "src/billing", "--rel", "refuses-a-write", "--reason", "Old.")
     for path, data in signed.items():
         path.write_bytes(data)
-    assert "by unsigned lines" in guarded.before_write("lib/a.py").reason
+    assert "by unsigned or unverified lines" in guarded.before_write("lib/a.py").reason
     assert "ADR-1" in guarded.before_write("src/billing/a.py").reason
     assert "Freeze lib" not in guarded.mnema("brief").out
 

@@ -248,7 +248,7 @@ def test_only_the_gate_heeds_unsigned_lines(shop, ana, story):
 
 def test_a_guard_from_unsigned_lines_says_so(shop, ana):
     ana.link("1", "lib", signed=False)
-    effect = "refuses writes to lib (by unsigned lines in the record)"
+    effect = "refuses writes to lib (by unsigned or unverified lines in the record)"
     assert told(shop, "lib")[1] == cited(1, effect)
 
 

@@ -62,7 +62,7 @@ class Ruling(NamedTuple):
             lines.append(f"The plugin {self.plugin} says: {self.cause}")
         rules = self.deciding_rules()
         for rule in rules[:MAX_RULES_EXPLAINED]:
-            unsigned = "" if rule.signed else " (by unsigned lines in the record)"
+            unsigned = "" if rule.signed else " (by unsigned or unverified lines in the record)"
             why = wording.reasons(rule.item, 600)
             lines.append(f"{wording.cite(rule.item)} {rule.effect}{unsigned}. {why}")
         if len(rules) > MAX_RULES_EXPLAINED:

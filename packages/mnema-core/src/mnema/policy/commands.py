@@ -41,7 +41,7 @@ def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
     """A ruling for each command rule that the command matches."""
     for root, runs in _runs_by_project(context, reading).items():
         project = source = context.projects.project(root)
-        if project.problems("public", "private"):
+        if project.problems("public"):
             # Reading must go on while the record is broken, but its command rules must not lapse.
             source = Projects(project.registry, frozen=True).project(root)
         known = rules.every(source, project.registry.guard_rels("command"), unsigned=True)

@@ -43,7 +43,8 @@ class Rule(NamedTuple):
 def covering(project: Project, path: str, unsigned: bool = False) -> list[Rule]:
     """The rules over a path from the root: strictest first, then longest address first.
 
-    With `unsigned`, also the guards that unsigned lines would add.
+    With `unsigned`, also the guards that unsigned or unverified lines would add, and the last good
+    ones of a damaged private tree.
     """
     target, fold_case = paths.split(paths.nfc(path)), ignores_case(project.root)
     names = project.registry.address_rels()
@@ -118,8 +119,9 @@ def in_force(
     for link, signed in [(link, True) for link in links] + [(link, False) for link in extra]:
         item = read.get((link.subject, link.scope)) or project.item(link.subject, link.scope)
         if not (item and item.in_force):
-            item = unsigned_items.get(link.subject) if rels.is_guard(link.rel) else None
-            signed = False
+            item, signed = None, False
+            if unsigned and rels.is_guard(link.rel):
+                item = unsigned_items.get(link.subject) or _last_good_item(project, link.subject)
         if item and (address := _address(project, link)):
             if link.rel not in verdicts:
                 verdicts[link.rel] = _verdict_of(project, link.rel, unsigned)
@@ -154,8 +156,14 @@ def _verdict_of(project: Project, rel: str, unsigned: bool) -> str:
 
 
 def _unsigned_links(project: Project, names: Collection[str]) -> list[Link]:
-    links = (link for tree in sources(project, True) for link in tree.unsigned_guards())
-    return [link for link in links if link.rel in names]
+    links = [link for tree in sources(project, True) for link in tree.unsigned_guards()]
+    links += [link for tree in project.damaged("private") for link in tree.links(rel=names)]
+    return [link for link in links if link.rel in names and rels.is_guard(link.rel)]
+
+
+def _last_good_item(project: Project, id: str) -> Item | None:
+    items = (tree.item(id) for tree in project.damaged("private", "global"))
+    return next((item for item in items if item and item.in_force), None)
 
 
 def _enabled(project: Project, channel: str, unsigned: bool) -> bool:

@@ -79,7 +79,7 @@ class Projects:
             return Ruling(project, shown, "refuse", cause=OWN_FILES)
         if project.root in self._not_indexed:
             return Ruling(project, shown, "refuse", cause=NOT_INDEXED)
-        if problems := project.problems("public", "private"):
+        if problems := project.problems("public"):
             return Ruling(project, shown, "refuse", cause=problems[0])
         covering = rules.covering(project, shown, unsigned=True)
         return Ruling(project, shown, rules.verdict(covering), tuple(covering))

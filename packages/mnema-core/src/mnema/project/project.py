@@ -129,6 +129,10 @@ class Project:
         """The trees that verify, of the scopes given or of all. A broken one serves nothing."""
         return [tree for tree in self._present(scopes) if not tree.problem]
 
+    def damaged(self, *scopes: str) -> list[Tree]:
+        """The broken trees whose index still holds their last good state. Only guards count."""
+        return [tree for tree in self._present(scopes) if tree.problem and tree.size()]
+
     @cached_property
     def inheritance(self) -> "Inheritance | None":
         """What `inherit.json` pins, if there is one."""
