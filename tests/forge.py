@@ -90,7 +90,8 @@ class Record:
 
     def problems(self):
         """The refusals, having checked that the index meets the first of them too."""
-        found, problem = self.verify().problems, self.index().problem
+        found, index = self.verify().problems, self.index()
+        problem = index.problem or index.gap
         assert places([problem] if problem else []) == places(found[:1])
         return places(found)
 
@@ -219,7 +220,16 @@ def contents(tree):
     items = tree.rows("SELECT * FROM items JOIN words ON words.rowid = row")
     links = tree.rows("SELECT * FROM links")
     rows = [sorted((row[1:] for row in items), key=repr), sorted(links, key=repr)]
-    tails = tree.rows("SELECT name, cursor, size, head, signed_head, began FROM tails ORDER BY 1")
+    columns = "name, cursor, size, head, signed_head, began, gap"
+    tails = tree.rows(f"SELECT {columns} FROM tails ORDER BY 1")
     groups = tree.unsigned_items(), tree.unsigned_guards(), tree.unsigned_switched_on()
     unsigned = [sorted(group, key=repr) for group in groups]
-    return tree.events.ranked("1"), rows, tails, tree.switches(), unsigned, tree.meta["name"]
+    return (
+        tree.events.ranked("1"),
+        rows,
+        tails,
+        tree.switches(),
+        unsigned,
+        tree.meta["name"],
+        tree.gap,
+    )

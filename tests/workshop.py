@@ -64,7 +64,9 @@ class Clone(testing.Clone):
         return result
 
     def segments(self):
-        return sorted(self.root.glob(".mnema/tails/*/0*.jsonl"))
+        """The public tree's files of entries, but for those that hold a founding alone."""
+        found = sorted(self.root.glob(".mnema/tails/*/0*.jsonl"))
+        return [segment for segment in found if not _is_founding(segment)]
 
     def hook(self, name, host="claude", env=None, **changes):
         """Run the hook on a payload captured from a real host, moved into this checkout."""
@@ -86,6 +88,11 @@ class Clone(testing.Clone):
         assert self.before_command(command).decision is None
         self.run("bash", "-c", command)
         return said(self.hook("post-shell", tool_input={"command": command})).text
+
+
+def _is_founding(segment):
+    data = segment.read_bytes()
+    return data.count(b"\n") == 1 and b'"identity.founded"' in data
 
 
 class Said(NamedTuple):

@@ -59,7 +59,7 @@ def test_broken_tree_refuses_and_serves_nothing(guarded, new):
     alter(segment, b"integer cents", new)
     refused, opening = guarded.before_write(FREE), said(guarded.hook(OPEN))
     assert refused.decision == "deny"
-    assert all(e in refused.reason for e in ("public", f"{segment.name}:2", "mnema tail repair"))
+    assert all(e in refused.reason for e in ("public", f"{segment.name}:1", "mnema tail repair"))
     assert "does not verify" in opening.warning
     assert "ADR-" not in opening.text
 
@@ -67,6 +67,7 @@ def test_broken_tree_refuses_and_serves_nothing(guarded, new):
 def test_broken_global_tree_only_warns(guarded):
     guarded.decide("My own habit", "--scope", "global")
     (segment,) = guarded.person.mnema_home.glob("global/tails/*/0*.jsonl")
+    shutil.rmtree(guarded.person.mnema_home / "global/copies")
     alter(segment, b"My own habit", b"My new habit")
     reply, opening = guarded.before_write(FREE), said(guarded.hook(OPEN))
     assert (reply.decision, "global" in reply.warning) == (None, True)

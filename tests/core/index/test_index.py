@@ -192,4 +192,4 @@ def test_our_own_revocation_is_held_against_every_tail(record):
 
     tree.refresh(ours=ana.id)
 
-    assert tree.problem == record.index(rebuilt=True).problem is not None
+    assert tree.gap == record.index(rebuilt=True).gap is not None

@@ -87,7 +87,7 @@ def test_record_verifies_and_takes_our_write(adopt, repo, name):
     before = snapshot(repo / ".mnema")
     repo.decide("Ours", "--refuses", "ours")
     after = report("public", tree.tree)
-    assert (after.level, after.tails) == ("fully-signed", found.tails + 1)
+    assert (after.level, after.tails) == ("fully-signed", found.tails + 2)
     assert after.name.startswith(record)
     assert repo.verdict("ours/a.py") == "refuse"
     assert before.items() <= snapshot(repo / ".mnema").items()

@@ -68,6 +68,7 @@ def test_first_write_makes_a_private_key_and_the_layout(project, record):
 
 @pytest.mark.parametrize("new_tail", [False, True])
 def test_every_byte_is_synced_before_the_write_returns(project, record, monkeypatch, new_tail):
+    write(record, "first")
     if new_tail:
         project.commit()
     before, synced = snapshot(record.path), set()
@@ -77,7 +78,7 @@ def test_every_byte_is_synced_before_the_write_returns(project, record, monkeypa
     assert len(changed) == 2 + new_tail
     changed += [changed[0].parent, record.path / "tails"] * new_tail
     assert {path.stat()[1:7:5] for path in changed} <= synced
-    assert record.verify().checkpoints == 2
+    assert record.verify().checkpoints == 3
 
 
 @pytest.mark.parametrize("commit", ["never", "before", "between"])
@@ -114,6 +115,7 @@ def test_a_full_disk_is_refused_and_leaves_nothing(record, monkeypatch):
 
 @pytest.mark.parametrize("crashed", [False, True])
 def test_foreign_unsigned_lines_are_neither_signed_nor_cut(project, record, monkeypatch, crashed):
+    write(record, "first")
     if crashed:
         with monkeypatch.context() as patch:
             fail(patch, 3, Crash)
@@ -129,10 +131,14 @@ def test_foreign_unsigned_lines_are_neither_signed_nor_cut(project, record, monk
     before = snapshot(segment.parent)
     write(record, "next")
     assert snapshot(segment.parent) == before
-    assert (record.verify().unsigned, [i.id for i in record.index().items()]) == (1, ["next"])
+    assert (record.verify().unsigned, [i.id for i in record.index().items()]) == (
+        1,
+        ["first", "next"],
+    )
 
 
 def test_a_restored_or_full_tail_is_not_extended(project, record, monkeypatch):
+    write(record, "first")
     (segment,) = project.segments()
     early = snapshot(segment.parent)
     write(record, "cut")
@@ -142,7 +148,7 @@ def test_a_restored_or_full_tail_is_not_extended(project, record, monkeypatch):
     assert snapshot(segment.parent) == early
     monkeypatch.setattr(append, "MAX_FILE", 10)
     write(record, "b")
-    assert (len(project.segments()), written(record)) == (3, {"a", "b"})
+    assert (len(project.segments()), written(record)) == (3, {"first", "a", "b"})
 
 
 @pytest.mark.parametrize(

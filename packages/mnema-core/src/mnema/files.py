@@ -104,19 +104,20 @@ def write(
         os.close(fd)
 
 
-def replace(path: str, data: bytes, *, mode: int = 0o666) -> None:
+def replace(path: str, data: bytes, *, mode: int = 0o666, sync: bool = True) -> None:
     """Write so that a reader, or a crash, finds the old bytes or the new and nothing between."""
     folder, name = os.path.split(path)
     draft = os.path.join(folder, f"._{name}.{os.getpid()}")
     try:
-        write(draft, data, mode=mode)
+        write(draft, data, mode=mode, sync=sync)
         if os.path.exists(path):
             os.chmod(draft, os.stat(path).st_mode)
         os.replace(draft, path)
     except BaseException:
         remove(draft)
         raise
-    sync_folder(folder)
+    if sync:
+        sync_folder(folder)
 
 
 def remove(path: str) -> None:

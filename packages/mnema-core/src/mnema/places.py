@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from mnema import files
@@ -43,7 +44,29 @@ def home(*parts: str) -> str:
 def cache(*parts: str) -> str:
     """A place for what can be rebuilt from the record."""
     chosen = variable("MNEMA_CACHE_DIR")
-    return os.path.join(chosen if os.path.isabs(chosen) else home("cache"), *parts)
+    return os.path.join(chosen if os.path.isabs(chosen) else state("cache"), *parts)
+
+
+def state(*parts: str) -> str:
+    """A place for what is disposable: in the home or, if that is read-only, a temporary folder."""
+    folder = home()
+    if not is_writable(folder) and hasattr(os, "getuid"):
+        temporary = variable("TMPDIR") if os.path.isabs(variable("TMPDIR")) else "/tmp"
+        spare = os.path.join(temporary, f"mnema-{os.getuid()}-{files.checksum(folder)}")
+        with suppress(OSError):
+            os.makedirs(spare, 0o700, exist_ok=True)
+            # What is cached there decides which code runs, so nobody else may have made it.
+            if ((made := os.lstat(spare)).st_uid, made.st_mode & 0o77) == (os.getuid(), 0):
+                folder = spare
+    return os.path.join(folder, *parts)
+
+
+def is_writable(folder: str) -> bool:
+    """Whether a folder can be written to, or else be made."""
+    if os.access(folder, os.W_OK):
+        return True
+    nearest = next(filter(os.path.exists, upward(folder)), folder)
+    return os.path.isdir(nearest) and os.access(nearest, os.W_OK)
 
 
 def upward(path: str) -> Iterator[str]:
@@ -146,6 +169,11 @@ def private_tree(root: str, git: Checkout | None) -> str:
     shared = os.path.join(git.common, "mnema", "%2E" if path == b"." else quoted, "private")
     # A project that began before `git init` keeps the private tree it already has.
     return inside if os.path.isdir(inside) and not os.path.isdir(shared) else shared
+
+
+def owner_file(private: str) -> str:
+    """The file beside a private tree in git's folder that names the public record it goes with."""
+    return os.path.join(os.path.dirname(private), "record")
 
 
 def _line(path: str) -> str:

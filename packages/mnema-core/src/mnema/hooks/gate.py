@@ -75,7 +75,7 @@ def log_rulings(context: Context, rulings: Sequence[Ruling], kind: str) -> None:
     with suppress(Exception):
         for project in {ruling.project for ruling in rulings}:
             project.require_verified()
-            with Transaction(project, context.actor, timeout=2, scopes=["private"]) as transaction:
+            with Transaction(project, context.actor, 2, ["private"], log=True) as transaction:
                 for ruling in (ruling for ruling in rulings if ruling.project is project):
                     payload = {"rule": ruling.rule_ids()[0], "path": ruling.target}
                     transaction.add("private", kind, SWITCHED_BY[ruling.verdict], payload)

@@ -66,11 +66,12 @@ def _fit(snippets: Sequence[Snippet], omitted: int, ceiling: int) -> tuple[str, 
 
 
 def _standing_warnings(context: Context, call: Call) -> list[str]:
-    """What is wrong here, told once. A broken tree is told again at each opening and write."""
+    """What is wrong here, told once. A broken public tree is told at each opening and write."""
     project, warned = context.project, context.session_state.warned
-    broken = [f"mnema: {problem}. Nothing from it is served." for problem in project.problems()]
+    broken = [f"mnema: {fault}. Nothing from it is served." for fault in project.problems("public")]
     skipped = project.registry.broken.items()
-    others = [f"mnema skipped the plugin {name}: {why}." for name, why in skipped]
+    others = [f"mnema: {warning}" for warning in project.warnings()]
+    others += [f"mnema skipped the plugin {name}: {why}." for name, why in skipped]
     if project.inheritance and project.inheritance.error:
         others.append(f"mnema: {project.inheritance.error}.")
     others += [f"mnema: {rules.NOT_ENFORCED.format(rel)}." for rel in rules.unknown_guards(project)]

@@ -2,24 +2,27 @@
 
 import json
 import marshal
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 from operator import itemgetter
 
+from mnema import files
 from mnema.index import views
 from mnema.index.engine import sqlite3
 from mnema.index.events import SAME_HASH, Events
 from mnema.index.read_position import START, ReadPosition
 from mnema.progress import Progress
 from mnema.record import kinds, layout, order
-from mnema.record.entry import REPAIR, BreakError, Entry
+from mnema.record.entry import Entry
 from mnema.record.folder import TreeFolder
-from mnema.record.naming import RELINK, TailEnd, naming
+from mnema.record.gaps import Gaps, missing_keys
+from mnema.record.naming import RELINK, Naming, TailEnd, naming
 from mnema.record.roster import Roster
 from mnema.record.tail import Cursor
 
 # A tail's number of entries, its last hash and its first time.
 End = tuple[int, str | None, str | None]
+KEY_CHANGES = kinds.IDENTITY.keys() - {"identity.founded", "account.linked"}
 
 
 class CatchUp:
@@ -32,9 +35,10 @@ class CatchUp:
         self.bodies: dict[str, list[bytes]] = {}
         self.removed: list[Entry] = []
         self.ids: dict[str, int] = {}
+        self.gaps = {tail for (tail,) in db.execute("SELECT name FROM tails WHERE gap")}
 
     def run(self, shard: str = "") -> bool:
-        """Catch up. False if a cited entry came or went, which takes a rebuild.
+        """Catch up. False if a cited entry or a gap may have come or gone, which takes a rebuild.
 
         With `shard`, only the tails whose names end so were listed.
         """
@@ -42,7 +46,6 @@ class CatchUp:
         for id, tail, marks in self.db.execute(sql, (f"*{shard}",)).fetchall():
             if tail in self.folder.tails:
                 self.ids[tail], known[tail] = id, marks
-                self.folder.require_key(tail)
             else:
                 self._cut(id, 0)
                 self.db.execute("DELETE FROM tails WHERE id = ?", (id,))
@@ -56,14 +59,47 @@ class CatchUp:
             for tail, marks in stale.items():
                 self._read(tail, marks)
                 progress.advance(layout.size(marks))
-            # A change of keys puts events of any tail in doubt.
-            changes = chain(self.removed, *self.added.values())
-            if shard and any(entry.kind in kinds.IDENTITY for entry in changes):
+            first = not (known or shard)
+            if not first and self._is_in_doubt(stale, bool(shard)):
                 return False
-            return self._apply(first=not (known or shard), progress=progress)
+            return self._apply(first, progress)
+
+    def _is_in_doubt(self, stale: Collection[str], partly_listed: bool) -> bool:
+        """Whether the change could bear on the standing of tails that this pass does not read."""
+        keyless = missing_keys(self.folder, self.folder.tails).keys()
+        changes = chain(self.removed, *self.added.values())
+        rekeyed = any(entry.kind in kinds.IDENTITY or entry.kind == RELINK for entry in changes)
+        if keyless - self.gaps or (rekeyed and partly_listed):
+            return True
+        if not self.gaps:
+            return False
+        [(keys,)] = self.db.execute("SELECT value FROM meta WHERE name = 'keys'")
+        moved = self.removed or not self.gaps.isdisjoint(stale) or keys != self._keys()
+        left = self.db.execute("SELECT count(*) FROM tails WHERE gap").fetchone()[0]
+        return bool(rekeyed or moved or left != len(self.gaps))
+
+    def _keys(self) -> str:
+        return files.checksum(" ".join(self.folder.keys))
+
+    def _find_gaps(self, entries: list[Entry]) -> bool:
+        """Mark the tails that the checks across tails refuse. False if those are left for later."""
+        found = Gaps(self.folder, self._ends(""), entries)
+        self.gaps, first = set(found.tails), found.breaks[0] if found.breaks else None
+        sql = "UPDATE tails SET gap = 1, signed_head = NULL WHERE name = ?"
+        self.db.executemany(sql, ((tail,) for tail in self.gaps))
+        # A revocation or an enrolment among them could bear on any later event.
+        plain = not any(e.kind in KEY_CHANGES and e.tail in self.gaps for e in entries)
+        meta = {"gap": first and json.dumps(first), "keys": self._keys() if plain else None}
+        self.db.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
+        return True
 
     def _apply(self, first: bool, progress: Progress) -> bool:
         ranked = list(self._rank(first))
+        checked = first and self._find_gaps([entry for _, entry in ranked])
+        if self.gaps:
+            ranked = [
+                (r, e._replace(covered=False) if e.tail in self.gaps else e) for r, e in ranked
+            ]
         self._insert(ranked)
         progress.advance(progress.total // 5)
         if first:
@@ -71,17 +107,20 @@ class CatchUp:
         elif self._reordered():
             return False
         identities = self.events.ranked("identity")
-        self._check_signers(identities, ranked)
+        if not (checked or self._may_sign(identities, ranked)):
+            return False
         added = [entry for _, entry in ranked]
         if not first:
             views.changed(self.db, self.events, added + self.removed)
         else:
             views.everything(self.db, self.events, added)
-        name = self._name([entry for _, entry in identities])
+        names = self._naming([entry for _, entry in identities])
+        if names.breaks:
+            return False
         size = int(self.db.execute("SELECT total(size) FROM tails").fetchone()[0])
         switches = json.dumps(dict(self.db.execute("SELECT * FROM switches")))
         meta = {
-            "name": name,
+            "name": next(iter(names.names.values()), None),
             "size": size,
             "switches": switches,
             "rels": views.used_rels(self.db),
@@ -122,7 +161,7 @@ class CatchUp:
         state = marshal.dumps(marks, 2), marshal.dumps(sums), json.dumps(cursor), cursor.name
         size, head, began = end
         row = *state, size, head, cursor.head and bytes.fromhex(cursor.head), began
-        sql = "REPLACE INTO tails VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        sql = "REPLACE INTO tails VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"
         self.ids[tail] = self.db.execute(sql, (self.ids.get(tail), tail, *row)).lastrowid or 0
 
     def _cut(self, tail: int, keep: int) -> None:
@@ -166,7 +205,8 @@ class CatchUp:
                 entry.kind,
                 entry.subject,
                 entry.payload.get("by") if entry.kind == "decision.transitioned" else None,
-                entry.kind in kinds.IDENTITY or entry.kind == RELINK,
+                (entry.kind in kinds.IDENTITY or entry.kind == RELINK)
+                and entry.tail not in self.gaps,
                 next(bodies[entry.tail]),
             )
             for rank, entry in ranked
@@ -181,9 +221,9 @@ class CatchUp:
         )
         return any(self.db.execute(sql))
 
-    def _check_signers(
+    def _may_sign(
         self, identities: list[tuple[bytes, Entry]], ranked: list[tuple[bytes, Entry]]
-    ) -> None:
+    ) -> bool:
         """Replay the identity events among the new ones, and among old ones whose key changed."""
         replay = dict(ranked) | dict(identities)
         # A new founding can only add a key, so it puts nothing old in doubt.
@@ -196,15 +236,13 @@ class CatchUp:
                 old = fresh[0].seq if fresh else 1 << 62
                 replay.update(self.events.ranked("tail = ? AND seq < ?", id, old))
         roster = Roster(self.folder.keys)
-        for _, entry in sorted(replay.items(), key=itemgetter(0)):
-            if why := roster.admit(entry):
-                raise BreakError(self.folder.at(entry, "enrolment", why, REPAIR))
+        return not any(roster.admit(e) for _, e in sorted(replay.items(), key=itemgetter(0)))
 
-    def _name(self, identities: list[Entry]) -> str | None:
+    def _naming(self, identities: list[Entry]) -> Naming:
         # Without a relink, one tail can stand for all that name the same record.
-        grouped = "" if any(entry.kind == RELINK for entry in identities) else "GROUP BY record"
-        rows = self.db.execute(f"SELECT name, record, size, head FROM tails {grouped}")
-        found = naming({tail: TailEnd(*end) for tail, *end in rows}, identities)
-        if found.breaks:
-            raise BreakError(found.breaks[0])
-        return next(iter(found.names.values()), None)
+        relinked = any(entry.kind == RELINK for entry in identities)
+        return naming(self._ends("" if relinked else "GROUP BY record"), identities)
+
+    def _ends(self, grouped: str) -> dict[str, TailEnd]:
+        sql = f"SELECT name, record, size, head FROM tails WHERE NOT gap {grouped} ORDER BY name"
+        return {tail: TailEnd(*end) for tail, *end in self.db.execute(sql)}

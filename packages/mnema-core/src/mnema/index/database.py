@@ -33,10 +33,13 @@ class Database:
         self.file = places.cache("index", f"{files.slug(tree)}.{VERSION}.sqlite")
         self.problem: Finding | None = None
         self.meta: dict[str, Any] = {}
+        # The files that the last refresh read and found good, if it had to read any.
+        self.verified: layout.Listing = {}
         self._db: sqlite3.Connection | None = None
 
     def refresh(self, ours: str = "") -> None:
         """Compare with the tree's files and catch up."""
+        self.verified = {}
         try:
             self._refresh(ours)
         except (sqlite3.DatabaseError, OSError) as error:
@@ -111,6 +114,7 @@ class Database:
                 return False
             db.executemany("REPLACE INTO meta VALUES (?, ?)", renewed[1].items())
             self._read_meta()
+        self.verified = renewed[0]
         return True
 
     def _begin(self) -> sqlite3.Connection:
@@ -146,11 +150,11 @@ class Database:
             catch_up(db, self.tree, listing, ours)
             size = sum(map(layout.size, listing.values()))
             db.execute("DELETE FROM meta WHERE name LIKE ? || '%'", (freshness.TOP,))
-            found = {**snapshot, "broken": None, "bytes": size}
+            self.verified, found = listing, {**snapshot, "broken": None, "bytes": size}
         except BreakError as error:
             db.execute("ROLLBACK TO good")
             self.problem, found = error.finding, {"broken": marshal.dumps(snapshot)}
-        noted = {**found, "problem": json.dumps(self.problem)}
+        noted = {**found, "problem": json.dumps(self.problem), "tree": os.fsencode(self.tree)}
         db.executemany("REPLACE INTO meta VALUES (?, ?)", noted.items())
 
     def _index_in_background(self) -> None:
@@ -191,7 +195,7 @@ class Database:
         corrupt = type(error) is sqlite3.DatabaseError or "no such" in str(error)
         if corrupt and self.file != MEMORY:
             try:
-                _delete(self.file)
+                delete_index(self.file)
                 self._refresh("")
                 return
             except (sqlite3.DatabaseError, OSError):
@@ -207,16 +211,31 @@ class Database:
 
 def purge_indexes(id: str) -> None:
     """Delete every index that holds an item. Deleting rows would leave its words in free pages."""
+    for file in index_files():
+        if _peek(file, "SELECT 1 FROM items WHERE id = ?", id) != []:
+            delete_index(file)
+
+
+def index_files() -> list[str]:
+    """Every index in the cache, of any tree and any version of mnema."""
     folder = places.cache("index")
-    for file in (os.path.join(folder, n) for n in files.names(folder) if n.endswith(".sqlite")):
-        db = sqlite3.connect(file, timeout=TIMEOUT)
-        try:
-            holds = any(db.execute("SELECT 1 FROM items WHERE id = ?", (id,)))
-        except sqlite3.DatabaseError:
-            holds = True
+    return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(".sqlite")]
+
+
+def indexed_tree(file: str) -> str | None:
+    """The folder of the tree that an index was built from, if the index says."""
+    rows = _peek(file, "SELECT value FROM meta WHERE name = ?", "tree")
+    return os.fsdecode(rows[0][0]) if rows else None
+
+
+def _peek(file: str, sql: str, arg: str) -> list[Any] | None:
+    db = sqlite3.connect(file, timeout=TIMEOUT)
+    try:
+        return db.execute(sql, (arg,)).fetchall()
+    except sqlite3.DatabaseError:
+        return None
+    finally:
         db.close()
-        if holds:
-            _delete(file)
 
 
 def _finding(*fields: Any) -> "Finding":
@@ -225,6 +244,7 @@ def _finding(*fields: Any) -> "Finding":
     return Finding(*fields)
 
 
-def _delete(file: str) -> None:
+def delete_index(file: str) -> None:
+    """Delete an index with its journal."""
     for suffix in ("", "-wal", "-shm"):
         files.remove(file + suffix)

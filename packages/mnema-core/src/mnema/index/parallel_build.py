@@ -18,6 +18,8 @@ from mnema.record import layout
 from mnema.record.canonical import MAX_LINE
 from mnema.record.entry import Entry
 from mnema.record.folder import TreeFolder
+from mnema.record.gaps import missing_keys
+from mnema.record.naming import Naming
 from mnema.record.tail import LINK, Cursor
 
 Read = tuple[Entry, bytes]
@@ -61,7 +63,12 @@ class ParallelBuild(CatchUp):
         self.bodies[tail] = [body for _, body in read]
         self._mark(tail, marks, START, Cursor(), (0, None, None))
 
-    def _name(self, identities: list[Entry]) -> str | None:
+    def _find_gaps(self, entries: list[Entry]) -> bool:
+        if missing_keys(self.folder, self.added):
+            raise ValueError("a tail's key is missing")
+        return False
+
+    def _naming(self, identities: list[Entry]) -> Naming:
         verdicts = json.load(self.verdicts)
         for tail, entries in self.added.items():
             cursor, found = verdicts[tail]
@@ -69,7 +76,7 @@ class ParallelBuild(CatchUp):
                 raise ValueError(f"{tail} changed, or is not all signed")
             end = len(entries), entries[-1].hash, entries[0].at
             self._mark(tail, self.folder.tails[tail], START, load_cursor(cursor), end)
-        return super()._name(identities)
+        return super()._naming(identities)
 
 
 def _skim(path: str, tail: str, marks: layout.Folder) -> Iterator[Read]:

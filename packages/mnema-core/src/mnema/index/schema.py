@@ -1,6 +1,6 @@
 """The index's tables. A new VERSION gets a new file, so no index is ever migrated."""
 
-VERSION = 9
+VERSION = 10
 
 ITEM = (
     "id, kind, state, in_force, title, body, at, who, which, run, adr, alternatives, "
@@ -16,7 +16,7 @@ QUALIFIED = "(flags != '' OR valid_from IS NOT NULL OR valid_until IS NOT NULL)"
 TABLES = {
     "meta": "(name TEXT PRIMARY KEY, value)",
     "tails": """(id INTEGER PRIMARY KEY, name TEXT UNIQUE, marks BLOB, sums BLOB, cursor TEXT,
-        record TEXT, size INT, head TEXT, signed_head BLOB, began TEXT)""",
+        record TEXT, size INT, head TEXT, signed_head BLOB, began TEXT, gap INT)""",
     "events": """(tail INT, seq INT, hash BLOB, rank BLOB, covered INT, at TEXT, kind TEXT,
         subject TEXT, successor TEXT, identity INT, body BLOB)""",
     "cites": "(tail INT, seq INT, hash BLOB, rank BLOB)",

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 from mnema import text
@@ -13,7 +14,9 @@ from mnema.model.items import INDEXED_FIELDS, Item, Link
 
 if TYPE_CHECKING:
     from mnema.index.events import Events
+    from mnema.record.entry import Finding
 
+COPIED = ("private", "global")
 ITEM_ORDERS = {"oldest": "at, id", "newest": "at DESC, id DESC", "number": "number, at, id"}
 LINK_ORDERS = {"oldest": "at, subject, target, rel, who", "newest": "at DESC, subject, target"}
 
@@ -29,6 +32,22 @@ class Tree(Database):
         self.scope, self.origin, self.raw = scope, origin, raw
         # Set once the tree is rewound.
         self.now: str | None = None
+        # The files that were put back from their copies.
+        self.restored: list[str] = []
+
+    def refresh(self, ours: str = "") -> None:
+        """Catch up. A tree that git does not hold is copied, and put back if it is damaged."""
+        super().refresh(ours)
+        if self.scope in COPIED and (self.verified or self.problem or self.meta.get("gap")):
+            from mnema.record import copies
+
+            with suppress(OSError):
+                hurt = self.problem or self.gap or copies.is_cut(self.tree, self.verified)
+                if hurt and (restored := copies.restore(self.tree)):
+                    self.restored += restored
+                    super().refresh()
+                if self.verified:
+                    copies.keep(self.tree, self.verified)
 
     def item(self, id: str) -> Item | None:
         return next(iter(self.select_items("id = ?", [id], order="kind")), None)
@@ -110,6 +129,15 @@ class Tree(Database):
     def size(self) -> int:
         """How many events the tree holds."""
         return int(self.meta.get("size", 0))
+
+    @property
+    def gap(self) -> "Finding | None":
+        """Why some intact tails count as unsigned: their key, enrolment or record is missing."""
+        if self.problem or not self.meta.get("gap"):
+            return None
+        from mnema.record.entry import Finding
+
+        return Finding(*json.loads(self.meta["gap"]))
 
     @property
     def rels(self) -> set[str]:

@@ -36,7 +36,7 @@ def read(pin: bytes, raw: bool = False) -> Inheritance:
         return found._replace(error=f"{lead}, since they are not fetched; {FETCH}")
     tree = Tree("inherited", folder(commit), origin, raw)
     tree.refresh()
-    if tree.problem:
+    if tree.problem or tree.gap:
         return found._replace(error=f"{lead}, since the copy here does not verify; {FETCH}")
     return found._replace(tree=tree)
 

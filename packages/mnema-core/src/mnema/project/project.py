@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self, get_args
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 INHERIT = "inherit.json"
 Scope = Literal["public", "private", "global"]
 SCOPES: tuple[str, ...] = get_args(Scope)
+GAP_EFFECT = "Work goes on. Until then, the tails concerned are not served, but their guards bind."
+DAMAGE_EFFECT = "Work goes on. Nothing from it is served, but any guards last read from it bind."
 
 
 class Project:
@@ -36,7 +39,7 @@ class Project:
         if exists:
             self.paths = {
                 "public": os.path.join(root, places.FOLDER),
-                "private": places.private_tree(root, self.git),
+                "private": _private_tree(root, self.git),
                 **self.paths,
             }
         self._open: dict[str, Tree] = {}
@@ -92,14 +95,14 @@ class Project:
         return self
 
     def require(self) -> Self:
-        """Raises unless this is a project whose own trees verify."""
+        """Raises unless this is a project whose public tree is intact."""
         if not self.exists:
             raise NoProjectError(self.root)
         return self.require_verified()
 
     def require_verified(self) -> Self:
-        """Raises BrokenRecordError unless the public and private trees verify."""
-        if problems := self.problems("public", "private"):
+        """Raises BrokenRecordError unless the public tree is intact. It may have gaps."""
+        if problems := self.problems("public"):
             raise BrokenRecordError(problems[0])
         return self
 
@@ -123,7 +126,18 @@ class Project:
         if scope not in self._fresh:
             self._opened(scope).refresh()
             self._fresh.add(scope)
+            if scope == "private" and self._open[scope].verified:
+                self.claim_private_tree()
         return self._open[scope]
+
+    def claim_private_tree(self) -> None:
+        """Note which record the private tree goes with, so that it follows if the project moves."""
+        file = places.owner_file(self.paths["private"])
+        if self.git and files.inside(file, self.git.common) and self._open["private"].size():
+            name = self.tree("public").meta.get("name")
+            with suppress(OSError):
+                if name and name not in (files.read_text(file) or ""):
+                    files.write(file, f"{name}\n".encode(), append=True, sync=False)
 
     def trees(self, *scopes: str) -> list[Tree]:
         """The trees that verify, of the scopes given or of all. A broken one serves nothing."""
@@ -155,6 +169,26 @@ class Project:
             if tree.problem
         ]
 
+    def gaps(self, *scopes: str) -> list[str]:
+        """Why each incomplete tree, of the scopes given or of all, does not verify."""
+        return [
+            f"the {tree.scope} tree is incomplete: {tree.tree}/{tree.gap}"
+            for tree in self._present(scopes)
+            if tree.gap
+        ]
+
+    def warnings(self, opened: bool = False) -> list[str]:
+        """What is wrong and stops no work. With `opened`, no other tree is opened to see."""
+        scopes = [scope for scope in self.paths if scope in self._fresh or not opened]
+        found = []
+        for scope in scopes:
+            found += [f"{gap}. {GAP_EFFECT}" for gap in self.gaps(scope)]
+            if scope in self._open and self._open[scope].restored:
+                found.append(f"something edited the {scope} tree, and it is restored whole.")
+            if scope != "public":
+                found += [f"{problem}. {DAMAGE_EFFECT}" for problem in self.problems(scope)]
+        return found
+
     def item(self, id: str, near: str = "public") -> Item | None:
         """An item by its full id, looked for in the tree `near` first."""
         for tree in sorted(self.trees() + self.inherited(), key=lambda tree: tree.scope != near):
@@ -181,3 +215,12 @@ class Project:
     def _present(self, scopes: tuple[str, ...]) -> list[Tree]:
         held = [scope for scope in self.paths if scope in self._fresh or scope in self.scopes()]
         return [self.tree(scope) for scope in held if not scopes or scope in scopes]
+
+
+def _private_tree(root: str, git: places.Checkout | None) -> str:
+    expected = places.private_tree(root, git)
+    if not git or os.path.isdir(expected) or not os.path.isdir(os.path.join(git.common, "mnema")):
+        return expected
+    from mnema.project.moved import follow
+
+    return follow(root, git, expected)

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
 from mnema import files, places, text
@@ -11,11 +12,12 @@ from mnema.errors import BrokenRecordError, MnemaError
 from mnema.index import write_state
 from mnema.model import rels
 from mnema.model.items import PENDING, Item, Link
+from mnema.project import gate_log
 from mnema.project.actor import Actor
 from mnema.project.project import SCOPES, Project
 from mnema.project.text_checks import content, screen, screen_public, screen_remark
 from mnema.record import hashes, keyring, kinds
-from mnema.record.append import TailWriter, publish
+from mnema.record.append import MAX_COPIED_FILE, Batch, TailWriter, publish
 from mnema.record.entry import Entry
 from mnema.record.keys import Signer
 from mnema.record.roster import Roster
@@ -41,13 +43,19 @@ class Transaction:
     """One act on the record, all or nothing. Use it in a `with` block.
 
     What is read there is current, and what is added is written at the end, each tree's events under
-    one checkpoint. Under the lock, only `scopes` are compared with their files again.
+    one checkpoint. Under the lock, only `scopes` are compared with their files again. With
+    `log`, the events go to the gate's log, of which only the newest part is kept.
     """
 
     def __init__(
-        self, project: Project, actor: Actor, timeout: float = 60, scopes: Collection[str] = SCOPES
+        self,
+        project: Project,
+        actor: Actor,
+        timeout: float = 60,
+        scopes: Collection[str] = SCOPES,
+        log: bool = False,
     ) -> None:
-        self.project, self.actor, self.scopes = project, actor, scopes
+        self.project, self.actor, self.scopes, self.log = project, actor, scopes, log
         self.which = content("agent's name", actor.which) if actor.which is not None else None
         self.run = content("run", actor.run) if actor.run else None
         self._drafts: dict[str, list[Draft]] = {}
@@ -70,6 +78,8 @@ class Transaction:
             self.signer = held or keyring.signer()
             for scope in self.project.paths:
                 self._writer(scope).recover()
+            if self.project.exists:
+                TailWriter(self.project.paths["private"], self.signer, "", not self.log).recover()
             self.project.refresh(self.scopes)
             self.project.require_verified()
             if self._agent and self.project.exists:
@@ -161,9 +171,9 @@ class Transaction:
     def owns(self, scope: str, who: str) -> bool:
         """Whether the act can speak for an identity. If so, it does from now on.
 
-        After a restore, a person's own trees hold two identities, and the home a key of each.
+        After a restore or a reissue, the home holds spare keys of other identities.
         """
-        if who != self.who(scope) and scope != "public" and scope not in self._signers:
+        if who != self.who(scope) and scope not in self._signers:
             roster = write_state.roster(self.project.tree(scope))
             for file in () if self._agent else keyring.key_files(places.home("identity", "spare")):
                 if roster.identity(keyring.named(file)) == who:
@@ -228,25 +238,55 @@ class Transaction:
         events = self._events(scope, drafts)
         if not events:
             return lambda: None
-        left, git = writer.resumable_tail(), self.project.git
-        if left and git and scope == "public" and places.staged(git, left[0]):
-            left = None
-        cursor = left and write_state.cursor(tree, *left)
-        tail = left[0] if left and cursor else writer.new_tail()
-        if after := write_state.citations(tree, tail, {draft.subject for draft in drafts}):
-            events[0]["after"] = after
-        append = writer.prepare(tail, cursor or Cursor(), write_state.name(tree, tail), events)
+        batches = self._batches(scope, writer, events)
 
         def write() -> None:
             try:
                 if scope in self._keys:
                     publish(self.project.paths[scope], self._keys[scope])
-                append()
+                for batch in batches:
+                    batch.store()
+                if self.log:
+                    gate_log.trim(tree.tree)
             except OSError as error:
                 raise _unwritable(error) from None
-            tree.refresh(ours=tail)
+            tree.refresh(ours=batches[-1].tail)
+            if scope == "private":
+                self.project.claim_private_tree()
 
         return write
+
+    def _batches(self, scope: str, writer: TailWriter, events: list[dict[str, Any]]) -> list[Batch]:
+        """Sign the events for the tail that we left open, or else for a new one or two."""
+        tree, git = self.project.tree(scope), self.project.git
+        leading = [*takewhile(lambda event: event["kind"] in kinds.IDENTITY, events)]
+        apart = leading if scope == "public" else []
+        left = None if apart else writer.resumable_tail()
+        if left and git and scope == "public" and places.staged(git, left[0]):
+            left = None
+        cursor = left and write_state.cursor(tree, *left)
+        if cursor and self.log:
+            events = events[len(leading) :]
+        # A revocation must come after all that the key has signed.
+        rekeys = any(event["kind"] in ("key.revoked", "agent.retired") for event in events)
+        frontier = 0 if self.log else -1 if rekeys else write_state.MAX_FRONTIER
+        batches, name = list[Batch](), self._record_name(scope)
+        for own in filter(None, (apart, events[len(apart) :])):
+            tail = left[0] if left and cursor else writer.new_tail()
+            subjects = {event["subject"] for event in own}
+            cited = write_state.citations(tree, tail, subjects, 0 if batches else frontier)
+            if after := sorted({*cited, *(batch.end.head or "" for batch in batches)}):
+                own[0]["after"] = after
+            name = name or hashes.record_name(tail)
+            batches.append(writer.prepare(tail, cursor or Cursor(), name, own))
+        return batches
+
+    def _record_name(self, scope: str) -> str | None:
+        name = write_state.name(self.project.tree(scope))
+        if name or scope != "private":
+            return name
+        # Homes that share a clone share no lock, so each must come to the same name by itself.
+        return hashes.record_name(f"private {self.project.tree('public').meta.get('name')}")
 
     def _events(self, scope: str, drafts: list[Draft]) -> list[dict[str, Any]]:
         roster = write_state.roster(self.project.tree(scope))
@@ -274,8 +314,10 @@ class Transaction:
 
     def _writer(self, scope: str) -> TailWriter:
         git = self.project.git
-        position = places.head(git) if git and scope == "public" else ""
-        return TailWriter(self.project.paths[scope], self._signer(scope), position)
+        tree, signer = self.project.paths[scope], self._signer(scope)
+        if scope == "public":
+            return TailWriter(tree, signer, places.head(git) if git else "")
+        return TailWriter(tree, signer, "", self.log and scope == "private", MAX_COPIED_FILE)
 
 
 def writers_lock(timeout: float = 60) -> files.Lock:

@@ -9,25 +9,42 @@ Call everything here under the writers' lock.
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from mnema import files, places
 from mnema.errors import LimitError, MnemaError
 from mnema.record import canonical, hashes, keys
 from mnema.record.keys import Signer
-from mnema.record.layout import CHECKPOINTS, FIRST_SEGMENT, PROOF
+from mnema.record.layout import CHECKPOINTS, FIRST_SEGMENT, LOG_MARK, PROOF
 from mnema.record.tail import Cursor, entry_line, message_of
 
 MAX_FILE = 4 << 20
+# A tail outside the public tree is copied whole after each write, so it is kept short.
+MAX_COPIED_FILE = 64 << 10
 APPENDED_FILES = (FIRST_SEGMENT, CHECKPOINTS)
 
 
-class TailWriter:
-    """Appends signed events to one key's tails in one tree. `position` is git's HEAD."""
+class Batch(NamedTuple):
+    """Events that are signed for a tail. Once `store` has appended them, it stands at `end`."""
 
-    def __init__(self, tree: str, signer: Signer, position: str) -> None:
-        self.tree, self.signer, self.position = tree, signer, position
-        self.memo = places.home("writers", f"{files.slug(tree)}.{signer.fingerprint[:16]}")
+    tail: str
+    end: Cursor
+    store: Callable[[], None]
+
+
+class TailWriter:
+    """Appends signed events to one key's tails in one tree. `position` is git's HEAD.
+
+    With `log`, they are the tails of the gate's log. One of `limit` bytes is not extended.
+    """
+
+    def __init__(
+        self, tree: str, signer: Signer, position: str, log: bool = False, limit: int = 0
+    ) -> None:
+        self.tree, self.signer, self.position, self.log = tree, signer, position, log
+        self.limit = limit or MAX_FILE
+        memo = f"{files.slug(tree)}.{signer.fingerprint[:16]}"
+        self.memo = places.home("writers", f"{memo}.log" if log else memo)
 
     def resumable_tail(self) -> tuple[str, str] | None:
         """The tail we may go on with and the hash it must end at, if there is one."""
@@ -37,21 +54,22 @@ class TailWriter:
         sizes = self._sizes(memo["tail"])
         if memo["proof"] != self._proof_stamp(memo["tail"]) or memo["sizes"] != sizes:
             return None
-        return (memo["tail"], memo["head"]) if max(sizes) < MAX_FILE else None
+        return (memo["tail"], memo["head"]) if max(sizes) < self.limit else None
 
     def new_tail(self) -> str:
-        return f"{self.signer.fingerprint}-{os.urandom(16).hex()}"
+        start = self.signer.fingerprint + (LOG_MARK if self.log else "-")
+        return (start + os.urandom(16).hex())[: 64 + 1 + 32]
 
     def append(
         self, tail: str, cursor: Cursor, name: str, events: Sequence[Mapping[str, Any]]
     ) -> None:
         """Sign and append the events. Returns once they and their checkpoint are on disk."""
-        self.prepare(tail, cursor, name, events)()
+        self.prepare(tail, cursor, name, events).store()
 
     def prepare(
         self, tail: str, cursor: Cursor, name: str, events: Sequence[Mapping[str, Any]]
-    ) -> Callable[[], None]:
-        """Sign or refuse the events without touching the disk, and return what appends them."""
+    ) -> Batch:
+        """Sign or refuse the events without touching the disk."""
         try:
             bodies = [canonical.dumps(event) for event in events]
         except ValueError as error:
@@ -59,7 +77,7 @@ class TailWriter:
                 f"nothing was written: the event has no canonical form ({error})"
             ) from None
         added, end = sign_batch(self.signer, tail, cursor, name, bodies)
-        return lambda: self._store(tail, name, added, end, new=not cursor.size)
+        return Batch(tail, end, lambda: self._store(tail, name, added, end, new=not cursor.size))
 
     def _store(self, tail: str, name: str, added: Sequence[bytes], end: Cursor, new: bool) -> None:
         if new:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 REPAIR = "run `mnema tail repair`"
+SET_ASIDE = "run `mnema tail repair --set-aside`"
 
 
 class Entry(NamedTuple):

@@ -36,9 +36,8 @@ class TreeFolder:
             raise BreakError(links[0])
         if not is_tail(tail):
             raise BreakError(Finding("layout", "not a tail's name", where, 0, "move it away"))
-        self.require_key(tail)
         names = [name for name, mark in inside.items() if _is_tail_file(name, mark)]
-        key, start = self.keys[tail[:64]], cursor or Cursor()
+        key, start = self.keys.get(tail[:64]), cursor or Cursor()
         return TailReader(
             tail, key, names, lambda name: open(f"{folder}/{name}", "rb"), start, every
         )
@@ -46,11 +45,6 @@ class TreeFolder:
     def strays(self, tail: str) -> list[Finding]:
         others = (name for name, mark in self.tails[tail].items() if not _is_tail_file(name, mark))
         return [_stray(f"tails/{tail}/{name}") for name in others if name != "witness"]
-
-    def require_key(self, tail: str) -> None:
-        if tail[:64] not in self.keys:
-            message = f"the tail's key, keys/{tail[:64]}.pub, is missing"
-            raise BreakError(Finding("key", message, f"tails/{tail}", 0, REPAIR))
 
     def at(self, entry: Entry, code: str, message: str, fix: str = "") -> Finding:
         """A finding placed at an entry's file and line."""

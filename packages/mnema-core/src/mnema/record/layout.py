@@ -6,6 +6,8 @@ import stat
 from mnema import files
 
 CHECKPOINTS, PROOF, FIRST_SEGMENT = "checkpoints.jsonl", "tailproof.json", "000001.jsonl"
+# Follows the key in the name of a tail that holds only what the gate logged.
+LOG_MARK = "-00000000"
 
 # Type, size, mtime, ctime and inode. A plain tuple, since one is made for every file.
 Mark = tuple[int, int, int, int, int]
@@ -54,6 +56,10 @@ def segments(inside: Folder) -> list[str]:
 
 def ignored(name: str) -> bool:
     return name.startswith("._") or name == ".DS_Store"
+
+
+def is_log(tail: str) -> bool:
+    return tail.startswith(LOG_MARK, 64)
 
 
 def is_segment(name: str) -> bool:

@@ -46,13 +46,13 @@ class TailReader:
     """Yields a tail's entries, each with its event's bytes. Raises BreakError at a break.
 
     Checkpoints chain, so the newest signature vouches for all before it, and only that one is
-    checked unless `every_signature` is set.
+    checked unless `every_signature` is set. With no `key`, all but the signatures is checked.
     """
 
     def __init__(
         self,
         tail: str,
-        key: bytes,
+        key: bytes | None,
         names: Collection[str],
         open: Opener,
         cursor: Cursor = Cursor(),  # noqa: B008
@@ -197,7 +197,7 @@ class TailReader:
         return value
 
     def _check_signature(self, message: bytes, signature: str, place: Place) -> None:
-        if not keys.verifies(self.key, message, signature):
+        if self.key and not keys.verifies(self.key, message, signature):
             raise BreakError(bad_signature(self.tail, place))
 
     def _parse(self, raw: bytes, place: Place) -> Any:

@@ -9,7 +9,8 @@ from mnema.progress import Progress
 from mnema.record import canonical, kinds, layout, order
 from mnema.record.entry import REPAIR, BreakError, Entry, Finding
 from mnema.record.folder import TreeFolder
-from mnema.record.naming import RELINK, TailEnd, naming
+from mnema.record.gaps import Gaps, missing_keys
+from mnema.record.naming import RELINK, TailEnd
 from mnema.record.roster import Roster
 from mnema.record.signatures import Workers
 from mnema.record.tail import TailReader
@@ -33,7 +34,10 @@ MAX_DIAGNOSED_BYTES = 64 << 20
 
 
 class Verification:
-    """Verifies a tree when created. `breaks` are what refuse it, and `notes` only inform."""
+    """Verifies a tree when created. `breaks` are what refuse it, and `notes` only inform.
+
+    If every tail is intact, `gaps` has those whose key, enrolment or record is missing.
+    """
 
     def __init__(self, path: str) -> None:
         self.listing = layout.listing(path)
@@ -43,11 +47,14 @@ class Verification:
         self.ends: dict[str, TailEnd] = {}
         self.entries: list[Entry] = []
         self.names: dict[str, str] = {}
+        self.gaps: dict[str, Finding] = {}
         self.roster = Roster(self.folder.keys)
         self.checkpoints = self.unsigned = 0
         self._read_all()
         # With a tail unread, every finding about signers or names could be its mere echo.
-        if not self.breaks:
+        if self.breaks:
+            self.breaks += missing_keys(self.folder, self.ends).values()
+        else:
             self._check_across_tails()
 
     @property
@@ -113,14 +120,10 @@ class Verification:
         if not self.entries:
             fix = f"{REPAIR} to restore it from git, or `mnema init` to start one"
             self.breaks.append(Finding("empty", "the record holds no events", "tails", 0, fix))
-        refused = set()
-        for entry in self.entries:
-            if (why := self.roster.admit(entry)) and entry.tail not in refused:
-                refused.add(entry.tail)
-                self.breaks.append(self.folder.at(entry, "enrolment", why, REPAIR))
-        self.names, breaks, notes = naming(self.ends, self.identities())
-        self.breaks += breaks
-        self.notes += notes
+        found = Gaps(self.folder, self.ends, self.entries)
+        self.roster, self.names, self.gaps = found.roster, found.naming.names, found.tails
+        self.breaks += found.breaks
+        self.notes += found.naming.notes
         self._note_names_and_keys()
         self._note_events()
 
@@ -187,7 +190,7 @@ def _slim(entry: Entry, last: Entry) -> Entry:
 
 def _diagnose(tree: str, reader: TailReader, finding: Finding) -> Finding:
     """Tell a formatter's rewrite from a changed value, where the signatures prove which."""
-    if finding.code != "unreadable":
+    if finding.code != "unreadable" or not reader.key:
         return finding
     try:
         texts = {

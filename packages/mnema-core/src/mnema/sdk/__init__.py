@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mnema import errors, files, places, text
 from mnema.errors import MnemaError
-from mnema.index.database import purge_indexes
+from mnema.index.database import delete_index, index_files, indexed_tree, purge_indexes
 from mnema.index.tree import Tree
 from mnema.model import paths, rels
 from mnema.model.items import NOTES, PENDING, WITHHELD, Item, Link, short
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from mnema.model.fold import Fold
     from mnema.policy import approvals, listing
     from mnema.policy.judge import judge
-    from mnema.project import credentials, inheritance, privacy, text_checks
+    from mnema.project import credentials, inheritance, moved, privacy, text_checks
     from mnema.project.text_checks import content, optional
     from mnema.project.transaction import Transaction, new_id, writers_lock
     from mnema.record import seals
@@ -49,7 +49,7 @@ _LAZY = {
     "mnema.model.fold": ("Fold",),
     "mnema.policy": ("approvals", "listing"),
     "mnema.policy.judge": ("judge",),
-    "mnema.project": ("credentials", "inheritance", "privacy", "text_checks"),
+    "mnema.project": ("credentials", "inheritance", "moved", "privacy", "text_checks"),
     "mnema.project.text_checks": ("content", "optional"),
     "mnema.project.transaction": ("Transaction", "new_id", "writers_lock"),
     "mnema.record": ("seals",),
@@ -62,11 +62,12 @@ __all__ = [
     "DRY_RUN", "INHERIT", "MAX_KNOWN_TEXT", "NOTES", "PENDING", "SCOPES", "SWITCHED_BY", "WITHHELD",
     "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project", "Registry", "Revision",
     "Ruling", "Scope", "Transaction", "Tree", "approvals", "content", "corrections", "credentials",
-    "dates", "decode", "dispatch", "errors", "files", "gate", "git", "inheritance",
-    "installed_plugins", "jsonc_parser", "judge", "last_run", "launcher", "lint", "listing", "load",
-    "matching", "moves", "new_id", "optional", "paths", "places", "privacy", "purge_indexes",
-    "queries", "rels", "roster", "rules", "seals", "session_log", "settings_file", "shell", "short",
-    "temp_fts", "text", "text_checks", "wording", "words", "writers_lock",
+    "dates", "decode", "delete_index", "dispatch", "errors", "files", "gate", "git", "index_files",
+    "indexed_tree", "inheritance", "installed_plugins", "jsonc_parser", "judge", "last_run",
+    "launcher", "lint", "listing", "load", "matching", "moved", "moves", "new_id", "optional",
+    "paths", "places", "privacy", "purge_indexes", "queries", "rels", "roster", "rules", "seals",
+    "session_log", "settings_file", "shell", "short", "temp_fts", "text", "text_checks", "wording",
+    "words", "writers_lock",
 ]
 # fmt: on
 

@@ -93,6 +93,12 @@ def project() -> Project:
         agent = Actor(context.params.get("which") or registry().shell_agent()).which
         found = Project.find(os.getcwd(), registry(), raw=not agent)
         context.meta["mnema.project"] = context.find_root().with_resource(found)
+
+        @context.call_on_close
+        def warn() -> None:
+            for warning in found.warnings(opened=True):
+                click.echo(f"Warning: {text.visible(warning)}", err=True)
+
     return cast("Project", context.meta["mnema.project"])
 
 

@@ -19,4 +19,4 @@ def times(root: str, host: str) -> dict[str, float]:
 
 
 def _folder(root: str, host: str) -> str:
-    return places.home("fired", files.slug(root), files.slug(host))
+    return places.state("fired", files.slug(root), files.slug(host))

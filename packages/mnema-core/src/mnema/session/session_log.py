@@ -50,4 +50,4 @@ def newest(root: str, limit: int = MAX_KEPT) -> list[SessionLog]:
 
 
 def _folder(root: str) -> str:
-    return places.home("journal", files.slug(root))
+    return places.state("journal", files.slug(root))

@@ -20,7 +20,7 @@ class SessionState:
     """
 
     def __init__(self, name: str) -> None:
-        self._path = places.home("sessions", files.slug(name)) if name else ""
+        self._path = places.state("sessions", files.slug(name)) if name else ""
         self.sets: dict[str, set[str]] = {}
         with suppress(OSError):
             stored = files.read(self._path) if name else None
@@ -70,7 +70,7 @@ class Keys:
 
 def delete_old_sessions() -> None:
     """Delete the files of sessions long over, at most once a day."""
-    folder, now = places.home("sessions"), time.time()
+    folder, now = places.state("sessions"), time.time()
     marker = os.path.join(folder, ".swept")
     with suppress(OSError):
         swept = os.path.getmtime(marker) if os.path.exists(marker) else 0

@@ -42,7 +42,7 @@ def create(project: Project, file: str, passphrase: Callable[[], str]) -> Saved:
     """Write a backup to a new file."""
     if os.path.lexists(file):
         raise MnemaError(f"{file} exists, and a backup never overwrites; choose another name")
-    if problems := project.problems(*SCOPES):
+    if problems := project.problems(*SCOPES) + project.gaps(*SCOPES):
         raise errors.BrokenRecordError(problems[0])
     try:
         with writers_lock():

@@ -42,7 +42,7 @@ def status(project: Project) -> Status:
         guards=sum(rule.verdict != "governs" for rule in guards),
         hosts=[host.name for host in installs.listing(project).hosts if host.installed],
         off=[name for name in usually_on if not project.channel_enabled(name)],
-        problems=project.problems(),
+        problems=project.problems() + project.gaps(),
     )
 
 
