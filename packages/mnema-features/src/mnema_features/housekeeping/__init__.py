@@ -1,0 +1,1 @@
+"""Keeping the mnema home small, and saying when it cannot be written to."""
