@@ -74,7 +74,7 @@ def test_two_inits(repo, teammate, authors, mender):
     clones = [start(repo, "a"), start(repo, "b", teammate if authors == 2 else None)]
     ours, theirs = clones[mender], clones[1 - mender]
     pull(ours, theirs)
-    assert "`mnema tail relink`" in ours.mnema("decision", "record", "No", "Why", code=1).err
+    assert "`mnema tail relink`" in ours.mnema("decision", "list").err
     mend(ours)
     pull(theirs, ours)
     theirs.decide("c")
@@ -93,7 +93,7 @@ def test_an_older_third_init_arrives_after_a_relink(repo, teammate, authors):
     mend(ours)
     pull(ours, oldest)
     if authors == 2:
-        assert len(ours.json("tail", "relink", code=1)["waiting"]) == 1
+        assert len(ours.json("tail", "relink", "--no-reissue", code=1)["waiting"]) == 1
         ours.person = teammate
     mend(ours)
     assert titles(ours) == ["a", "b", "c"]

@@ -29,13 +29,14 @@ def history(project, teammate):
 
 def test_reverted_founding(history):
     history.git("revert", "--no-edit", "HEAD~")
-    assert mend(history) == ["One", "Two"]
+    assert history.json("tail", "repair")["ok"]
+    assert [each["title"] for each in history.json("decision", "list")["decisions"]] == ["Two"]
 
 
 def test_cherry_pick_without_its_founding(history):
     history.git("switch", "-qc", "release", "HEAD~2")
     history.git("cherry-pick", "main")
-    assert mend(history) == ["One", "Two"]
+    assert mend(history) == ["Two"]
 
 
 def test_a_reverted_tail_verifies_and_can_still_be_restored(history):

@@ -7,7 +7,8 @@ from mnema.record.entry import REPAIR
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Finding
 from mnema_features.ci.snapshots import Snapshot
-from mnema_features.integrity.growth import losses
+from mnema_features.integrity.growth import losses, reissued
+from mnema_features.integrity.mender import tail_of
 
 
 def broken(snapshot: Snapshot, when: str = "") -> list[Finding]:
@@ -41,12 +42,19 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
         lost = {name: how for name, how in lost.items() if not name.startswith(damaged)}
         lost |= _lost(sound, head)
         lost = {name: how for name, how in lost.items() if layout.is_segment(name.split("/")[-1])}
+    earlier = {**sound.contents, **fork.contents}
+    held = {name: data for name, data in earlier.items() if data is not None}
+    replaced = sorted(reissued(held, head.contents))
+    lost = {name: how for name, how in lost.items() if tail_of(name) not in replaced}
     if lost and not any(map(_signed, head.contents)):
         message = f"{head.located('')} is deleted or moved; restore it from the base"
         return [Finding("cut", message, head.located(""), approvable=False)]
     return [
         Finding("cut", f"{path} {how}; {REPAIR}, and add it to git", path, approvable=False)
         for path, how in sorted((head.located(name), how) for name, how in lost.items())
+    ] + [
+        Finding("reissued", f"the events of {path} are signed anew, by another key", path)
+        for path in (head.located(f"tails/{tail}") for tail in replaced)
     ]
 
 

@@ -1,10 +1,11 @@
-"""The doctor's check that the record verifies."""
+"""The doctor's checks that the record verifies, and has lost nothing."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from mnema.sdk import Project
+from mnema.sdk import Project, text
 from mnema.sdk.checks import Finding
+from mnema_features.integrity import left_behind, lost
 from mnema_features.integrity.verify import tree_reports
 
 MAX_PROBLEMS_PER_TREE = 3
@@ -23,3 +24,21 @@ def trees_verify(project: Project) -> Iterator[Finding]:
             yield finding("warn", str(unborn._replace(fix="")), unborn.fix)
         if not problems:
             yield finding("ok", state)
+
+
+def lost_events(project: Project) -> Iterator[Finding]:
+    """Warn of committed events that the branch once had in this clone, and has no more."""
+    if gone := lost.find(project):
+        titles = [text.line(title, 80) for title in lost.titles(gone)[:MAX_PROBLEMS_PER_TREE]]
+        events = text.count(sum(len(tail.entries) for tail in gone), "committed event")
+        message = f"this branch has lost {events} since this clone last saw it"
+        message += f", with {', '.join(titles)}" if titles else ""
+        fix = "`mnema tail restore`, with --dismiss if they were meant to go"
+        yield Finding("warn", message, fix, code="lost", about="record")
+
+
+def private_trees_left_behind(project: Project) -> Iterator[Finding]:
+    """Warn of private notes and guards that stayed at the path which the project was moved from."""
+    for _, path in left_behind.find(project):
+        message = f"the private tree from when this project was at {path} is not in use"
+        yield Finding("warn", message, "`mnema tail repair`", code="moved", about="record")

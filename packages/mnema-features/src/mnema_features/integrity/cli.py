@@ -1,15 +1,20 @@
 """`mnema verify` and `mnema tail`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
 from mnema.sdk import cli, text
-from mnema_features.integrity import permissions, relink, repair, verify
+from mnema_features.integrity import lost, permissions, relink, repair, verify
+from mnema_features.integrity.closing import Consent
 
 MAX_NOTES_SHOWN = 20
 VERBOSE_ONLY = ("agents", "keyless", "unnamed", "relink", "retired", "clock")
+
+no_reissue = click.option(
+    "--no-reissue", is_flag=True, help="Sign no tail's events anew; leave that to its author."
+)
 
 
 @click.command("verify")
@@ -42,24 +47,45 @@ def tail() -> None:
 @click.option(
     "--set-aside", is_flag=True, help="Move lines that nothing vouches for to the saved copy."
 )
+@no_reissue
 @cli.writes
 @cli.person_only(permissions.repair_command)
-def repair_command(set_aside: bool, which: str | None, as_json: bool) -> None:
-    """Restore damaged or missing lines from git history."""
-    result = repair.repair(cli.project(), cli.actor(which), set_aside)
+def repair_command(set_aside: bool, no_reissue: bool, which: str | None, as_json: bool) -> None:
+    """Restore damaged or missing lines, keys and foundings."""
+    result = repair.repair(cli.project(), cli.actor(which), set_aside, _consent(no_reissue))
     cli.emit(result, as_json, _repaired)
     cli.end(result.ok)
 
 
 @tail.command("relink")
 @click.option("--reason", default="two branches each ran init", help="Why.")
+@no_reissue
 @cli.writes
 @cli.person_only("Joining two records")
-def relink_command(reason: str, which: str | None, as_json: bool) -> None:
+def relink_command(reason: str, no_reissue: bool, which: str | None, as_json: bool) -> None:
     """Join two records, after two branches each ran init."""
-    result = relink.relink(cli.project(), reason)
+    result = relink.relink(cli.project(), reason, _consent(no_reissue))
     cli.emit(result, as_json, _relinked)
     cli.end(result.ok)
+
+
+@tail.command("restore")
+@click.option("--dismiss", is_flag=True, help="Leave them out, and stop reporting them.")
+@cli.writes
+@cli.person_only("Changing a record that verifies")
+def restore_command(dismiss: bool, which: str | None, as_json: bool) -> None:
+    """Bring back the committed events that this branch has lost."""
+    result = lost.restore(cli.project(), dismiss)
+    cli.emit(result, as_json, _restored)
+
+
+def _consent(no_reissue: bool) -> Consent:
+    def consent(question: str) -> bool:
+        if no_reissue or not cli.at_terminal():
+            return not no_reissue
+        return click.confirm(f"{question} Sign them anew?", default=True, err=True)
+
+    return consent
 
 
 def _report(report: verify.Report, verbose: bool) -> Iterator[str]:
@@ -83,11 +109,35 @@ def _report(report: verify.Report, verbose: bool) -> Iterator[str]:
 def _repaired(result: repair.Repaired) -> Iterator[str]:
     yield from (f"mended {text.line(os.path.relpath(file))}" for file in result.mended)
     yield from (f"Back in the record: {decision}" for decision in result.returned)
-    if result.saved:
-        yield f"The files as they were are kept in {result.saved}"
+    yield from _reissued(result.reissued, result.saved)
+    yield from (f"No longer in force: {text.line(guard)}" for guard in result.lifted)
     yield from (f"Still wrong: {text.line(problem)}" for problem in result.problems)
     if result.ok:
-        yield "The record verifies. Commit .mnema." if result.mended else "Nothing to repair."
+        yield _verifies(result.mended) if result.mended else "Nothing to repair."
+
+
+def _verifies(mended: list[str]) -> str:
+    public = os.path.join(cli.project().paths["public"], "")
+    shared = any(file.startswith((f"{public}keys", f"{public}tails")) for file in mended)
+    return "The record verifies." + (" Commit .mnema." if shared else "")
+
+
+def _reissued(tails: Sequence[str], saved: str | None) -> Iterator[str]:
+    if tails:
+        yield f"Signed the events of {text.count(len(tails), 'tail')} anew, in tails of their own."
+    if saved:
+        yield f"The files as they were are kept in {saved}"
+
+
+def _restored(result: lost.Restored) -> Iterator[str]:
+    tails = text.count(len(result.tails), "tail")
+    if not result.tails:
+        yield "This branch has lost nothing."
+    elif result.dismissed:
+        yield f"Left out for good: {tails}."
+    else:
+        yield from (f"Back in the record: {text.line(title)}" for title in result.titles)
+        yield f"Restored and staged {tails}. Commit .mnema."
 
 
 def _relinked(result: relink.Relinked) -> Iterator[str]:
@@ -96,7 +146,12 @@ def _relinked(result: relink.Relinked) -> Iterator[str]:
     if result.signed_again:
         tails = text.count(len(result.signed_again), "tail")
         yield f"Signed {tails} again for the other record, with no event changed. Commit .mnema."
+    yield from _reissued(result.reissued, result.saved)
+    if result.reissued and not (result.relinked or result.signed_again):
+        yield "Commit .mnema."
     for key in result.waiting:
         yield f"The owner of key {key[:12]} must run `mnema tail relink` too."
-    if result.ok and not result.relinked and not result.signed_again:
+    if not result.ok and not result.waiting:
+        yield "The record does not verify yet; run `mnema tail repair`."
+    if result.ok and not (result.relinked or result.signed_again or result.reissued):
         yield "Every tail already belongs to one record."

@@ -1,121 +1,84 @@
-"""Mending one tree from git history. Whatever is replaced is first copied to a saved folder."""
+"""Puts a tree's files back from their earlier versions. What is replaced is first saved."""
 
 import os
 import shutil
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from mnema.model.fold import TEXTS
-from mnema.record import keys, layout
+from mnema.record import keys, kinds, layout
+from mnema.record.entry import SET_ASIDE
 from mnema.record.tail import is_tail
 from mnema.record.verify import Verification
-from mnema.sdk import MnemaError, files, git, places
-from mnema_features.integrity import SIGNED_FOLDERS
-from mnema_features.integrity.salvage import Version, salvage
+from mnema.sdk import Entry, MnemaError, files, places
+from mnema_features.integrity.reissue import PRUNED, entries_in
+from mnema_features.integrity.salvage import salvage
+from mnema_features.integrity.sources import Sources
 
-STUCK = (
-    "nothing in git mends it; `mnema tail repair --set-aside` moves what cannot be vouched for "
-    "out of the record, into a saved copy"
-)
-STUCK_WITHOUT_KEY = f"the key's owner can mend that with `mnema tail repair`. Here, {STUCK}"
 ENROLLING_FIELDS = ("foundingFp", "newFp", "agentFp", "checkerFp")
 
 
-class GitHistory:
-    """Every version of the record's files that git holds, by path within the tree.
-
-    `anywhere` has the blob ids of every branch and reflog, and `here` those of HEAD's history.
-    `committed` are the tails in HEAD.
-    """
-
-    def __init__(self, root: str | None) -> None:
-        self.anywhere, self.here = dict[str, list[str]](), dict[str, list[str]]()
-        self.blobs: dict[str, bytes] = {}
-        self.committed: set[str] = set()
-        if root and git.run(root, "rev-list", "-1", "--all"):
-            self.anywhere = self._versions(root, "--all", "--reflog")
-            self.here = self._versions(root, "--ignore-missing", "HEAD")
-            self.blobs = git.blobs(root, (id for ids in self.anywhere.values() for id in ids))
-        if root and self.here:
-            in_head = git.listing(root, "HEAD", *SIGNED_FOLDERS)
-            self.committed = {path.split("/")[2] for path in in_head}
-
-    def versions_in(self, folder: str) -> list[Version]:
-        """Every version of every file of a folder."""
-        paths = [path for path in self.anywhere if os.path.dirname(path) == folder]
-        return [
-            (os.path.basename(path), self.blobs[id]) for path in paths for id in self.anywhere[path]
-        ]
-
-    @staticmethod
-    def _versions(root: str, *revisions: str) -> dict[str, list[str]]:
-        shape = "--format= --raw -z -m --root --relative --full-history --no-abbrev --no-renames"
-        options = ["--no-show-signature", *shape.split(), *revisions]
-        rows = git.fields(root, "log", *options, "--", *SIGNED_FOLDERS)
-        found: dict[str, list[str]] = {}
-        for about, path in zip(rows[::2], rows[1::2], strict=True):
-            _, mode, _, id, _ = about.split()
-            if mode.startswith("100"):
-                found.setdefault(path.removeprefix(f"{places.FOLDER}/"), []).append(id)
-        return found
-
-
 class Mender:
-    """Mends a tree. `mended` lists the files that it has changed."""
+    """Mends a tree. `mended` lists the files that it has changed, and `made` the new ones."""
 
-    def __init__(self, tree: str, past: GitHistory, saved: str, set_aside: bool) -> None:
+    def __init__(self, tree: str, past: Sources, saved: str, set_aside: bool) -> None:
         self.tree, self.past, self.saved, self.set_aside = tree, past, saved, set_aside
         self.mended: list[str] = []
+        self.made: list[str] = []
+        self._pruned: set[str] = set()
 
-    def run(self, rule_rels: Collection[str]) -> list[str]:
-        """Mend all that can be, and return what is still wrong."""
-        for path in self.past.here:
-            if path.startswith("keys/") and path.endswith(".pub"):
-                self._mend_key(os.path.basename(path).removesuffix(".pub"))
+    def run(self, rule_rels: Collection[str]) -> Verification:
+        """Mend all that earlier versions can, and verify the result."""
         found = Verification(self.tree)
+        entries = (entry for tail in found.tails.values() for entry in tail)
+        self._pruned = {entry.payload["tail"] for entry in entries if entry.kind == PRUNED}
         noted = [note for note in found.notes if note.code in ("unsigned", "torn")]
-        hurt = {_tail_of(fault.file) for fault in found.breaks + noted if fault.code != "enrolment"}
-        pruned = {entry.payload["tail"] for entry in found.entries if entry.kind == "tail.pruned"}
-        for fault in found.breaks:
-            if fault.code == "key" and fault.file.startswith("keys/"):
-                self._mend_key(os.path.basename(fault.file).removesuffix(".pub"))
-        present, shrunk = found.tails.keys(), self._shrunk() - pruned
+        hurt = {tail_of(fault.file) for fault in found.breaks + noted if fault.code != "enrolment"}
+        present, shrunk = found.tails.keys(), self._shrunk() - self._pruned
+        lost_keys = {os.path.basename(path) for path in self.past.here if path.startswith("keys/")}
         if found.breaks and any(found.tails.values()):
             # What a commit took out whole may have been meant to go, so mending leaves it out.
             shrunk &= {*present, *self.past.committed}
+            lost_keys &= self.past.committed
+        unfit = (fault.file for fault in found.breaks if fault.file.startswith("keys/"))
+        for name in sorted({*lost_keys, *map(os.path.basename, unfit)}):
+            if name.endswith(".pub"):
+                self._mend_key(name.removesuffix(".pub"))
         for tail in sorted(filter(is_tail, hurt | shrunk)):
             self._mend_tail(tail)
         if not found.breaks:
             for subject in _unborn(found, rule_rels):
-                self._fetch([f'"kind":"{kind}"' for kind in TEXTS], f'"subject":"{subject}"')
-        done = -1
-        while done != len(self.mended):
-            done, found = len(self.mended), Verification(self.tree)
-            for tail in _unenrolled(found):
-                self._enrol(tail)
+                self._fetch_text(subject)
+        found = self._enrol_all()
         # A tail that nothing enrols was removed with good cause, so it stays in history alone.
-        while unfit := _unenrolled(found) - present:
-            for tail in unfit:
+        while unenrolled := _unenrolled(found) - present:
+            for tail in unenrolled:
                 shutil.rmtree(f"{self.tree}/tails/{tail}")
-            self.mended = [file for file in self.mended if _tail_of(file) not in unfit]
+            self.mended = [file for file in self.mended if tail_of(file) not in unenrolled]
+            self.made = [file for file in self.made if file in self.mended]
             found = Verification(self.tree)
-        return _still_wrong(found)
+        return found
+
+    def drop(self, tails: Iterable[str]) -> None:
+        """Move whole tails to the saved folder."""
+        for tail in tails:
+            self._replace(f"tails/{tail}", self._current(f"tails/{tail}"), {})
 
     def _shrunk(self) -> set[str]:
         """Tails with a file that is gone, or that this branch's history holds more of."""
         shrunk = set()
-        for path, ids in self.past.here.items():
-            file, longest = f"{self.tree}/{path}", max(len(self.past.blobs[id]) for id in ids)
+        for path, versions in self.past.here.items():
+            file, longest = f"{self.tree}/{path}", max(map(len, versions))
             if not os.path.exists(file) or os.path.getsize(file) < longest:
-                shrunk.add(_tail_of(path))
+                shrunk.add(tail_of(path))
         return shrunk
 
     def _mend_key(self, fingerprint: str) -> bytes | None:
         """Put back a public key, from any copy that has its fingerprint, and return it."""
         path = f"keys/{fingerprint}.pub"
-        in_git = [self.past.blobs[id] for id in self.past.anywhere.get(path, ())]
-        on_disk, own = files.read(f"{self.tree}/{path}"), files.read(places.home("identity", path))
-        for pem in filter(None, [on_disk, *in_git, own]):
+        own = (places.home("identity", name, f"{fingerprint}.pub") for name in ("keys", "spare"))
+        on_disk, earlier = files.read(f"{self.tree}/{path}"), self.past.anywhere.get(path, [])
+        for pem in filter(None, [on_disk, *earlier, *map(files.read, own)]):
             try:
                 key = keys.public_key(pem)
             except ValueError:
@@ -129,7 +92,7 @@ class Mender:
 
     def _mend_tail(self, tail: str) -> None:
         folder, key = f"tails/{tail}", self._mend_key(tail[:64])
-        current, past = self._current(folder), self.past.versions_in(folder)
+        current, past = self._current(folder), self.past.versions_of(tail)
         rebuilt = salvage(tail, key, current.items(), past, not self.set_aside) if key else None
         content = rebuilt.files if rebuilt else {}
         if self.set_aside:
@@ -137,23 +100,52 @@ class Mender:
         elif rebuilt and content and not rebuilt.lost:
             self._replace(folder, current, content)
 
-    def _enrol(self, tail: str) -> None:
-        """Bring in, from any branch, the tails that enrol a key which signs here."""
-        needles = [f'"{field}":"{tail[:64]}"' for field in ENROLLING_FIELDS]
-        if not self._fetch(needles) and self.set_aside:
-            self._replace(f"tails/{tail}", self._current(f"tails/{tail}"), {})
+    def _enrol_all(self) -> Verification:
+        done = -1
+        while done != len(self.mended):
+            done, found = len(self.mended), Verification(self.tree)
+            # The key that an enrolment names may be missing too.
+            for key in {key for entry in found.identities() for key in _enrolled(entry)}:
+                if key not in found.folder.keys and kinds.is_hash(key) and found.gaps:
+                    self._mend_key(key)
+            mendable = (tail for tail in _unenrolled(found) if found.gaps[tail].fix != SET_ASIDE)
+            for key, name in {(tail[:64], found.names.get(tail)) for tail in mendable}:
+                self._fetch_first(tail for _, tail in sorted(self._enrolments(key, name)))
+        return found
 
-    def _fetch(self, needles: list[str], beside: str = "") -> bool:
-        """Bring in the first tail with a line that holds one of the needles, and `beside` too."""
-        done, wanted, also = len(self.mended), [*map(str.encode, needles)], beside.encode()
-        for path, ids in self.past.anywhere.items():
-            blobs = (self.past.blobs[id] for id in ids if also in self.past.blobs[id])
-            lines = (line for blob in blobs for line in blob.splitlines() if also in line)
-            if is_tail(_tail_of(path)) and any(part in line for line in lines for part in wanted):
-                self._mend_tail(_tail_of(path))
+    def _enrolments(self, key: str, name: str | None) -> Iterator[tuple[str, str]]:
+        """The time and id of each tail of a record that enrols a key, and holds nothing else."""
+        for tail, entries in self._holding(f'Fp":"{key}"'):
+            proofs = self.past.anywhere.get(f"tails/{tail}/{layout.PROOF}", [])
+            same_record = not name or any(name.encode() in proof for proof in proofs)
+            alone = all(entry.kind in kinds.IDENTITY for entry in entries)
+            if same_record and alone and any(key in _enrolled(entry) for entry in entries):
+                yield entries[0].at, tail
+
+    def _fetch_text(self, subject: str) -> None:
+        self._fetch_first(
+            tail
+            for tail, entries in self._holding(f'"subject":"{subject}"')
+            if any(entry.kind in TEXTS and entry.subject == subject for entry in entries)
+        )
+
+    def _holding(self, words: str) -> Iterator[tuple[str, list[Entry]]]:
+        """Each tail with a version that holds some words, and the entries of all its versions."""
+        held = (path for path, versions in self.past.anywhere.items() if _has(versions, words))
+        for tail in dict.fromkeys(filter(is_tail, map(tail_of, held))):
+            segments = (
+                data for name, data in self.past.versions_of(tail) if layout.is_segment(name)
+            )
+            if tail not in self._pruned:
+                yield tail, entries_in(tail, b"\n".join(segments))
+
+    def _fetch_first(self, tails: Iterable[str]) -> None:
+        """Bring in the first of these tails that is not all here."""
+        done = len(self.mended)
+        for tail in tails:
+            self._mend_tail(tail)
             if len(self.mended) > done:
-                return True
-        return False
+                return
 
     def _current(self, folder: str) -> dict[str, bytes]:
         return {
@@ -183,14 +175,8 @@ class Mender:
         else:
             files.replace(path, data)
         self.mended.append(file)
-
-
-def _still_wrong(found: Verification) -> list[str]:
-    faults = []
-    for fault in found.breaks + [note for note in found.notes if note.code == "unsigned"]:
-        stuck = STUCK_WITHOUT_KEY if fault.code == "key" else STUCK
-        faults.append(str(fault._replace(fix=stuck) if "tail repair" in fault.fix else fault))
-    return faults
+        if held is None:
+            self.made.append(file)
 
 
 def _unborn(found: Verification, rule_rels: Collection[str]) -> list[str]:
@@ -204,8 +190,19 @@ def _unborn(found: Verification, rule_rels: Collection[str]) -> list[str]:
 
 
 def _unenrolled(found: Verification) -> set[str]:
-    return {_tail_of(fault.file) for fault in found.breaks if fault.code == "enrolment"}
+    return {tail_of(fault.file) for fault in found.breaks if fault.code == "enrolment"}
 
 
-def _tail_of(file: str) -> str:
+def _enrolled(entry: Entry) -> list[str]:
+    """The keys that an identity event brings in."""
+    ending = entry.kind.endswith(".retired")
+    return [] if ending else [entry.payload[f] for f in ENROLLING_FIELDS if f in entry.payload]
+
+
+def _has(versions: list[bytes], words: str) -> bool:
+    return any(words.encode() in data for data in versions)
+
+
+def tail_of(file: str) -> str:
+    """The tail that a path within a tree lies in, or else an empty string."""
     return file.split("/")[1] if file.startswith("tails/") else ""

@@ -13,4 +13,5 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 
 @hookimpl
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
-    register(Check("doctor", f"{__package__}.checks:trees_verify"))
+    for name in ("trees_verify", "lost_events", "private_trees_left_behind"):
+        register(Check("doctor", f"{__package__}.checks:{name}"))

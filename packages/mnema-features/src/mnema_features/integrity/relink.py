@@ -2,10 +2,11 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from mnema.record import append, hashes, keyring, naming
 from mnema.record.keys import Signer
@@ -13,66 +14,89 @@ from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import Cursor, message_of
 from mnema.record.verify import Verification
 from mnema.sdk import MnemaError, Project, content, files, places, text, writers_lock
+from mnema_features.integrity.closing import Consent, GapCloser, saved_folder
+from mnema_features.integrity.own_keys import OwnKeys
 
 
 @frozen
 class Relinked:
-    """The tails that joined the record `into`. The owners of the `waiting` keys must do so too."""
+    """The tails that joined the record `into`. The owners of the `waiting` keys must do so too.
+
+    The events of the `reissued` tails were signed anew, and the originals are in `saved`.
+    """
 
     ok: bool
     into: str | None
     relinked: Sequence[str] = ()
     signed_again: Sequence[str] = ()
     waiting: Sequence[str] = ()
+    reissued: Sequence[str] = ()
+    saved: str | None = None
 
 
-def relink(project: Project, reason: str) -> Relinked:
-    """Move this key's tails into the record that the others belong to."""
+def relink(project: Project, reason: str, consent: Consent) -> Relinked:
+    """Move every tail into one record. `consent` is asked before others' tails are reissued."""
     project.expect("public")
-    tree, reason = project.paths["public"], content("reason", reason)
+    tree, saved = project.paths["public"], saved_folder()
+    closer = GapCloser(tree, os.path.join(saved, "public"), consent, content("reason", reason))
     held = keyring.held()
     with writers_lock():
-        signer = held or keyring.signer()
-        writer = append.TailWriter(tree, signer, places.head(project.git) if project.git else "")
-        writer.recover()
+        if held:
+            append.TailWriter(tree, held, places.head(project.git) if project.git else "").recover()
         found = Verification(tree)
         if other := [fault for fault in found.breaks if fault.code != "two-records"]:
             raise MnemaError(f"the record has another fault to mend first: {other[0]}")
-        if not found.breaks:
-            return Relinked(ok=True, into=next(iter(found.names.values()), None))
-        key, into = signer.fingerprint, _survivor(found, signer.fingerprint)
-        strays = [tail for tail, name in found.names.items() if name != into]
-        mine = [tail for tail in strays if tail[:64] == key]
-        waiting = sorted({tail[:64] for tail in strays} - {key})
-        settled = {tail for tail, end in found.ends.items() if end.name == into}
+        joined = join(found, closer)
+        closer.close(Verification(tree))
+        ok = not Verification(tree).breaks
+    return evolve(joined, ok=ok, reissued=closer.reissued, saved=saved if closer.reissued else None)
+
+
+def join(found: Verification, closer: GapCloser) -> Relinked:
+    """Move a tree's tails into one record, each in the way that changes it least."""
+    if len(set(found.names.values())) < 2:
+        return Relinked(ok=True, into=next(iter(found.names.values()), None))
+    into, tree = _survivor(found, closer.keys), closer.tree
+    strays = [tail for tail, name in found.names.items() if name != into]
+    settled = {tail for tail, end in found.ends.items() if end.name == into}
+    # Neither end of a relink can move again.
+    pinned = {
+        tail
+        for entry in found.identities()
+        if entry.kind == naming.RELINK
+        for tail in (entry.tail, entry.payload["tail"])
+    }
+    ours = [tail for tail in strays if tail[:64] in closer.keys and tail not in pinned]
+    moved = []
+    for key in dict.fromkeys(tail[:64] for tail in ours):
+        signer, own = closer.keys[key], [tail for tail in ours if tail[:64] == key]
         member = naming.belongs(key, into, settled, found.identities())
-        moved = [tail for tail in mine if member and found.ends[tail].size]
-        again = [tail for tail in mine if tail not in moved]
-        for tail in again:
-            _sign_again(signer, os.path.join(tree, "tails", tail), into)
-        if moved:
-            events = _relink_events(found, key, moved, into, reason)
+        if linked := [tail for tail in own if member and found.ends[tail].size]:
+            writer = append.TailWriter(tree, signer, "")
+            events = _relink_events(found, key, linked, into, closer.reason)
             writer.append(writer.new_tail(), Cursor(), into, events)
+            moved += linked
+    again = [tail for tail in ours if tail not in moved]
+    for tail in again:
+        _sign_again(closer.keys[tail[:64]], os.path.join(tree, "tails", tail), into)
+    others = [tail for tail in strays if tail not in ours]
+    closer.reissue(closer.reissuable(found, others), into)
+    waiting = sorted({tail[:64] for tail in others if tail not in closer.reissued})
     return Relinked(ok=not waiting, into=into, relinked=moved, signed_again=again, waiting=waiting)
 
 
-def _survivor(found: Verification, key: str) -> str:
-    """The name of the record that the others must join.
+def _survivor(found: Verification, own: OwnKeys) -> str:
+    """The name of the record that the others join.
 
-    It is the one that holds a relink, since neither end of one can move again. Failing that, it is
-    the oldest that holds someone else's tail, since only they could move it.
+    It is one that holds a relink, since neither end of one can move again. Failing that, it is the
+    one with most events of other people, since only they could move those, and then the oldest.
     """
     fixed = {name for tail, name in found.names.items() if name != found.ends[tail].name}
-    if len(fixed) > 1:
-        raise MnemaError(
-            "each record already holds a relink, and the format cannot join two such; undo the "
-            "merge, revert the relink on one branch, then merge and run `mnema tail relink` again"
-        )
-    if fixed:
-        return fixed.pop()
-    tails = [tail for tail in found.names if found.tails[tail]]
-    oldest = min(tails, key=lambda tail: (tail[:64] == key, found.tails[tail][0].at, tail))
-    return found.names[oldest]
+    others, began = Counter[str](), dict[str, str]()
+    for tail, name in found.names.items():
+        others[name] += 0 if tail[:64] in own else len(found.tails[tail])
+        began[name] = min([began.get(name, "~"), *(entry.at for entry in found.tails[tail][:1])])
+    return min(fixed or began, key=lambda name: (-others[name], began[name], name))
 
 
 def _relink_events(

@@ -8,11 +8,12 @@ from itertools import islice
 from attrs import evolve, frozen
 
 from mnema.record.entry import REPAIR, Finding
-from mnema.record.layout import ignored, listing
+from mnema.record.layout import ignored, listing, segments, tails
 from mnema.record.verify import LEVELS, Verification
 from mnema.sdk import MnemaError, Project, checks, errors, files, git, places, text, writers_lock
 from mnema_features.integrity import SIGNED_FOLDERS
-from mnema_features.integrity.growth import losses
+from mnema_features.integrity.growth import losses, reissued
+from mnema_features.integrity.mender import tail_of
 from mnema_features.integrity.remarks import remarks
 
 REQUIRED = {"chained": "hash-chain-only", "signed": "fully-signed"}
@@ -142,9 +143,18 @@ def cuts(root: str, since: str) -> Iterator[Finding]:
     }
     blobs = git.blobs(root, ids.values())
     old = {path: blobs[id] for path, id in ids.items()}
-    for path, line in losses(old, lambda path: files.read(os.path.join(root, path))):
+    lost = list(losses(old, lambda path: files.read(os.path.join(root, path))))
+    replaced = reissued(old, tails_on_disk(root)) if lost else set()
+    for path, line in lost:
         file = path.removeprefix(f"{places.FOLDER}/")
         if line:
             yield Finding("rewritten", f"cut or changed since {since}", file, line, fix)
-        else:
+        elif tail_of(file) not in replaced:
             yield Finding("removed", f"the file was there at {since} and is gone", file, 0, fix)
+
+
+def tails_on_disk(root: str) -> dict[str, bytes | None]:
+    """The public tree's files of entries, by their path from the project's root."""
+    found = tails(listing(os.path.join(root, places.FOLDER)))
+    paths = (f"{places.FOLDER}/tails/{t}/{name}" for t in found for name in segments(found[t]))
+    return {path: files.read(os.path.join(root, path)) for path in paths}

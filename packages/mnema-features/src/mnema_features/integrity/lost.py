@@ -1,0 +1,124 @@
+"""Committed tails that a branch has lost, as to a revert, a reset or a forced push.
+
+git's reflog says where the branch has stood in this clone, so mnema need remember nothing.
+"""
+
+import os
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from attrs import frozen
+
+from mnema.record import layout
+from mnema.record.tail import is_tail
+from mnema.sdk import Entry, MnemaError, Project, files, git, places, wording, writers_lock
+from mnema_features.integrity import SIGNED_FOLDERS
+from mnema_features.integrity.growth import reissued
+from mnema_features.integrity.reissue import entries_in
+from mnema_features.integrity.verify import tails_on_disk
+
+MAX_SIGHTINGS = 500
+TAILS = f"{places.FOLDER}/tails"
+
+
+class LostTail(NamedTuple):
+    """A tail that is gone, the newest commit of the branch that held it, and its entries."""
+
+    id: str
+    commit: str
+    entries: list[Entry]
+
+
+@frozen
+class Restored:
+    """The tails that were brought back, or else `dismissed`, and the decisions that they record."""
+
+    tails: list[str]
+    titles: list[str]
+    dismissed: bool
+
+
+def find(project: Project) -> list[LostTail]:
+    """The tails that the current branch once held here, but for those reissued or dismissed."""
+    if not project.git or project.git.is_merging:
+        return []
+    root, gone = project.root, dict[str, str]()
+    settled = {*layout.names(os.path.join(root, TAILS)), *_dismissed(project)}
+    with suppress(git.GitError):
+        for commit, tails in _sightings(root):
+            gone = dict.fromkeys(filter(is_tail, tails - settled), commit) | gone
+    ids: dict[str, str] = {}
+    for commit in set(gone.values()):
+        held = git.listing(root, commit, TAILS)
+        ids |= {path: id for path, id in held.items() if gone.get(path.split("/")[2]) == commit}
+    blobs = git.blobs(root, ids.values()) if ids else {}
+    old = {path: blobs[id] for path, id in ids.items()}
+    lines = dict.fromkeys(gone.keys() - (reissued(old, tails_on_disk(root)) if old else ()), b"")
+    for path, data in old.items():
+        if (tail := path.split("/")[2]) in lines and layout.is_segment(os.path.basename(path)):
+            lines[tail] += data
+    return [LostTail(tail, gone[tail], entries_in(tail, lines[tail])) for tail in sorted(lines)]
+
+
+def titles(tails: list[LostTail]) -> list[str]:
+    """The label and title of each decision that the tails record."""
+    recorded = (e.payload for tail in tails for e in tail.entries if e.kind == "decision.recorded")
+    return [f"{said['adr']} {wording.quote(said['title'], 80)}" for said in recorded]
+
+
+def restore(project: Project, dismiss: bool) -> Restored:
+    """Bring back and stage the lost tails with their keys, or else `dismiss` them for good."""
+    project.expect("public")
+    if not project.git:
+        raise MnemaError("this project is not in a git repository, so no branch has lost anything")
+    with writers_lock():
+        tails = find(project)
+        if dismiss and tails:
+            lines = "".join(f"{tail.id}\n" for tail in tails)
+            files.write(_dismissed_file(project), lines.encode(), append=True)
+        for commit in () if dismiss else {tail.commit for tail in tails}:
+            ours = {tail.id for tail in tails if tail.commit == commit}
+            paths = [
+                path
+                for path in git.listing(project.root, commit, *SIGNED_FOLDERS)
+                if path.split("/")[2] in ours or _is_missing_key(project, path)
+            ]
+            source, named = f"--source={commit}", b"\0".join(map(os.fsencode, paths))
+            options = "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul"
+            git.run(project.root, "restore", source, *options, stdin=named)
+    return Restored([tail.id for tail in tails], titles(tails), dismiss)
+
+
+def _sightings(root: str) -> list[tuple[str, set[str]]]:
+    """Commits at which the branch has stood, newest first, each with tails that it then held.
+
+    Of an older one, only the tails that the next newer one lacked are listed.
+    """
+    branch = os.fsdecode(git.run(root, "symbolic-ref", "-q", "HEAD")).strip()
+    commits = git.run(root, "rev-list", "-g", f"-{MAX_SIGHTINGS}", branch, "--").decode().split()
+    commits = list(dict.fromkeys([git.commit(root, "HEAD"), *commits]))
+    newest = git.fields(root, "ls-tree", "-z", "--name-only", "HEAD", "--", f"{TAILS}/")
+    found = [(commits[0], set(map(os.path.basename, newest)))]
+    # A line of two commits compares the first with the second, as if that were its parent.
+    pairs = "".join(f"{older} {newer}\n" for newer, older in pairwise(commits))
+    shape = "--stdin", "-r", "--relative", "--name-only", "--no-renames", "--diff-filter=A"
+    for line in git.run(root, "diff-tree", *shape, "--", TAILS, stdin=pairs.encode()).splitlines():
+        parts = os.fsdecode(line).split("/")
+        if len(parts) == 1:
+            found.append((parts[0], set()))
+        else:
+            found[-1][1].add(parts[2])
+    return found
+
+
+def _is_missing_key(project: Project, path: str) -> bool:
+    return "/keys/" in path and not os.path.lexists(os.path.join(project.root, path))
+
+
+def _dismissed(project: Project) -> list[str]:
+    return (files.read_text(_dismissed_file(project)) or "").split()
+
+
+def _dismissed_file(project: Project) -> str:
+    return os.path.join(project.paths["private"], "dismissed-tails")
