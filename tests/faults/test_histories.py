@@ -1,6 +1,7 @@
-"""Whatever people do with git, the index equals a rebuild and merging commutes."""
+"""Whatever people do with git, the index equals a rebuild, merging commutes and work goes on."""
 
 import os
+import re
 import shutil
 import tempfile
 from contextlib import closing
@@ -19,6 +20,9 @@ from hypothesis.stateful import (
 
 from faults import SOAK
 from forge import Record, contents
+from mnema.plugin import BeforeWrite
+from mnema.sdk import Project, installed_plugins
+from mnema_features.integrity.checks import lost_events
 from workshop import Clone, Person
 
 picks = st.integers(0, 11)
@@ -150,13 +154,183 @@ class Team(RuleBasedStateMachine):
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def test_index_equals_a_rebuild_and_merging_commutes(tmp_path):
+class RoughTeam(Team):
+    """The same team, which also carries one commit without another, and throws homes away.
+
+    Each rule of `guard` has a path to itself and is never ended, so the files show what must bind.
+    """
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.here.git("branch", "before-init", "HEAD~")
+        # The guards that each clone's branches have had committed.
+        self.seen = {}
+        for _ in range(2):
+            self.guard(throwaway=True, commit=True)
+            self.guard(throwaway=False, commit=True)
+
+    def written_guards(self, *revision):
+        pattern = '"rel":"refuses-a-write","target":"kept/[0-9]*"'
+        where = revision or ["--no-index"]
+        listing = self.here.git("grep", "-oh", "-e", pattern, *where, "--", ".mnema", check=False)
+        return set(re.findall(r"kept/\d+", listing))
+
+    def some_commit(self, number, *revisions):
+        return pick(
+            self.here.git("rev-list", "--topo-order", "--no-merges", *revisions).split(), number
+        )
+
+    def try_git(self, command, *args):
+        """Run a command that may conflict, and give it up if it does."""
+        if self.here.run("git", command, *args).code:
+            self.here.git(command, "--abort", check=False)
+
+    def has_record(self):
+        return any(self.here.root.glob(".mnema/tails/*"))
+
+    def start_record(self):
+        if not self.has_record():
+            self.here.mnema("init", "-y")
+
+    def attempt(self, *args):
+        self.start_record()
+        done = self.here.mnema(*args, code=None)
+        assert done.code in (0, 1), done
+        assert "does not verify" not in done.err, done
+
+    @rule(throwaway=st.booleans(), commit=st.booleans())
+    def guard(self, throwaway, commit):
+        if throwaway:
+            shutil.rmtree(self.here.person.mnema_home, ignore_errors=True)
+        self.start_record()
+        self.here.decide(self.name("Kept"), "--refuses", f"kept/{self.serial}")
+        if commit:
+            self.here.commit()
+
+    @rule(path=paths, accept=st.booleans())
+    def decide(self, path, accept):
+        self.start_record()
+        super().decide(path, accept)
+
+    @rule(path=paths, cue=st.just("refunds"))
+    def note(self, path, cue):
+        self.attempt("memory", self.name("Note "), "--recall", cue, "--at", path)
+
+    @rule(which=picks, how=st.sampled_from(["merge", "rebase"]))
+    def take(self, which, how):
+        source, branch = pick(self.branches(), which)
+        for each in {source, self.here}:
+            each.commit()
+        self.here.git("fetch", "-q", source.root, branch)
+        self.try_git(how, "-q", "FETCH_HEAD")
+
+    @rule(start=picks, which=picks)
+    def cherry_pick(self, start, which):
+        self.here.commit()
+        picked = self.some_commit(which, "--all")
+        self.here.git("switch", "-qc", self.name("release"), self.some_commit(start, picked))
+        self.try_git("cherry-pick", picked)
+
+    @rule(which=picks, how=st.sampled_from(["revert", "drop"]))
+    def undo(self, which, how):
+        self.here.commit()
+        self.note_what_is_committed()
+        commit = self.some_commit(which, "HEAD")
+        if how == "revert":
+            self.try_git("revert", "--no-edit", commit)
+        else:
+            self.try_git("rebase", "-q", "--onto", f"{commit}~", commit)
+
+    @rule(which=picks)
+    def go_back_with_an_uncommitted_event(self, which):
+        self.here.commit()
+        self.guard(throwaway=False, commit=False)
+        self.here.run("git", "switch", "-qc", self.name("old"), self.some_commit(which, "HEAD"))
+
+    @rule()
+    def merge_another_init(self):
+        self.here.commit()
+        branch = self.here.git("branch", "--show-current")
+        self.here.git("switch", "-qc", self.name("init"), self.some_commit(-1, "HEAD"))
+        self.guard(throwaway=True, commit=True)
+        self.here.git("switch", "-q", branch)
+        self.try_git("merge", "--no-edit", "@{-1}")
+
+    @rule()
+    def keep_only_this_branch(self):
+        self.here.commit()
+        self.here = self.here.clone(self.name("alone"), None, "--no-local", "--single-branch")
+        self.clones.append(self.here)
+
+    @rule()
+    def mend(self):
+        """The command that mnema names gets back to a verified record, with the same guards."""
+        if not self.has_record() or self.here.json("verify", code=None)["ok"]:
+            return
+        warning = self.here.ask(BeforeWrite(("free.py",)), self.name("session")).warning
+        (command,) = re.findall(r"`mnema ([^`]+)`", warning)
+        guards = self.written_guards()
+        reachable = self.reachable_branches() if command == "tail repair" else set()
+        done = self.here.json(*command.split())
+
+        assert self.here.json("verify")["level"] == "fully-signed"
+        assert self.written_guards() == guards
+        assert {self.here.verdict(path) for path in guards} <= {"refuse"}
+        changed = self.here.git("diff", "--name-only", "--diff-filter=M", "HEAD")
+        assert changed or self.reachable_branches() >= reachable, done
+
+    def reachable_branches(self):
+        """The branches that git would switch to."""
+        self.here.git("status")
+        ours = (name for clone, name in self.branches() if clone is self.here)
+        dry_run = "git", "read-tree", "-n", "-m", "-u", "HEAD"
+        return {name for name in ours if not self.here.run(*dry_run, name).code}
+
+    def note_what_is_committed(self):
+        branch = self.here.root, self.here.git("branch", "--show-current")
+        self.seen[branch] = self.seen.get(branch, set()) | self.written_guards("HEAD")
+        return self.seen[branch]
+
+    @invariant()
+    def index_equals_a_rebuild(self):
+        if self.has_record():
+            view(self.here)
+
+    @invariant()
+    def work_goes_on_and_no_guard_is_lost_in_silence(self):
+        guards, once_held = self.written_guards(), self.note_what_is_committed()
+        if self.has_record():
+            assert self.here.ask(BeforeWrite(("free.py",))).verdict is None
+            assert {self.here.verdict(path) for path in guards} <= {"refuse"}
+            if once_held - guards:
+                with (
+                    mock.patch.dict(os.environ, self.here.person.env),
+                    Project(str(self.here.root), installed_plugins()) as project,
+                ):
+                    assert [finding.code for finding in lost_events(project)] == ["lost"]
+
+    def teardown(self):
+        try:
+            self.mend()
+        finally:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def run(machine, folder, examples, steps):
     chosen = settings(
-        max_examples=40 if SOAK else 5,
-        stateful_step_count=40 if SOAK else 20,
+        max_examples=40 if SOAK else examples,
+        stateful_step_count=40 if SOAK else steps,
         derandomize=not SOAK,
         suppress_health_check=list(HealthCheck),
         # Shrinking would replay hundreds of histories through real git.
         phases=[Phase.generate],
     )
-    run_state_machine_as_test(lambda: Team(tmp_path), settings=chosen)
+    run_state_machine_as_test(lambda: machine(folder), settings=chosen)
+
+
+def test_index_equals_a_rebuild_and_merging_commutes(tmp_path):
+    run(Team, tmp_path, examples=5, steps=20)
+
+
+def test_work_goes_on_and_one_command_mends_the_record(tmp_path):
+    run(RoughTeam, tmp_path, examples=6, steps=15)

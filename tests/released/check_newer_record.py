@@ -4,11 +4,15 @@
 When a feature stores something new, add a function that uses it, marked `@newer_feature`.
 """
 
+import shutil
+
 import pytest
 
 import plugin_site
+from mnema.plugin import BeforeWrite
+from mnema.project import gate_log
 from released import VERSION, install, scenario
-from workshop import Clone, said
+from workshop import Clone, Person, said
 
 RELEASED_SCRIPTS = install.scripts()
 NEWER_FEATURES = []
@@ -32,6 +36,23 @@ def approve_a_plugins_ask(shop):
     env = plugin_site.install(shop.root.parent / "site", careful=asks)
     assert shop.before_write("src/free.py", env=env).decision == "ask"
     assert shop.run("mnema", "approve", "src/free.py", env=env).code == 0
+
+
+@newer_feature
+def reissue_a_tail_whose_key_is_lost(shop):
+    home, before = shop.root.parent / "container", set(shop.root.glob(".mnema/*/*"))
+    Clone(shop.root, Person(home)).decide("From a container", "--refuses", "box")
+    shutil.rmtree(home)
+    (key,) = (path for path in set(shop.root.glob(".mnema/keys/*")) - before)
+    key.unlink()
+    assert shop.json("tail", "repair")["reissued"]
+
+
+@newer_feature
+def trim_the_log_of_refusals(shop):
+    for number in range(gate_log.MAX_TAILS + 2):
+        box = Clone(shop.root, Person(shop.root.parent / f"box{number}"))
+        assert box.ask(BeforeWrite(("src/billing/a.py",))).verdict == "refuse"
 
 
 class ReleasedClone(Clone):

@@ -373,12 +373,17 @@ def damage(shop):
     ours("verify", code=1)
     ours("status", code=None)
     ours("tail repair")
+    ours("decision record", "Dropped 'By a reset.'")
+    ours.clone.commit()
+    ours.clone.git("reset", "-q", "--hard", "HEAD~")
+    ours("tail restore")
 
 
 def exposure(shop):
     leaky = shop.beside("leaky")
     leaky("init", "-y")
-    append_unsigned_note(leaky.clone.segments()[0], f"Use {FAKE_TOKEN}")
+    (segment,) = leaky.clone.root.glob(".mnema/tails/*/0*.jsonl")
+    append_unsigned_note(segment, f"Use {FAKE_TOKEN}")
     leaky("audit exposure")
     leaky.tool("audit_exposure")
 

@@ -8,10 +8,11 @@ import pytest
 from forge import Record, extend, lines, snapshot
 from mnema import files
 from mnema.errors import LimitError, MnemaError
+from mnema.index import write_state
 from mnema.project.actor import Actor
 from mnema.project.project import Project
 from mnema.project.transaction import Transaction
-from mnema.record import append, canonical, hashes, keyring
+from mnema.record import append, canonical, hashes, keyring, keys
 from mnema.record.tail import entry_line
 from mnema.sdk import installed_plugins
 
@@ -204,3 +205,32 @@ def test_an_unreadable_key_is_named_and_never_replaced(record):
     with pytest.raises(MnemaError, match="is not a private key"):
         write(record, "a")
     assert key.read_text() == "damaged"
+
+
+def cited(segment):
+    return len(canonical.loads(lines(segment)[0][:-1])["event"].get("after", ()))
+
+
+def test_a_write_cites_few_tails_however_many_homes_wrote_side_by_side(project, record):
+    record.name = record.verify().name
+    for number in range(40):
+        record.tail(keys.Signer(bytes([number + 1]) * 32))
+    before = set(project.segments())
+
+    write(record, "mine")
+
+    (segment,) = set(project.segments()) - before
+    assert cited(segment) <= write_state.MAX_FRONTIER + 1
+
+
+def test_a_founding_shares_its_tail_with_nothing(project, record, teammate):
+    project.person = teammate
+    project.decide("One")
+    project.decide("Two")
+
+    held = [path.read_bytes() for path in record.path.glob("tails/*/0*.jsonl")]
+    assert sorted((data.count(b"\n"), b"founded" in data) for data in held) == [
+        (1, True),
+        (1, True),
+        (6, False),
+    ]

@@ -45,7 +45,7 @@ def naming(tails: Mapping[str, TailEnd], entries: Sequence[Entry]) -> Naming:
     if len(set(found.names.values())) > 1:
         message = (
             f"the tails belong to different records ({', '.join(names)}), as happens when two "
-            "branches each run `mnema init`"
+            "branches each start one"
         )
         found.breaks.append(Finding("two-records", message, "tails", 0, "run `mnema tail relink`"))
     return found
