@@ -270,21 +270,23 @@ class RoughTeam(Team):
         warning = self.here.ask(BeforeWrite(("free.py",)), self.name("session")).warning
         (command,) = re.findall(r"`mnema ([^`]+)`", warning)
         guards = self.written_guards()
-        reachable = self.reachable_branches() if command == "tail repair" else set()
-        done = self.here.json(*command.split())
+        blocked = self.blocked_switches()
+        self.here.mnema(*command.split())
 
         assert self.here.json("verify")["level"] == "fully-signed"
         assert self.written_guards() == guards
         assert {self.here.verdict(path) for path in guards} <= {"refuse"}
-        changed = self.here.git("diff", "--name-only", "--diff-filter=M", "HEAD")
-        assert changed or self.reachable_branches() >= reachable, done
+        for branch, said in self.blocked_switches().items():
+            # Joining two records signs some tails again, and git guards a changed file.
+            signed_again = re.search("tailproof|checkpoints", said) and "Untracked" not in said
+            assert branch in blocked or signed_again, said
 
-    def reachable_branches(self):
-        """The branches that git would switch to."""
+    def blocked_switches(self):
+        """What git says of each branch that it would not switch to."""
         self.here.git("status")
         ours = (name for clone, name in self.branches() if clone is self.here)
-        dry_run = "git", "read-tree", "-n", "-m", "-u", "HEAD"
-        return {name for name in ours if not self.here.run(*dry_run, name).code}
+        tried = {name: self.here.run("git", "read-tree", "-nmu", "HEAD", name) for name in ours}
+        return {name: done.err for name, done in tried.items() if done.code}
 
     def note_what_is_committed(self):
         branch = self.here.root, self.here.git("branch", "--show-current")

@@ -171,10 +171,5 @@ def private_tree(root: str, git: Checkout | None) -> str:
     return inside if os.path.isdir(inside) and not os.path.isdir(shared) else shared
 
 
-def owner_file(private: str) -> str:
-    """The file beside a private tree in git's folder that names the public record it goes with."""
-    return os.path.join(os.path.dirname(private), "record")
-
-
 def _line(path: str) -> str:
     return os.fsdecode(files.read(path) or b"").strip()

@@ -10,7 +10,17 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from mnema import files, places
+from mnema.index.tree import Tree
 from mnema.record import layout
+
+
+def claim(private: Tree, public: Tree) -> None:
+    """Note which public record a private tree in git's folder goes with."""
+    file, name = _names_file(private.tree), public.meta.get("name")
+    in_git = os.path.dirname(private.tree) != public.tree
+    if in_git and name and private.size() and name not in (files.read_text(file) or ""):
+        with suppress(OSError):
+            files.write(file, f"{name}\n".encode(), append=True, sync=False)
 
 
 def follow(root: str, git: places.Checkout, expected: str) -> str:
@@ -41,7 +51,7 @@ def goes_with(tree: str, root: str) -> bool:
     tails = os.path.join(root, places.FOLDER, "tails")
     with suppress(OSError, ValueError, LookupError, TypeError):
         proof = json.loads(files.read(f"{tails}/{layout.names(tails)[0]}/{layout.PROOF}") or b"")
-        return proof["record"] in (files.read_text(places.owner_file(tree)) or "").split()
+        return proof["record"] in (files.read_text(_names_file(tree)) or "").split()
     return False
 
 
@@ -51,3 +61,7 @@ def is_in_a_worktree(git: places.Checkout, path: str) -> bool:
     pointers = (files.read_text(f"{linked}/{name}/gitdir") for name in files.names(linked))
     tops = (os.path.dirname(own.strip()) for own in (git.common, *filter(None, pointers)))
     return any(places.is_root(os.path.join(top, path)) for top in tops)
+
+
+def _names_file(tree: str) -> str:
+    return os.path.join(os.path.dirname(tree), "record")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self, get_args
 
@@ -127,17 +126,10 @@ class Project:
             self._opened(scope).refresh()
             self._fresh.add(scope)
             if scope == "private" and self._open[scope].verified:
-                self.claim_private_tree()
-        return self._open[scope]
+                from mnema.project.moved import claim
 
-    def claim_private_tree(self) -> None:
-        """Note which record the private tree goes with, so that it follows if the project moves."""
-        file = places.owner_file(self.paths["private"])
-        if self.git and files.inside(file, self.git.common) and self._open["private"].size():
-            name = self.tree("public").meta.get("name")
-            with suppress(OSError):
-                if name and name not in (files.read_text(file) or ""):
-                    files.write(file, f"{name}\n".encode(), append=True, sync=False)
+                claim(self._open[scope], self.tree("public"))
+        return self._open[scope]
 
     def trees(self, *scopes: str) -> list[Tree]:
         """The trees that verify, of the scopes given or of all. A broken one serves nothing."""

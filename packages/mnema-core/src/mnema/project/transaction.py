@@ -12,7 +12,7 @@ from mnema.errors import BrokenRecordError, MnemaError
 from mnema.index import write_state
 from mnema.model import rels
 from mnema.model.items import PENDING, Item, Link
-from mnema.project import gate_log
+from mnema.project import gate_log, moved
 from mnema.project.actor import Actor
 from mnema.project.project import SCOPES, Project
 from mnema.project.text_checks import content, screen, screen_public, screen_remark
@@ -252,7 +252,7 @@ class Transaction:
                 raise _unwritable(error) from None
             tree.refresh(ours=batches[-1].tail)
             if scope == "private":
-                self.project.claim_private_tree()
+                moved.claim(tree, self.project.tree("public"))
 
         return write
 

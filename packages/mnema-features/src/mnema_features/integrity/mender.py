@@ -90,9 +90,11 @@ class Mender:
             self._put(path, None)
         return None
 
-    def _mend_tail(self, tail: str) -> None:
+    def _mend_tail(self, tail: str, name: str | None = None) -> None:
+        """Rebuild a tail. One that was signed for two records is taken as signed for `name`."""
         folder, key = f"tails/{tail}", self._mend_key(tail[:64])
         current, past = self._current(folder), self.past.versions_of(tail)
+        past.sort(key=lambda version: (name or "").encode() not in version[1])
         rebuilt = salvage(tail, key, current.items(), past, not self.set_aside) if key else None
         content = rebuilt.files if rebuilt else {}
         if self.set_aside:
@@ -110,7 +112,7 @@ class Mender:
                     self._mend_key(key)
             mendable = (tail for tail in _unenrolled(found) if found.gaps[tail].fix != SET_ASIDE)
             for key, name in {(tail[:64], found.names.get(tail)) for tail in mendable}:
-                self._fetch_first(tail for _, tail in sorted(self._enrolments(key, name)))
+                self._fetch_first((tail for _, tail in sorted(self._enrolments(key, name))), name)
         return found
 
     def _enrolments(self, key: str, name: str | None) -> Iterator[tuple[str, str]]:
@@ -139,11 +141,11 @@ class Mender:
             if tail not in self._pruned:
                 yield tail, entries_in(tail, b"\n".join(segments))
 
-    def _fetch_first(self, tails: Iterable[str]) -> None:
+    def _fetch_first(self, tails: Iterable[str], name: str | None = None) -> None:
         """Bring in the first of these tails that is not all here."""
         done = len(self.mended)
         for tail in tails:
-            self._mend_tail(tail)
+            self._mend_tail(tail, name)
             if len(self.mended) > done:
                 return
 
