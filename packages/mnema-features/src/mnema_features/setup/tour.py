@@ -47,8 +47,8 @@ def tour() -> Iterator[Scene]:
             title = "No host adapter is installed, so ask the gate directly."
             yield stage.mnema(title, f"why {TARGET}")
         yield stage.mnema("Anyone can check the record, with no key.", "verify")
-        (segment,) = stage.project.glob(".mnema/tails/*/000001.jsonl")
-        segment.write_bytes(segment.read_bytes().replace(b"integer cents", b"integer euros"))
+        for segment in stage.project.glob(".mnema/tails/*/000001.jsonl"):
+            segment.write_bytes(segment.read_bytes().replace(b"integer cents", b"integer euros"))
         yield stage.mnema('Now change one word in the log, "cents" to "euros".', "verify", expect=1)
 
 
