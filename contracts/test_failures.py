@@ -29,7 +29,8 @@ def troubled(host):
     project.add("src/crowded/old.py")
     host.install()
     host.trust()
-    segment = next((project / ".mnema/tails").glob("*/0*.jsonl"))
+    segments = (project / ".mnema/tails").glob("*/0*.jsonl")
+    segment = next(each for each in segments if b"cents" in each.read_bytes())
     sound = segment.read_bytes()
     return host.run(
         {
