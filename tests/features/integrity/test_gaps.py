@@ -256,3 +256,12 @@ def test_an_uncommitted_event_that_a_rename_edited_comes_back_from_the_index(pro
     assert project.before_write("free.py").decision == "deny"
     project.mnema("tail", "repair")
     assert snapshot(project / ".mnema") == before
+
+
+def test_nothing_is_reissued_while_git_cannot_read_its_history(picked):
+    commit = picked.git("rev-parse", "main~")
+    (picked / ".git/objects" / commit[:2] / commit[2:]).unlink()
+
+    done = picked.json("tail", "repair", code=1)
+
+    assert (done["reissued"], "history cannot be read" in done["problems"][0]) == ([], True)

@@ -86,8 +86,11 @@ def registry() -> Registry:
     return cast("Registry", meta["mnema.registry"])
 
 
-def project() -> Project:
-    """The project at or above the working folder, open until the command ends."""
+def project(warn: bool = True) -> Project:
+    """The project at or above the working folder, open until the command ends.
+
+    Its warnings are then printed, unless the command reports them itself and passes `warn=False`.
+    """
     context = click.get_current_context()
     if "mnema.project" not in context.meta:
         agent = Actor(context.params.get("which") or registry().shell_agent()).which
@@ -95,8 +98,8 @@ def project() -> Project:
         context.meta["mnema.project"] = context.find_root().with_resource(found)
 
         @context.call_on_close
-        def warn() -> None:
-            for warning in found.warnings(opened=True):
+        def print_warnings() -> None:
+            for warning in found.warnings(opened=True) if warn else ():
                 click.echo(f"Warning: {text.visible(warning)}", err=True)
 
     return cast("Project", context.meta["mnema.project"])

@@ -13,7 +13,7 @@ from mnema_features.doctor.doctor import Checkup, doctor
 @cli.as_json
 def doctor_command(as_json: bool) -> None:
     """Check that mnema is really on, and say how to mend what is not."""
-    checkup = doctor(cli.project())
+    checkup = doctor(cli.project(warn=False))
     cli.emit(checkup, as_json, _checkup_lines)
     cli.end(checkup.ok)
 

@@ -52,7 +52,8 @@ def tail() -> None:
 @cli.person_only(permissions.repair_command)
 def repair_command(set_aside: bool, no_reissue: bool, which: str | None, as_json: bool) -> None:
     """Restore damaged or missing lines, keys and foundings."""
-    result = repair.repair(cli.project(), cli.actor(which), set_aside, _consent(no_reissue))
+    project = cli.project(warn=False)
+    result = repair.repair(project, cli.actor(which), set_aside, _consent(no_reissue))
     cli.emit(result, as_json, _repaired)
     cli.end(result.ok)
 
@@ -124,7 +125,7 @@ def _verifies(mended: list[str]) -> str:
 
 def _reissued(tails: Sequence[str], saved: str | None) -> Iterator[str]:
     if tails:
-        yield f"Signed the events of {text.count(len(tails), 'tail')} anew, in tails of their own."
+        yield f"Reissued {text.count(len(tails), 'tail')}: the same events, signed anew."
     if saved:
         yield f"The files as they were are kept in {saved}"
 

@@ -98,18 +98,18 @@ class TreeRepair:
         self.problems: list[str] = []
 
     def run(self, may_sign: bool) -> None:
-        found, deepen = self.mender.run(self.project.registry.rule_rels()), None
+        found, advice = self.mender.run(self.project.registry.rule_rels()), None
         before = self._tails()
         if found.breaks and may_sign:
             found = Verification(self.path) if self.closer.found_again(found) else found
         if any(fault.code != "two-records" for fault in found.breaks) and not self.set_aside:
-            deepen = self.past.how_to_deepen()
-        if found.breaks and may_sign and not deepen:
+            advice = self.past.out_of_reach
+        if found.breaks and may_sign and not advice:
             found = self._sign_or_drop(found)
         self.past.stage(self.mender.made)
         added = [f"tails/{tail}" for tail in sorted(self._tails() - before)]
         self.mended += [os.path.join(self.path, file) for file in self.mender.mended + added]
-        self.problems = [f"{self.path}/{fault}" for fault in _still_wrong(found, deepen)]
+        self.problems = [f"{self.path}/{fault}" for fault in _still_wrong(found, advice)]
 
     def _sign_or_drop(self, found: Verification) -> Verification:
         if self.scope != "public" and not found.gaps and not self.set_aside:
@@ -140,10 +140,10 @@ def _unfit(found: Verification) -> set[str]:
     }
 
 
-def _still_wrong(found: Verification, deepen: str | None) -> Iterator[str]:
+def _still_wrong(found: Verification, advice: str | None) -> Iterator[str]:
     signable = {found.gaps[tail] for tail in GapCloser.reissuable(found, found.gaps)}
     for fault in found.breaks + [note for note in found.notes if note.code == "unsigned"]:
-        stuck = deepen or (NEEDS_SIGNING if fault in signable else STUCK)
+        stuck = advice or (NEEDS_SIGNING if fault in signable else STUCK)
         yield str(fault._replace(fix=stuck) if "tail repair" in fault.fix else fault)
 
 

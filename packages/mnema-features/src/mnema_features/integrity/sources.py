@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from mnema.record import canonical, copies, layout
 from mnema.record.tail import entry_line
-from mnema.sdk import Project, Tree, git, places
+from mnema.sdk import Project, Tree, git, places, text
 from mnema_features.integrity import SIGNED_FOLDERS
 from mnema_features.integrity.reissue import event_of
 from mnema_features.integrity.salvage import Version
@@ -15,6 +15,7 @@ SHALLOW = (
     "this clone is shallow, and the rest of its history may hold what is missing; deepen it with "
     "`git fetch --unshallow {0} '+refs/heads/*:refs/remotes/{0}/*'`, then run `mnema tail repair`"
 )
+UNREADABLE = "git's history cannot be read ({}); mend that, then run `mnema tail repair`"
 
 
 class Sources:
@@ -29,8 +30,13 @@ class Sources:
         self.anywhere, self.here = dict[str, list[bytes]](), dict[str, list[bytes]]()
         self.committed: set[str] = set()
         self._index: Tree = project.tree(scope)
-        if self.root and git.run(self.root, "rev-list", "-1", "--all"):
-            self._read_git(self.root)
+        # Why git may hold more than was found in it, and what to do about that.
+        self.out_of_reach: str | None = None
+        try:
+            if self.root:
+                self._read_git(self.root)
+        except git.GitError as error:
+            self.out_of_reach = UNREADABLE.format(text.line(str(error), 300))
         for copy in copies.read(project.paths[scope]).values():
             for path, data in copy.items():
                 self.anywhere.setdefault(path, []).append(data)
@@ -40,13 +46,6 @@ class Sources:
         paths = [path for path in self.anywhere if os.path.dirname(path) == f"tails/{tail}"]
         found = [(os.path.basename(path), data) for path in paths for data in self.anywhere[path]]
         return [*found, (layout.FIRST_SEGMENT, b"\n".join(self._indexed_lines(tail)))]
-
-    def how_to_deepen(self) -> str | None:
-        """What to tell the person if git holds only part of the history."""
-        if not self.root or git.run(self.root, "rev-parse", "--is-shallow-repository") != b"true\n":
-            return None
-        remotes = os.fsdecode(git.run(self.root, "remote")).split()
-        return SHALLOW.format("origin" if "origin" in remotes or not remotes else remotes[0])
 
     def stage(self, paths: list[str]) -> None:
         """Add files to git's index. git will not switch to a branch over an untracked twin."""
@@ -64,6 +63,12 @@ class Sources:
             prev = entry.hash
 
     def _read_git(self, root: str) -> None:
+        if git.run(root, "rev-parse", "--is-shallow-repository").strip() == b"true":
+            remotes = os.fsdecode(git.run(root, "remote")).split()
+            remote = "origin" if "origin" in remotes or not remotes else remotes[0]
+            self.out_of_reach = SHALLOW.format(remote)
+        if not git.run(root, "rev-list", "-1", "--all"):
+            return
         anywhere = _blob_ids(root, "--all", "--reflog")
         here = _blob_ids(root, "--ignore-missing", "HEAD")
         blobs = git.blobs(root, (id for ids in anywhere.values() for id in ids))

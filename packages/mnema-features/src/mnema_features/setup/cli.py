@@ -61,7 +61,7 @@ def init_command(
 @cli.as_json
 def status_command(as_json: bool) -> None:
     """Show the record at a glance."""
-    found = status.status(cli.project())
+    found = status.status(cli.project(warn=False))
     cli.emit(found, as_json, _status_lines)
     cli.end(not found.problems)
 
