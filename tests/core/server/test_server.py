@@ -54,7 +54,7 @@ def test_server_refuses_guards_and_credentials(guarded):
         for field in ("title", "rationale", "alternatives", "paths", "scope"):
             given = {"title": "Title", "rationale": "Why.", field: TOKEN}
             said = client.text("record_decision", refused=True, **given)
-            assert field in said
+            assert field.removesuffix("s") in said
             assert TOKEN[-12:] not in said
     assert guarded.git("status", "--porcelain") == ""
 

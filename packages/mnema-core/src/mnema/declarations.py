@@ -48,7 +48,8 @@ class Tool:
     """An MCP tool: a function of a `ToolContext` and typed arguments.
 
     The function gives the tool its name, and its docstring is what the model reads. `advice` is a
-    sentence on when to call it, for the server's instructions.
+    sentence on when to call it, for the server's instructions. An optional keyword-only parameter
+    is accepted, but left out of the definition that the model is sent.
     """
 
     def __init__(self, target: str, writes: bool = False, advice: str = "") -> None:

@@ -54,6 +54,7 @@ class Gemini(Host):
     shell_variables = ("GEMINI_CLI",)
     off_switches = ("hooksConfig",)
     client = "gemini-cli"
+    added_arguments = ("wait_for_previous",)
     instructions = "GEMINI.md"
     scope = "user"
     channels = (

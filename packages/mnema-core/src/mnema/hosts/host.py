@@ -81,6 +81,9 @@ class Host:
     client: str = ""
     """How the host's MCP client name begins."""
 
+    added_arguments: Sequence[str] = ()
+    """Arguments that the host adds to every MCP tool, which the server ignores in silence."""
+
     ceiling: int = 9_500
     """The most UTF-8 bytes of text that the host passes on whole."""
 

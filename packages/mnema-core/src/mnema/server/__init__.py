@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from attrs import evolve
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
@@ -23,9 +22,12 @@ from mnema.project.transaction import new_id
 from mnema.registry import load
 from mnema.sdk import results
 from mnema.sdk.tools import ToolContext
+from mnema.server import arguments
 
-# Every tool accepts this argument, as the TypeScript mnema's do, and none lists it.
-UNLISTED = "project"
+# Every tool accepts `project`, as the TypeScript mnema's do, and none lists it.
+PROJECT = "project"
+# The server's own word to a tool on the arguments that it left out.
+IGNORED = "ignored_arguments"
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 # The log only grows, so no write destroys anything.
 WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -44,6 +46,7 @@ class Server(MCPServer[Any]):
         self.cwd, self.registry = cwd, installed_plugins()
         # For a host that does not tell its session, the life of the server stands for it.
         self.session = new_id()
+        self.functions: dict[str, Callable[..., object]] = {}
         tools = self.registry.tools.values()
         instructions = INSTRUCTIONS.format(" ".join(tool.advice for tool in tools if tool.advice))
         super().__init__(
@@ -58,40 +61,65 @@ class Server(MCPServer[Any]):
     async def list_tools(self) -> list[Tool]:
         """Every definition is sent with every request to the model, so they are kept lean."""
         tools = await super().list_tools()
-        return [t.model_copy(update={"input_schema": _lean(t.input_schema)}) for t in tools]
+        lean = (_lean(tool.input_schema, self.functions[tool.name]) for tool in tools)
+        return [tool.model_copy(update={"input_schema": next(lean)}) for tool in tools]
+
+    async def call_tool(self, name: str, given: dict[str, Any], context: Any = None) -> Any:
+        """Call a tool with the arguments that it takes. The reply names any other."""
+        for tool in await super().list_tools():
+            if tool.name == name:
+                given = self._arguments(tool, given)
+        return await super().call_tool(name, given, context)
+
+    def _arguments(self, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
+        schemas = _fields(tool.input_schema)
+        synonyms = getattr(self.functions[tool.name], "synonyms", {})
+        taken, unknown = arguments.read(given, schemas, synonyms)
+        for host in self.registry.all_hosts() if unknown else ():
+            unknown = {word: unknown[word] for word in unknown if word not in host.added_arguments}
+        may_share = self.registry.tools[tool.name].writes and taken.get("scope") != "private"
+        if may_share and (doubtful := arguments.withholding(unknown)):
+            way = 'give scope "private" or ' if "scope" in schemas else ""
+            raise ToolError(
+                f"{tool.name} cannot honour {arguments.listed(doubtful)}, which may ask to keep "
+                f"this unshared; nothing was written, so {way}leave that out"
+            )
+        return taken | {IGNORED: [*unknown]}
 
     def _add(self, name: str, function: Callable[..., object], hints: ToolAnnotations) -> None:
-        def tool(context: Context[Any, Any], project: Any = None, **arguments: Any) -> str:
-            if "from" in arguments:
-                arguments["from_"] = arguments.pop("from")
-            return self._call(function, self._actor(context), project, arguments)
+        def tool(context: Context[Any, Any], **taken: Any) -> str:
+            if "from" in taken:
+                taken["from_"] = taken.pop("from")
+            actor = self._actor(context)
+            if ignored := arguments.listed(taken.pop(IGNORED)):
+                actor.warnings.append(f"{name} does not take {ignored}, which had no effect.")
+            return self._call(function, actor, taken.pop(PROJECT), taken)
 
         signature = inspect.signature(function, eval_str=True)
         first, *rest = map(_on_the_wire, signature.parameters.values())
-        unlisted = first.replace(
-            name=UNLISTED, kind=first.KEYWORD_ONLY, annotation=Any, default=None
-        )
-        parameters = [first.replace(name="context", annotation=Context), *rest, unlisted]
+        unlisted = first.replace(kind=first.KEYWORD_ONLY, annotation=Any, default=None)
+        rest += [unlisted.replace(name=PROJECT), unlisted.replace(name=IGNORED)]
+        parameters = [first.replace(name="context", annotation=Context), *rest]
         tool.__dict__["__signature__"] = inspect.Signature(parameters, return_annotation=str)
         tool.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         about = " ".join((function.__doc__ or "").split())
         self.add_tool(tool, name, description=about, annotations=hints, structured_output=False)
+        self.functions[name] = function
 
     def _call(
-        self,
-        function: Callable[..., object],
-        actor: Actor,
-        asked: object,
-        arguments: dict[str, Any],
+        self, function: Callable[..., object], actor: Actor, asked: object, taken: dict[str, Any]
     ) -> str:
         try:
             with self._open(asked) as project:
-                result = function(ToolContext(project, actor, self.cwd), **arguments)
+                result = function(ToolContext(project, actor, self.cwd), **taken)
         except MnemaError as error:
             raise ToolError(text.visible(str(error))) from None
-        if actor.warnings and isinstance(result, results.WriteResult):
-            result = evolve(result, notes=[*result.notes, *actor.warnings])
-        return text.visible(result) if isinstance(result, str) else results.to_json(result)
+        if isinstance(result, str):
+            return text.visible("\n".join([result, *actor.warnings]))
+        data = results.to_data(result)
+        if actor.warnings and isinstance(data, dict) and isinstance(data.get("notes", []), list):
+            return text.to_json(data | {"notes": [*data.get("notes", ()), *actor.warnings]})
+        return "\n".join([text.to_json(data), *actor.warnings])
 
     def _actor(self, context: Context[Any, Any]) -> Actor:
         client = context.session.client_params
@@ -122,11 +150,17 @@ def _on_the_wire(parameter: inspect.Parameter) -> inspect.Parameter:
     return parameter.replace(annotation=Annotated[parameter.annotation, Field(alias="from")])
 
 
-def _lean(schema: dict[str, Any]) -> dict[str, Any]:
+def _fields(schema: dict[str, Any]) -> dict[str, Any]:
     fields = {}
     for name, field in schema.get("properties", {}).items():
         plain = field.get("anyOf", [field])[0]
         fields[name] = {key: said for key, said in plain.items() if key not in ("title", "default")}
-    fields.pop(UNLISTED, None)
+    del fields[IGNORED]
+    return fields
+
+
+def _lean(schema: dict[str, Any], function: Callable[..., object]) -> dict[str, Any]:
+    unlisted = (PROJECT, *(inspect.getfullargspec(function).kwonlydefaults or ()))
+    fields = {name: field for name, field in _fields(schema).items() if name not in unlisted}
     kept = {key: schema[key] for key in ("required", "$defs") if schema.get(key)}
     return {"type": "object", "properties": fields, **kept}

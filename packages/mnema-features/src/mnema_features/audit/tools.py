@@ -2,18 +2,20 @@
 
 from typing import Literal
 
-from mnema.sdk.tools import ToolContext
+from mnema.sdk.tools import ToolContext, synonyms
 from mnema_features.audit import refs, timeline
 from mnema_features.audit.accountability import accountability
 from mnema_features.audit.antipatterns import antipatterns
 from mnema_features.audit.exposure import exposure
 
 
+@synonyms(id="entry entry_id record_id label adr subject")
 def audit_timeline(call: ToolContext, id: str) -> object:
     """An entry's events."""
     return timeline.timeline(call.project, id)
 
 
+@synonyms(id="entry entry_id record_id label adr subject")
 def audit_refs(
     call: ToolContext, id: str, direction: Literal["both", "out", "in"] = "both", depth: int = 1
 ) -> object:
@@ -21,6 +23,7 @@ def audit_refs(
     return refs.refs(call.project, id, direction, depth)
 
 
+@synonyms(from_="since after", to="until before", who="person author", which="agent")
 def audit_accountability(
     call: ToolContext,
     from_: str | None = None,

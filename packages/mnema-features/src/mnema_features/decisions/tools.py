@@ -3,10 +3,16 @@
 from typing import Literal
 
 from mnema.sdk import Scope, rels
-from mnema.sdk.tools import ToolContext
+from mnema.sdk.tools import ToolContext, synonyms
 from mnema_features.decisions import decisions
 
 
+@synonyms(
+    title="decision name",
+    rationale="reason why body",
+    alternatives="alternative alternatives_considered",
+    paths="governs path files at",
+)
 def record_decision(
     call: ToolContext,
     title: str,
@@ -14,6 +20,11 @@ def record_decision(
     alternatives: str | None = None,
     paths: list[str] | None = None,
     scope: Scope | None = None,
+    *,
+    asks: list[str] | None = None,
+    refuses: list[str] | None = None,
+    valid_from: str | None = None,
+    valid_until: str | None = None,
 ) -> object:
     """Propose a lasting decision: what, why, what was turned down, and the paths it governs."""
     return decisions.record(
@@ -22,12 +33,19 @@ def record_decision(
         title,
         rationale,
         alternatives,
-        paths={rels.GOVERNS: paths or ()},
+        paths={rels.GOVERNS: paths or (), rels.ASKS: asks or (), rels.REFUSES: refuses or ()},
+        valid=(valid_from, valid_until),
         scope=scope or "public",
         cwd=call.cwd,
     )
 
 
+@synonyms(
+    id="ids old decision decision_id adr",
+    action="move transition",
+    by="new successor superseded_by",
+    reason="why",
+)
 def decision_transition(
     call: ToolContext,
     id: str,
@@ -35,8 +53,10 @@ def decision_transition(
     note: str | None = None,
     by: str | None = None,
     reason: str | None = None,
+    *,
+    carry: bool = False,
 ) -> object:
     """Accept or reject (note), or supersede (by, reason). Accept only what the person chose."""
     if action != "supersede":
         return decisions.move(call.project, call.actor, action, [id], note or reason)[0]
-    return decisions.supersede(call.project, call.actor, id, by or None, reason or note)
+    return decisions.supersede(call.project, call.actor, id, by or None, reason or note, carry)

@@ -3,12 +3,19 @@
 from typing import Literal
 
 from mnema.sdk import Scope
-from mnema.sdk.tools import ToolContext
+from mnema.sdk.tools import ToolContext, synonyms
 from mnema_features.learning import corrections, rumination
 from mnema_features.learning.premortem import run_premortem
-from mnema_features.recall.cues import Cues
+from mnema_features.recall.cues import CUE_SYNONYMS, Cues
 
 
+@synonyms(
+    tried="attempt mistake",
+    wrong_because="why reason",
+    fix="correction instead",
+    when="context",
+    **CUE_SYNONYMS,
+)
 def record_correction(
     call: ToolContext,
     tried: str,
@@ -21,18 +28,23 @@ def record_correction(
     before: list[str] | None = None,
     replaces: str | None = None,
     scope: Scope | None = None,
+    *,
+    valid_from: str | None = None,
+    valid_until: str | None = None,
 ) -> object:
     """Record a mistake you were corrected for. Cues as for capture_memory."""
-    cues = Cues(recall or (), at or (), before or (), tags or ())
+    cues = Cues(recall or (), at or (), before or (), tags or (), None, valid_from, valid_until)
     mistake = corrections.Mistake(tried, wrong_because, fix, when)
     return corrections.correct(call.project, call.actor, mistake, cues, call.cwd, scope, replaces)
 
 
+@synonyms(plan="text description change", budget="max_tokens")
 def premortem(call: ToolContext, plan: str, budget: int = 800) -> object:
     """Before a large change: how similar attempts failed, and the rules it touches."""
     return run_premortem(call.project, plan, budget).text
 
 
+@synonyms(id="flag flag_id", by="successor", reason="why note")
 def ruminate(
     call: ToolContext,
     action: Literal["list", "show", "resolve", "dismiss"] = "list",

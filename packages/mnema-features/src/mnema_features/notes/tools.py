@@ -1,11 +1,17 @@
 """The tools for notes. A docstring here is what the model reads."""
 
 from mnema.sdk import Scope
-from mnema.sdk.tools import ToolContext
+from mnema.sdk.tools import ToolContext, synonyms
 from mnema_features.notes import notes
-from mnema_features.recall.cues import Cues
+from mnema_features.recall.cues import CUE_SYNONYMS, Cues
 
 
+@synonyms(
+    content="text note memory body",
+    replaces="supersedes",
+    valid_until="expires",
+    **CUE_SYNONYMS,
+)
 def capture_memory(
     call: ToolContext,
     content: str,
@@ -18,15 +24,23 @@ def capture_memory(
     valid_until: str | None = None,
     sealed: bool = False,
     scope: Scope | None = None,
+    *,
+    valid_from: str | None = None,
 ) -> object:
     """Privately note something non-obvious; no need to ask. It comes back on its cues: recall (3-6
     distinctive words or phrases someone would type, with synonyms), at (paths), before (commands).
     """
-    cues = Cues(recall or (), at or (), before or (), tags or (), type, None, valid_until)
+    cues = Cues(recall or (), at or (), before or (), tags or (), type, valid_from, valid_until)
     project, actor, cwd = call
     return notes.add_memory(project, actor, content, cues, cwd, scope, replaces, sealed)
 
 
+@synonyms(
+    about="subject",
+    topic="title",
+    text="content observation note body",
+    **CUE_SYNONYMS,
+)
 def record_observation(
     call: ToolContext,
     about: str,
@@ -37,13 +51,18 @@ def record_observation(
     before: list[str] | None = None,
     replaces: str | None = None,
     scope: Scope | None = None,
+    *,
+    tags: list[str] | None = None,
+    valid_from: str | None = None,
+    valid_until: str | None = None,
 ) -> object:
     """Privately note something about an entry, path or thing."""
     project, actor, cwd = call
-    cues = Cues(recall or (), at or (), before or ())
+    cues = Cues(recall or (), at or (), before or (), tags or (), None, valid_from, valid_until)
     return notes.add_observation(project, actor, about, topic, text, cues, cwd, scope, replaces)
 
 
+@synonyms(id="note_id memory_id", reason="why")
 def retract_note(call: ToolContext, id: str, reason: str) -> object:
     """Withdraw a note that proved wrong."""
     return notes.retract(call.project, call.actor, id, reason)

@@ -9,6 +9,13 @@ from mnema_features.recall import AT, BEFORE, TYPE
 
 # A link from an item that is still to be made: its relation and its target.
 NewLink = tuple[str, str]
+# What a model may call the cues in a tool's arguments.
+CUE_SYNONYMS = {
+    "recall": "cue cues keywords triggers",
+    "at": "path paths file files",
+    "before": "command commands",
+    "tags": "tag labels",
+}
 
 
 class Cues(NamedTuple):

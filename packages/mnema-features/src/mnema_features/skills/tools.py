@@ -3,16 +3,18 @@
 from typing import Literal
 
 from mnema.sdk import Scope
-from mnema.sdk.tools import ToolContext
-from mnema_features.recall.cues import Cues
+from mnema.sdk.tools import ToolContext, synonyms
+from mnema_features.recall.cues import CUE_SYNONYMS, Cues
 from mnema_features.skills.skills import consult, create, move
 
 
+@synonyms(id="skill skill_id")
 def skills(call: ToolContext, id: str | None = None) -> object:
     """List the adopted skills, or read one."""
     return consult(call.project, call.actor, id)
 
 
+@synonyms(name="title", body="content text instructions", revises="replaces", **CUE_SYNONYMS)
 def create_skill(
     call: ToolContext,
     name: str,
@@ -22,12 +24,15 @@ def create_skill(
     before: list[str] | None = None,
     revises: str | None = None,
     scope: Scope | None = None,
+    *,
+    tags: list[str] | None = None,
 ) -> object:
     """Propose a reusable way of working, or a new version of one."""
-    cues = Cues(recall or (), at or (), before or ())
+    cues = Cues(recall or (), at or (), before or (), tags or ())
     return create(call.project, call.actor, name, body, cues, call.cwd, scope, revises)
 
 
+@synonyms(id="skill skill_id", action="move transition")
 def skill_transition(
     call: ToolContext,
     id: str,

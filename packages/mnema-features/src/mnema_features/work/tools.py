@@ -3,7 +3,7 @@
 from typing import Literal
 
 from mnema.sdk import Scope
-from mnema.sdk.tools import ToolContext
+from mnema.sdk.tools import ToolContext, synonyms
 from mnema_features.work import overview, runs, tasks
 
 
@@ -17,11 +17,13 @@ def resume(call: ToolContext) -> object:
     return overview.resume(call.project, call.actor)
 
 
+@synonyms(id="task task_id")
 def next_actions(call: ToolContext, id: str) -> object:
     """The moves open to a task, and what each needs."""
     return tasks.next_actions(call.project, id)
 
 
+@synonyms(id="task task_id", action="move transition")
 def guard(
     call: ToolContext,
     id: str,
@@ -36,11 +38,13 @@ def guard(
     return tasks.guard(call.project, action, id, proofs, which)
 
 
+@synonyms(title="name task")
 def create_task(call: ToolContext, title: str, scope: Scope | None = None) -> object:
     """Create a DRAFT task; public by default."""
     return tasks.create(call.project, call.actor, title, scope or "public")
 
 
+@synonyms(id="task task_id", action="move transition")
 def task_transition(
     call: ToolContext,
     id: str,
@@ -54,6 +58,7 @@ def task_transition(
     return tasks.move(call.project, call.actor, action, id, proofs)
 
 
+@synonyms(task="id task_id", from_="from_agent", to="to_agent", brief="summary note")
 def record_handoff(
     call: ToolContext, task: str, from_: str, to: str, brief: str | None = None
 ) -> object:
@@ -61,6 +66,7 @@ def record_handoff(
     return tasks.handoff(call.project, call.actor, task, from_, to, brief)
 
 
+@synonyms(status="outcome", summary="note")
 def track_run(
     call: ToolContext,
     goal: str | None = None,
