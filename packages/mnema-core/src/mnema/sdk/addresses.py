@@ -2,7 +2,7 @@
 
 import os
 
-from mnema import text
+from mnema import files, places, text
 from mnema.environment import environment
 from mnema.errors import MnemaError
 from mnema.model import paths
@@ -21,12 +21,22 @@ def locate(project: Project, path: str, cwd: str) -> str:
     return os.path.join(cwd if inside and (here or not there) else project.root, path)
 
 
+def in_own_checkout(project: Project, path: str) -> str:
+    """An absolute path, moved into the project's checkout if it is in another of its worktrees."""
+    for folder in places.upward(os.path.normpath(path)):
+        git = places.checkout(folder) if os.path.lexists(os.path.join(folder, ".git")) else None
+        if git and project.git and files.same(git.common, project.git.common):
+            return os.path.join(project.git.top, os.path.relpath(path, git.top))
+    return path
+
+
 def addresses(project: Project, path: str, cwd: str) -> list[str]:
     """The address of a path and, if it is a symlink within the project, of where that leads."""
     whole = locate(project.require(), content("path", path), cwd)
     if "\0" in whole:
         raise MnemaError("the path holds a NUL character; remove it")
-    spellings = (paths.segments(one, project.root) for one in (whole, os.path.realpath(whole)))
+    moved = (in_own_checkout(project, one) for one in (whole, os.path.realpath(whole)))
+    spellings = (paths.segments(one, project.root) for one in moved)
     found = list(dict.fromkeys(paths.spell(parts) for parts in spellings if parts is not None))
     if not found:
         raise MnemaError(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mnema.sdk import Item, MnemaError, Project, content, decode, errors, optional
+from mnema.sdk.addresses import in_own_checkout
 from mnema_features.adr import bullets, reading
 from mnema_features.adr.document import Document, NotADecisionError
 
@@ -46,7 +47,7 @@ def read(project: Project, paths: Sequence[str], cwd: str) -> list[Source]:
     root = project.root if project.exists else None
     sources = []
     for real, path in found.items():
-        name = _relative_to(real, root) or os.path.basename(real)
+        name = _relative_to(in_own_checkout(project, real), root) or os.path.basename(real)
         sources += _read_file(path, real, shown(real, cwd), name)
     return sources
 

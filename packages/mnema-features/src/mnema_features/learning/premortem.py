@@ -20,6 +20,7 @@ from mnema.sdk import (
     wording,
     words,
 )
+from mnema.sdk.addresses import in_own_checkout
 from mnema.sdk.results import AboutItem
 from mnema_features.recall.engine import Recall
 from mnema_features.recall.similarity import stem_sets
@@ -146,7 +147,10 @@ def _named_paths(project: Project, plan: str) -> Iterator[str]:
     found = re.findall(r"[\w./*-]+", plan)[:5000]
     for word in dict.fromkeys(word.rstrip(".:") for word in found):
         plausible = "/" in word or "." in word or os.path.lexists(os.path.join(project.root, word))
-        if plausible and (parts := paths.segments(word, project.root)):
+        if not plausible:
+            continue
+        whole = in_own_checkout(project, os.path.join(project.root, word))
+        if parts := paths.segments(whole, project.root):
             yield paths.spell(parts)
 
 

@@ -80,7 +80,11 @@ def _answer(context: Context, hits: list["Hit"]) -> Answer | None:
 def _writing(context: Context, paths: Sequence[str]) -> list["Hit"]:
     if not (paths and _any_cue(context, AT)):
         return []
-    return _engine(context).writing([*filter(None, map(context.relative, paths))])
+    # The worktrees of one project share a private tree, and each spells a path as the others do.
+    private = context.project.paths.get("private")
+    rulings = (ruling for path in paths for ruling in context.rulings(path))
+    written = [one.target for one in rulings if one.project.paths.get("private") == private]
+    return _engine(context).writing(written)
 
 
 def _any_cue(context: Context, rel: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from mnema.plugin import Change, Context
 from mnema.sdk import (
@@ -18,7 +18,7 @@ from mnema.sdk import (
     rules,
     wording,
 )
-from mnema.sdk.addresses import locate
+from mnema.sdk.addresses import in_own_checkout, locate
 
 CROSSED = "It is not in force, and only a new decision mends that."
 
@@ -84,11 +84,12 @@ class Why:
 
 def why(project: Project, path: str, cwd: str) -> Why:
     """The verdict on a write to a path."""
-    context = Context(project)
-    rulings = judge(Change(locate(project, content("path", path), cwd)), context)
+    context, whole = Context(project), locate(project, content("path", path), cwd)
+    rulings = judge(Change(whole), context)
     if not rulings:
         project.require()
-    return _explained(rulings[0].target if rulings else path, rulings, context)
+    found = _explained(rulings[0].target if rulings else path, rulings, context)
+    return evolve(found, notes=[*found.notes, *_absent_from_worktree(project, whole, rulings)])
 
 
 def why_command(project: Project, command: str, cwd: str) -> Why:
@@ -123,6 +124,19 @@ def _explained(subject: str, rulings: list[Ruling], context: Context) -> Why:
                 notes += load(relation.explain)(first.project, first.target)
     cause = first.cause or None
     return Why(subject, first.verdict, cited_rules(rulings), cause, notes, plugin_verdicts(rulings))
+
+
+def _absent_from_worktree(project: Project, path: str, rulings: list[Ruling]) -> list[str]:
+    """This checkout's rules over a path in another worktree, which goes by its own record."""
+    own = paths.segments(in_own_checkout(project, path), project.root)
+    if own is None or own == paths.segments(path, project.root):
+        return []
+    held = {(rule.item.id, rule.rel, rule.address) for one in rulings for rule in one.rules}
+    return [
+        f"{wording.named(rule.item)} {rule.effect} in this checkout, and not in that worktree."
+        for rule in rules.covering(project, paths.spell(own))
+        if (rule.item.id, rule.rel, rule.address) not in held
+    ]
 
 
 def _moved_apart(ruling: Ruling) -> list[str]:
