@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from mnema.project.credentials import find
+from mnema.project.credentials import find, mask
 
 
 def body(length):
@@ -102,12 +102,107 @@ def test_ordinary_text_passes(text):
     assert find(text) is None
 
 
+CONNECTIONS = [
+    "Server=db.example.com;Database=shop;User Id=shop;Password={};",
+    "Data Source=db.example.com; User ID=shop; Password = {}",
+    "Password={};Server=db.example.com",
+    'Server=db.example.com;Password="{}";Encrypt=true',
+    "Driver={{ODBC Driver 18}};Server=db.example.com;UID=shop;PWD={}",
+    "Server=db.example.com;\n    Pwd={};",
+    "jdbc:postgresql://db.example.com/shop?user=shop&password={}&ssl=true",
+    "jdbc:sqlserver://db.example.com:1433;user=shop;password={}",
+    "jdbc:oracle:thin:shop/{}@db.example.com:1521/shop",
+    "host=db.example.com dbname=shop user=shop password={}",
+    "password='{}' host=db.example.com",
+    "PGPASSWORD={} psql host=db.example.com",
+    "mysql://shop:{}@db.example.com:3306/shop",
+]
+each_connection = pytest.mark.parametrize("form", CONNECTIONS)
+
+
+@each_connection
+def test_a_password_in_a_connection_string_is_found_and_masked(form):
+    for password in ("t8Rw2nXq5vLc", "hunter2", "$3cr3t!", "correcthorse", "xK9.pass", "Password1"):
+        for host in ("db.example.com", "localhost"):
+            said = f"Use `{form.format(password)}` here.".replace("db.example.com", host)
+            assert "a password" in (find(said) or ""), said
+            assert password not in mask(said)
+            assert find(mask(said)) is None
+
+
+@each_connection
+def test_a_variable_as_the_password_passes(form):
+    for variable in [
+        "${PW}",
+        "$DB_PW",
+        "$(pw)",
+        "%PW%",
+        "{0}",
+        "{{pw}}",
+        "<password>",
+        "***",
+        "%s",
+        "myPassword",
+    ]:
+        assert find(form.format(variable)) is None, variable
+
+
+@each_connection
+def test_a_stock_password_passes_only_for_a_local_host(form):
+    assert find(form.format("root"))
+    for host in ("localhost", "127.0.0.1", "db"):
+        assert find(form.format("root").replace("db.example.com", host)) is None
+    assert find(form.format("root").replace("db.example.com", "localhost.example.com"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DSN=shop;PWD={t8Rw;2nXq}",
+        "DSN=shop;Password=/t8Rw+nXq",
+        "host=db password='t8Rw 2nXq'",
+        "cache.example.com:6380,password=t8Rw2nXq5vLc=,ssl=True",
+        "mysql://t8Rw2nXq:t8Rw2nXq@localhost/shop",
+        "mysql://root:root@localhost/a,mysql://root:root@db.example.com/a",
+        "AKIAIOSFODNN7" + "EXAMPLE," + AWS,
+        GITHUB + "x" * 36,
+        GITHUB[:-8] + "x" * 8,
+    ],
+)
+def test_a_secret_that_resembles_a_harmless_text_is_found(text):
+    assert find(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tests use mysql://root:root@localhost:3306/shop",
+        "amqp://guest:guest@[::1]/ and postgres://shop:shop@db/shop",
+        "host=localhost user=shop password=shop",
+        "Set GH_TOKEN=ghp_" + "x" * 36,
+        "sk-" + "proj-" + "X" * 40,
+        "The docs use AKIAIOSFODNN7" + "EXAMPLE",
+        "aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCY" + "EXAMPLEKEY",
+        "Server=db;Password=;Database=shop",
+        'Build it as "Server=db;Password=" + secret + ";Encrypt=true"',
+        "Server=db;Password=$env:DB_PW",
+        "connect(host=host, password=given) or connect(host=h,password=os.environ['PW'])",
+        "cd build; PWD=/tmp/build make",
+        "Set password=required in the policy.",
+    ],
+)
+def test_defaults_samples_and_code_pass(text):
+    assert find(text) is None
+
+
 def test_text_without_a_hint_needs_no_pattern(monkeypatch):
     monkeypatch.delattr("mnema.project.credentials.re")
     assert find("Keep money as integer cents, \u00e0 la carte\u200b.") is None
 
 
-@pytest.mark.parametrize("start", ["", "a://", "a://u:", "a://u:${", "eyJ", "secret_access_key"])
+@pytest.mark.parametrize(
+    "start", ["", "a://", "a://u:", "a://u:${", "eyJ", "secret_access_key", ";pwd="]
+)
 def test_hostile_text_takes_linear_time(start):
     units = [
         "a",
@@ -124,6 +219,15 @@ def test_hostile_text_takes_linear_time(start):
         "sk-proj-",
     ]
     units += ["-----BEGIN private key", "AKIA", "AccountKey=", "a\u200b", "@:"]
+    units += [
+        ";pwd=",
+        ";pwd={",
+        "pwd='",
+        "=a pwd=$",
+        "pwd=a",
+        "host=db pwd=dev ",
+        "ghp_" + "x" * 36,
+    ]
     started = time.process_time()
     for unit in units:
         find(start + unit * (65536 // len(unit)))

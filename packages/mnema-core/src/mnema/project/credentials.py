@@ -8,10 +8,32 @@ another place where the pattern could start.
 import re
 
 _START = r"(?<![A-Za-z0-9])"
-_PLACEHOLDER = (
-    r"\$\{[^@/]*\}|\$\([^@/]*\)|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|<[^@/]*>|#?\{[^@/]*\}|\[[^@/]*\]"
-    r"|%(?:\(\w+\))?s|%[A-Z_]+%|[*.xX\u2022\u2026]+|(?i:(?:your[_-]?)?password|redacted)"
+# What stands for a password: a name for one, or a mask.
+_STAND_IN = (
+    r"(?i:(?:(?:your|my)[_-]?)?password(?:[_-]?here)?|redacted)|[*.xX\u2022\u2026]+"
+    r"|(?:[a-z]+[_.]){1,2}(?:password|pass|pwd)|(?:[A-Z]+_){1,2}(?:PASSWORD|PASS|PWD)"
+    r"|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|%(?:\(\w+\))?s|%[A-Z_]+%"
 )
+_PLACEHOLDER = rf"\$\{{[^@/]*\}}|\$\([^@/]*\)|<[^@/]*>|#?\{{[^@/]*\}}|\[[^@/]*\]|{_STAND_IN}"
+# The start of a template or of code, or a whole value. ODBC also puts real passwords in braces.
+_VARIABLE = (
+    r"""\$[{(]|[#{]\{|\$env:|process\.env\.|[A-Za-z_.]+[(\[]b?['")]|['"] ?\+ ?[a-z_]"""
+    rf"|(?:{_STAND_IN}|"
+    r"\{(?:\d|[A-Za-z_.]*)\}|<[\w -]+>|\[[A-Za-z_ -]+\]|\$[a-z][A-Za-z]*|[:@][a-z_]+|\?|pwd|None)"
+    r"""(?=[\s;&,'"`)]|\.(?!\S)|$)"""
+)
+_DEFAULT_PASSWORDS = (
+    r"(?i)root|admin|guest|test|dev|user|pass|secret|example|changeme|postgres|mysql|minioadmin"
+)
+_LOCAL_HOST = (
+    r"(?i)localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal|\(local(?:db)?\)|\."
+    r"|db|database|postgres|mysql|mariadb|mongo|redis|rabbitmq"
+)
+_HOST = (
+    r"(?i)(?:@(?://)?|://(?![^\s/]*@)|\b(?:server|host|hostaddr|data source) ?= ?(?:tcp:)?)"
+    r"(\[::1\]|\(\w+\)|\.|[\w-]+(?:\.[\w-]+)*)"
+)
+_USER = r"(?i)(?:://|\b(?:user|user ?id|username|uid) ?= ?)([a-z_]{1,12})[:;&\s]"
 
 # The phrase, the lower-case hints of which one must be in the text, and the pattern.
 _CLASSES = (
@@ -80,7 +102,22 @@ _CLASSES = (
         ("://",),
         # A port before a query, and an image tag before its digest, only look like passwords.
         r"""://(?:\$\{[^\s/}]*\}|(?!\$\{\w+:)[^\s/:?#"\[]*):"""
-        rf"""(?!(?:{_PLACEHOLDER})@|\d+[?#,;')|])[^\s/@"]+@(?!sha256:)\S""",
+        rf"""(?!(?:{_PLACEHOLDER})@|\d+[?#,;')|])(?P<word>[^\s/@"]+)@(?!sha256:)\S""",
+    ),
+    (
+        "a password in a connection string",
+        ("password", "pwd"),
+        # It must follow or precede another setting, as it does not in prose.
+        r"(?:(?P<follows>[;?&]\s{0,16}|,|=[^\s,=]{1,200} {1,8}|PG)|(?<![\w.-]))"
+        rf"""(?!PWD=/)(?i:password|pwd) ?= ?(?!['"]?(?:{_VARIABLE}))"""
+        r"""(?P<word>'[^\n';][^\n']{0,200}'|"[^\n";][^\n"]{0,200}"|\{[^\n{}]{1,200}\}"""
+        r"""|[^\s;&,='"`][^\s;&,'"`]{0,200})"""
+        r"(?(follows)|(?=; ?[A-Za-z ]{1,24}=| (?:host|port|user|dbname|sslmode)=))",
+    ),
+    (
+        "a password in a connection string",
+        ("jdbc:oracle:",),
+        rf"jdbc:oracle:\w{{1,8}}:\w{{1,128}}/(?!(?:{_PLACEHOLDER})@)(?P<word>[^\s/@]+)@",
     ),
 )
 
@@ -128,9 +165,34 @@ def _first_class(text: str) -> str | None:
     found = [
         (match.start(), phrase)
         for phrase, hints, pattern in _CLASSES
-        if any(hint in lowered for hint in hints) and (match := re.search(pattern, text, re.ASCII))
+        if any(hint in lowered for hint in hints) and (match := _first_secret(pattern, text))
     ]
     return min(found)[1] if found else None
+
+
+def _first_secret(pattern: str, text: str) -> "re.Match[str] | None":
+    harmless = _is_local_default if "?P<word>" in pattern else _is_sample
+    matches = re.finditer(pattern, text, re.ASCII)
+    return next((match for match in matches if not harmless(match)), None)
+
+
+def _is_sample(token: "re.Match[str]") -> bool:
+    """Whether a token is a documented example, or is filler from within the match to its end."""
+    rest = re.split(r"[^\w-]", token.string[token.end() : token.end() + 200], maxsplit=1)[0]
+    filler = len(token[0] + rest) - len((token[0] + rest).rstrip("xX0-"))
+    return token[0].endswith(("EXAMPLE", "EXAMPLEKEY")) or filler > max(15, len(rest))
+
+
+def _is_local_default(password: "re.Match[str]") -> bool:
+    """Whether a password is a stock word or its user's name, and each host near it is local."""
+    (start, end), text = password.span(), password.string
+    if password[0].startswith("://"):
+        near = text[start : end + 80].split()[0]
+    else:
+        near = text[max(0, start - 160) : end + 160]
+    word, hosts = password["word"].strip("'\"{}.)"), re.findall(_HOST, near)
+    is_default = re.fullmatch(_DEFAULT_PASSWORDS, word) or word in re.findall(_USER, near)
+    return bool(is_default and hosts) and all(re.fullmatch(_LOCAL_HOST, host) for host in hosts)
 
 
 def _is_invisible(char: str) -> bool:

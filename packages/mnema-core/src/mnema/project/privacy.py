@@ -13,6 +13,12 @@ IPV6 = (
     r"(?<![\w:.])(?:[23][0-9a-f]{3}|f[cd][0-9a-f]{2}|fe80):[0-9a-f]{0,4}:[0-9a-f:]{0,30}(?![\w:])"
 )
 EXAMPLE_NETWORKS = ((192, 0, 2), (198, 51, 100), (203, 0, 113))
+# The same on every machine, so they name none: the Android emulators' and Docker's way to the
+# host, Kubernetes' services, the clouds' metadata services, and the private ranges themselves.
+ALIASES = (
+    "10.0.2.2 10.0.2.3 10.0.2.15 10.0.3.2 172.17.0.1 192.168.65.2 192.168.65.254 192.168.49.2 "
+    "10.96.0.1 10.96.0.10 169.254.169.254 169.254.170.2 10.0.0.0 172.16.0.0 192.168.0.0"
+)
 VERSION_PREFIX = r"(?:==|>=|<=|~=|\^|\b(?:version|ver\.?|release|build|v) ?:?)\s*$"
 VERSION_WORDS = r"\b(?:version|releas|upgrad|downgrad|bump|pin|patch|updat|install|requir)\w*"
 VERSION_SUFFIX = r"\+| (?:driver|sdk|jar|package|or (?:later|newer|higher))\b"
@@ -45,7 +51,7 @@ def names_any(text: str, private: list[str]) -> bool:
 
 
 def has_address(text: str) -> bool:
-    """Whether the text holds an IP address, examples and version numbers aside."""
+    """Whether the text holds an IP address, examples, aliases and version numbers aside."""
     return any(_real_ipv4(text)) or (text.count(":") > 1 and any(_real_ipv6(text.lower())))
 
 
@@ -66,7 +72,8 @@ def _real_ipv4(text: str) -> Iterator[bool]:
         parts = tuple(map(int, match.groups()))
         before = text[max(0, match.start() - 40) : match.start()].lower()
         reserved = parts[0] in (0, 127) or parts[0] >= 224 or parts[:3] in EXAMPLE_NETWORKS
-        if max(parts) > 255 or reserved or re.search(VERSION_PREFIX, before):
+        names_nothing = max(parts) > 255 or reserved or match[0] in ALIASES.split()
+        if names_nothing or re.search(VERSION_PREFIX, before):
             continue
         after = text[match.end() : match.end() + 20].lower()
         port = re.match(r"[:/]\d", after)
