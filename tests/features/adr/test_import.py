@@ -120,3 +120,20 @@ def test_the_shell_gate_knows_which_imports_and_exports_are_a_persons(project):
 def test_other_commands_load_no_parser(repo):
     script = "import sys, mnema_features.adr.cli; print({'yaml', 'markdown_it'} & set(sys.modules))"
     assert repo.run(sys.executable, "-c", script).out.strip() == "set()"
+
+
+@pytest.mark.parametrize("middle", ["Proposed", "Superseded by ADR-3"])
+def test_a_decision_stays_in_force_while_its_successor_is_proposed(project, middle):
+    adr(project, "0001-old")
+    import_adrs(project, "--accept", "Yes")
+    adr(project, "0001-old", "Superseded by ADR-2")
+    adr(project, "0002-middle", middle)
+    adr(project, "0003-new", "Proposed")
+
+    assert "is only proposed" in project.mnema("decision", "import", "adr", "--accept", "Yes").out
+    assert states(project)["ADR-1"] == "accepted"
+
+    adr(project, "0002-middle", middle.replace("Proposed", "Accepted"))
+    adr(project, "0003-new")
+    import_adrs(project, "--accept", "Yes")
+    assert states(project)["ADR-1"] == "superseded"

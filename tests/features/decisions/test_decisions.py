@@ -93,6 +93,37 @@ def test_superseding_at_a_terminal_asks_about_the_addresses(guarded, monkeypatch
     assert guarded.verdict("src/billing") == verdict
 
 
+@pytest.mark.parametrize("carry", [(), ("--carry",)])
+def test_a_proposed_successor_lifts_guards_only_on_a_persons_yes(guarded, carry):
+    guarded.decide("Keep money as decimals", accept=False)
+    guarded.decide("Next century", "--valid-from", "2999-01-01")
+    supersede = "decision", "supersede", "--reason", "Tax.", *carry
+
+    for successor in ("ADR-4", "ADR-5"):
+        refusal = guarded.mnema(*supersede, "ADR-1", successor, code=1).err
+        assert "refuses writes to src/billing" in refusal
+        assert "--lift-guards" in refusal
+    confirmed = *supersede, "ADR-1", "ADR-4", "--lift-guards"
+    assert "person's act" in guarded.mnema(*confirmed, "--which", "bot", code=1).err
+    assert guarded.verdict("src/billing") == "refuse"
+
+    guarded.mnema(*supersede, "ADR-3", "ADR-4")
+    guarded.mnema(*confirmed)
+    assert guarded.verdict("src/billing") == "none"
+    guarded.mnema("decision", "move", "accept", "ADR-4", "--note", "Yes.")
+    assert guarded.verdict("src/billing") == ("refuse" if carry else "none")
+
+
+@pytest.mark.parametrize(("typed", "verdict"), [("\n", "refuse"), ("y\ny\n", "none")])
+def test_a_terminal_asks_before_lifting_guards(guarded, monkeypatch, typed, verdict):
+    monkeypatch.setattr(cli, "at_terminal", lambda: True)
+    guarded.decide("Keep money as decimals", accept=False)
+    supersede = "decision", "supersede", "ADR-1", "ADR-4", "--reason", "Tax."
+
+    assert "Lift these now? [y/N]" in guarded.mnema(*supersede, stdin=typed, code=None).out
+    assert guarded.verdict("src/billing") == verdict
+
+
 @pytest.mark.parametrize("successor", ["ADR-1", "ADR-2", "private:ADR-1"])
 def test_successor_must_be_another_live_decision_of_the_same_tree(project, successor):
     project.decide("One")

@@ -76,6 +76,8 @@ def _draft(transaction: Transaction, scope: str, found: list[Source], accept: st
     for source in found:
         if (successor := source.related.get("by")) and successor in copies:
             source.related["by"] = copies[successor]
+    # What is in force goes last, once it is known whether its successor stays proposed.
+    for source in sorted(found, key=lambda source: bool(source.item and source.item.in_force)):
         if source.action == "changed" and source.item:
             source.notes.append(
                 f"It differs from {source.item.label}, which stands. To replace that, record the "
@@ -137,6 +139,12 @@ def _apply_status(transaction: Transaction, source: Source, note: str) -> None:
         return
     by = successor.item if successor else None
     if by and by.id != item.id and item.state in LIVE_STATES:
+        if item.state == "accepted" and (waiting := _proposed_successor(source)):
+            source.notes.append(
+                f"Its successor {waiting.label} is only proposed, so it stays in force. Accept "
+                "that, and import this again."
+            )
+            return
         if item.state == "accepted" and links.rule_links(transaction.project, item):
             source.notes.append(
                 "It has addresses, so it stays in force. To hand them over: mnema decision "
@@ -155,3 +163,13 @@ def _apply_status(transaction: Transaction, source: Source, note: str) -> None:
         source.notes.append(f"It says {document.status}, but {item.label} stays {item.state}.")
     if source.item is not item and source.action == "unchanged":
         source.action = "updated"
+
+
+def _proposed_successor(source: Source) -> Item | None:
+    """The decision at the end of a source's line of successors, if it is only proposed."""
+    successor, seen = source.related.get("by"), {source}
+    while successor and successor not in seen and successor.item and successor.item.superseded_by:
+        seen.add(successor)
+        successor = successor.related.get("by")
+    item = successor.item if successor else None
+    return item if item and item.state == "proposed" else None

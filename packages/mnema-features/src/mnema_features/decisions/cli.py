@@ -76,18 +76,29 @@ def move(action: str, ids: tuple[str, ...], note: str, which: str | None, as_jso
 @click.argument("new")
 @click.option("--reason", help="Why it is replaced. Needed, unless it already is.")
 @click.option("--carry/--no-carry", default=None, help="Give OLD's addresses to NEW.")
+@click.option("--lift-guards", is_flag=True, help="Lift OLD's guards though NEW is not in force.")
 @cli.writes
 @cli.person_only(permissions.supersede_command)
 def supersede(
-    old: str, new: str, reason: str | None, carry: bool | None, which: str | None, as_json: bool
+    old: str,
+    new: str,
+    reason: str | None,
+    carry: bool | None,
+    lift_guards: bool,
+    which: str | None,
+    as_json: bool,
 ) -> None:
     """Replace a decision with a newer one."""
-    project = cli.project()
-    may_ask = carry is None and reason and cli.at_terminal() and not as_json
-    if may_ask and (rules := decisions.rules_to_carry(project, old, new)):
+    project, actor = cli.project(), cli.actor(which)
+    may_ask = reason and cli.at_terminal() and not as_json
+    if may_ask and not lift_guards and (guards := decisions.guards_to_lift(project, old, new)):
+        cli.say(*guards)
+        question = "Its successor is not in force, and guards nothing until it is. Lift these now?"
+        may_ask = lift_guards = click.confirm(question, default=False)
+    if may_ask and carry is None and (rules := decisions.rules_to_carry(project, old, new)):
         cli.say(*rules)
         carry = click.confirm("Carry these addresses over to its successor?", default=True)
-    result = decisions.supersede(project, cli.actor(which), old, new, reason, bool(carry))
+    result = decisions.supersede(project, actor, old, new, reason, bool(carry), lift_guards)
     cli.emit(result, as_json, cli.written)
 
 

@@ -116,16 +116,24 @@ def supersede(
     new: str | None,
     reason: str | None,
     carry: bool = False,
+    lift_guards: bool = False,
 ) -> WriteResult:
-    """Replace a decision. With `carry`, the successor takes over its addresses."""
+    """Replace a decision. With `carry`, the successor takes over its addresses.
+
+    A successor that is not in force leaves nothing guarded, which needs `lift_guards`.
+    """
     if new is None:
         raise MnemaError("to supersede a decision, name its successor in `by`")
     with Transaction(project, actor) as transaction:
         item, successor = (lookup.find(project, name, "decision") for name in (old, new))
         _check_successor(item, successor)
         left = _left_behind(project, item, successor)
+        lifted = _lifted(project, item, successor)
         if not (carry and item.superseded_by == successor.id):
+            # An agent is refused here, with or without `lift_guards`.
             item = drafts.step(transaction, item, "supersede", reason, by=successor.id)
+        if lifted and not lift_guards:
+            raise MnemaError(_unconfirmed(item, successor, lifted))
         if carry:
             for link in left:
                 links.add(transaction, successor, link.target, link.rel, link.scope)
@@ -145,6 +153,13 @@ def rules_to_carry(project: Project, old: str, new: str) -> list[str]:
     item, successor = (lookup.find(project, name, "decision") for name in (old, new))
     left = _left_behind(project, item, successor)
     return [f"{item.label} {effect}." for effect in _in_words(project, left)]
+
+
+def guards_to_lift(project: Project, old: str, new: str) -> list[str]:
+    """The guards that superseding would lift because the successor is not in force, in words."""
+    item, successor = (lookup.find(project, name, "decision") for name in (old, new))
+    _check_successor(item, successor)
+    return [f"{item.label} {effect}." for effect in _lifted(project, item, successor)]
 
 
 def listing(project: Project, state: str | None = None, scope: str | None = None) -> Decisions:
@@ -180,6 +195,22 @@ def _left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
     kept = {(link.rel, link.target) for link in project.links(successor.id)}
     own = {(link.rel, link.target): link for link in links.rule_links(project, item)}
     return [link for key, link in own.items() if key not in kept]
+
+
+def _lifted(project: Project, item: Item, successor: Item) -> list[str]:
+    if successor.in_force or not item.in_force:
+        return []
+    return _in_words(project, permissions.guard_links(project, item))
+
+
+def _unconfirmed(item: Item, successor: Item, lifted: list[str]) -> str:
+    way = "wait until it is"
+    if successor.state == "proposed":
+        way = f"accept it first with `mnema decision move accept {successor.label} --note WHY`"
+    return (
+        f"{item.label} {' and '.join(lifted)}, and {wording.named(successor)} is not in force, so "
+        f"superseding would lift that; nothing was written, so {way}, or add --lift-guards"
+    )
 
 
 def _check_successor(item: Item, successor: Item) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mnema.sdk import Actor, Item, Project, errors, lookup, rels
+from mnema.sdk import Actor, Item, Link, Project, errors, lookup, rels
 from mnema_features.canaries import watching
 from mnema_features.decisions import AGENT_ACCEPTS
 
@@ -43,17 +43,14 @@ def check_move(
     """Raise unless the actor may accept or supersede a decision."""
     if not actor.which:
         return
-    unsigned = [link for tree in project.trees() for link in tree.unsigned_guards()]
-    links = project.links(item.id) + [link for link in unsigned if link.subject == item.id]
-    guarding = gains_guard or any(rels.is_guard(link.rel) for link in links)
+    guards = guard_links(project, item)
     if action == "accept":
         command = f"mnema decision move accept {item.label} --note WHY"
-        if guarding:
+        if gains_guard or any(rels.is_guard(link.rel) for link in guards):
             actor.must_be_person("Putting a guard in force", command)
     else:
         command = f"mnema decision supersede {item.label} NEW --reason WHY"
-        protected = any(project.registry.is_protected(link.rel) for link in links if not link.which)
-        if item.state == "accepted" and (guarding or protected):
+        if item.state == "accepted" and guards:
             actor.must_be_person("Retiring a guard", command)
         if item.state == "accepted" and watching.watched(project, item):
             actor.must_be_person("Retiring a decision that has a canary", command)
@@ -61,6 +58,14 @@ def check_move(
         # Any other project's private tree may hold a guard on it, out of sight from here.
         actor.must_be_person("Changing which global decisions are in force", command)
     check_agent_accepts(project, actor, action, command)
+
+
+def guard_links(project: Project, item: Item) -> list[Link]:
+    """A decision's guards, signed or not, and the other protected rules that a person gave it."""
+    unsigned = [link for tree in project.trees() for link in tree.unsigned_guards()]
+    links = project.links(item.id) + [link for link in unsigned if link.subject == item.id]
+    protected = (link for link in links if project.registry.is_protected(link.rel))
+    return [link for link in protected if rels.is_guard(link.rel) or not link.which]
 
 
 def check_agent_accepts(project: Project, actor: Actor, action: str, command: str) -> None:
