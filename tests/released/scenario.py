@@ -242,6 +242,20 @@ def inheritance(shop):
     shop("inherit remove")
 
 
+def lapsed_guards(shop):
+    old, new = (shop.clone.decide(title) for title in ("Tax by order", "Tax by line"))
+    shop.clone.commit()
+    other = shop.cloned("auditor").clone
+    for path in ("tax", "vat"):
+        other.mnema("link", old, path, "--rel", "refuses-a-write")
+    other.commit()
+    shop("decision supersede", f"{old} {new} --reason Rounding")
+    shop.clone.commit()
+    shop.clone.git("pull", "-q", "--no-rebase", "--no-edit", other.root)
+    shop("decision carry", f"{old} --only tax")
+    shop("decision drop", f"{old} --reason Unused")
+
+
 def history(shop):
     base = shop.clone.commit()
     trailer = shop("trailer", "ADR-1")["trailer"]
@@ -416,6 +430,7 @@ STEPS = (
     reading,
     writing_tools,
     reading_tools,
+    lapsed_guards,
     keys,
     damage,
     exposure,

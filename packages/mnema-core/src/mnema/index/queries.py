@@ -135,6 +135,23 @@ def successors(tree: Tree) -> dict[str, str]:
     return dict(tree.rows("SELECT id, superseded_by FROM items WHERE superseded_by NOTNULL"))
 
 
+def superseded_unawares(tree: Tree, rels: Collection[str]) -> list[Item]:
+    """Superseded decisions with a link that the successor lacks, and one that was not in view."""
+    own = Where().add("own.subject = items.id").then(**{"own.rel": rels})
+    where = f"""rowid IN (SELECT rowid FROM items INDEXED BY items_successor
+        WHERE superseded_by NOTNULL
+        AND EXISTS (SELECT 1 FROM links own WHERE {own.sql} AND NOT EXISTS (SELECT 1 FROM links
+            WHERE subject = superseded_by AND +rel = own.rel AND +target = own.target))
+        AND EXISTS (SELECT 1 FROM events move CROSS JOIN events link ON link.subject = items.id
+            WHERE move.subject = items.id AND +move.successor NOTNULL
+            AND link.kind = 'knowledge.linked' AND +link.tail != move.tail
+            AND NOT EXISTS (SELECT 1 FROM cites CROSS JOIN events
+                ON substr(events.hash, 1, 6) = substr(cites.hash, 1, 6) AND events.hash = cites.hash
+                WHERE cites.tail = move.tail AND cites.seq <= move.seq AND cites.rank >= link.rank
+                AND +events.tail = link.tail AND events.seq >= link.seq)))"""
+    return tree.select_items(where, own.args)
+
+
 def tallies(tree: Tree, since: str | None, until: str | None) -> list[Tally]:
     sql = """SELECT who, which, kind, count(*), min(at), max(at) FROM (
         SELECT json_extract(CAST(body AS TEXT), '$.who') AS who,

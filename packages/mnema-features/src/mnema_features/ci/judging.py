@@ -77,6 +77,7 @@ def _judge_project(snapshots: Snapshots, change: Diff) -> tuple[list[Finding], l
     if not found:
         done = effects.between(before, after)
         found += record_changes.loosened(before, after)
+        found += record_changes.lapsed(before, after, unmerged=after is not head)
 
     found += integrity.broken_base(at.values())
     found += record_changes.repinned(fork, head, change.paths)

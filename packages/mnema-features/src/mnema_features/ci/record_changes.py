@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mnema.sdk import INHERIT, SWITCHED_BY, text
 from mnema_features.ci.report import Effect, Finding, name
 from mnema_features.ci.snapshots import Snapshot
+from mnema_features.decisions import lapses
 
 PUBLISHED = {"note-added": "note", "skill-added": "skill"}
 
@@ -22,6 +23,17 @@ def loosened(before: Snapshot, after: Snapshot) -> Iterator[Finding]:
         effect = before.registry.effect(rule.rel, rule.address)
         message = f"{name(rule.item)}, which {effect}, is {code.replace('-', ' ')}"
         yield Finding.about(item or rule.item, code, message)
+
+
+def lapsed(before: Snapshot, after: Snapshot, unmerged: bool) -> Iterator[Finding]:
+    """The guards that were superseded unseen. Those that had lapsed before only warn."""
+    known = {link for lapse in lapses.find(before) for link in lapse.guards}
+    for lapse in lapses.find(after):
+        is_old = known.issuperset(lapse.guards)
+        first = "merge the base, then " if unmerged else ""
+        message = f"{lapse.message(after)}; {first}{lapse.fix}"
+        finding = Finding.about(lapse.item, "lapsed", message)
+        yield finding.as_warning() if is_old else finding
 
 
 def repinned(fork: Snapshot, head: Snapshot, changed: list[str]) -> Iterator[Finding]:

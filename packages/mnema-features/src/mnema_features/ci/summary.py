@@ -9,7 +9,7 @@ from mnema_features.ci.effects import HEADINGS
 from mnema_features.ci.report import Effect, Report
 
 # GitHub drops a step summary of over 1 MiB.
-MAX_ROWS, MAX_ROW_LENGTH = 50, 500
+MAX_ROWS, MAX_ROW_LENGTH = 50, 1000
 # Markup, and what GitHub turns into links, mentions, emoji and mathematics.
 MARKUP = re.compile(r"[\\`*_\[\]|~#!$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 

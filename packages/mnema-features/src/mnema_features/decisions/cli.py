@@ -5,7 +5,9 @@ import os
 import click
 
 from mnema.sdk import cli, rels, short, wording
-from mnema_features.decisions import decisions, permissions
+from mnema_features.decisions import decisions, permissions, settling
+
+only_target = click.option("--only", metavar="TARGET", help="Only the guards on this target.")
 
 
 @click.group()
@@ -100,6 +102,30 @@ def supersede(
         carry = click.confirm("Carry these addresses over to its successor?", default=True)
     result = decisions.supersede(project, actor, old, new, reason, bool(carry), lift_guards)
     cli.emit(result, as_json, cli.written)
+
+
+@decision.command("carry")
+@click.argument("id")
+@click.option("--to", metavar="ID", help="The decision to take them, if not its latest successor.")
+@only_target
+@cli.writes
+@cli.person_only("Putting a guard in force")
+def carry_guards(
+    id: str, to: str | None, only: str | None, which: str | None, as_json: bool
+) -> None:
+    """Give a superseded decision's lapsed guards to its successor."""
+    cli.emit(settling.carry(cli.project(), cli.actor(which), id, to, only), as_json, cli.written)
+
+
+@decision.command("drop")
+@click.argument("id")
+@click.option("--reason", required=True, help="Why.")
+@only_target
+@cli.writes
+@cli.person_only("Dropping a guard")
+def drop_guards(id: str, reason: str, only: str | None, which: str | None, as_json: bool) -> None:
+    """Let a superseded decision's lapsed guards go."""
+    cli.emit(settling.drop(cli.project(), cli.actor(which), id, reason, only), as_json, cli.written)
 
 
 @decision.command("list")

@@ -126,7 +126,7 @@ def supersede(
         raise MnemaError("to supersede a decision, name its successor in `by`")
     with Transaction(project, actor) as transaction:
         item, successor = (lookup.find(project, name, "decision") for name in (old, new))
-        _check_successor(item, successor)
+        check_successor(item, successor)
         left = _left_behind(project, item, successor)
         lifted = _lifted(project, item, successor)
         if not (carry and item.superseded_by == successor.id):
@@ -158,7 +158,7 @@ def rules_to_carry(project: Project, old: str, new: str) -> list[str]:
 def guards_to_lift(project: Project, old: str, new: str) -> list[str]:
     """The guards that superseding would lift because the successor is not in force, in words."""
     item, successor = (lookup.find(project, name, "decision") for name in (old, new))
-    _check_successor(item, successor)
+    check_successor(item, successor)
     return [f"{item.label} {effect}." for effect in _lifted(project, item, successor)]
 
 
@@ -186,6 +186,18 @@ def effects(project: Project, item: Item) -> list[str]:
     return [f"{item.label} {effect}{when}." for effect in said] + unenforced
 
 
+def check_successor(item: Item, successor: Item) -> None:
+    """Raise unless one decision may take the place of another."""
+    if successor.id == item.id:
+        raise MnemaError("a decision cannot supersede itself; record its successor first")
+    if successor.scope != item.scope:
+        raise MnemaError(f"the successor of a {item.scope} decision must be {item.scope} too")
+    if successor.state not in LIVE_STATES:
+        raise MnemaError(
+            f"{wording.named(successor)} is {successor.state}, so it can replace nothing"
+        )
+
+
 def _in_words(project: Project, rules: list[Link]) -> list[str]:
     return list(dict.fromkeys(project.registry.effect(link.rel, link.target) for link in rules))
 
@@ -211,14 +223,3 @@ def _unconfirmed(item: Item, successor: Item, lifted: list[str]) -> str:
         f"{item.label} {' and '.join(lifted)}, and {wording.named(successor)} is not in force, so "
         f"superseding would lift that; nothing was written, so {way}, or add --lift-guards"
     )
-
-
-def _check_successor(item: Item, successor: Item) -> None:
-    if successor.id == item.id:
-        raise MnemaError("a decision cannot supersede itself; record its successor first")
-    if successor.scope != item.scope:
-        raise MnemaError(f"the successor of a {item.scope} decision must be {item.scope} too")
-    if successor.state not in LIVE_STATES:
-        raise MnemaError(
-            f"{wording.named(successor)} is {successor.state}, so it can replace nothing"
-        )

@@ -1,8 +1,8 @@
-"""Registers `mnema decision`, its tools, and the switch that lets agents accept."""
+"""Registers `mnema decision`, its tools and check, and the switch that lets agents accept."""
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, Relation, Switch, Tool, hookimpl
+from mnema.plugin import Check, Command, Relation, Switch, Tool, hookimpl
 from mnema.sdk import rels
 from mnema_features.decisions import AGENT_ACCEPTS
 
@@ -29,3 +29,8 @@ def mnema_register_switches(register: Callable[[Switch], None]) -> None:
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
     for name in (rels.VALID_FROM, rels.VALID_UNTIL):
         register(Relation(name, managed_by="decision record --valid-until"))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    register(Check("doctor", f"{__package__}.checks:lapsed_guards"))

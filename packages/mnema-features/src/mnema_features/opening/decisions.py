@@ -2,12 +2,12 @@
 
 from mnema.plugin import Answer, Snippet
 from mnema.sdk import Item, Link, Project, queries, rules, wording
+from mnema_features.decisions import lapses
 
 # About as many lines as a host's ceiling holds.
 MAX_LINES = 80
-
-
-MAX_EFFECTS = 6
+MAX_EFFECTS, MAX_LAPSES = 6, 3
+LAPSED = "Guards that lapsed unseen. Tell the person, who alone can settle them:"
 INTRO = (
     "mnema keeps this project's signed record. Follow the decisions in force, and say so if a task "
     "conflicts with one; read_record gives the reasons. Propose a lasting choice with "
@@ -30,11 +30,19 @@ def opening(project: Project) -> Answer:
             newest = queries.served_decisions(tree, room)
             items |= {item.id: item for item in newest}
     addresses = _addresses(project, items)
-    snippets = [Snippet(INTRO, rank=1)]
+    snippets = [Snippet(INTRO, rank=1), *_lapses(project)]
     for id, item in items.items():
         heading, rank = ("Guarded paths:", 2) if id in guarded else ("Decisions in force:", 20)
         snippets.append(Snippet(_line(item, addresses.get(id, [])), heading=heading, rank=rank))
     return Answer(snippets=snippets, omitted=max(0, total - len(items)))
+
+
+def _lapses(project: Project) -> list[Snippet]:
+    found = lapses.find(project)
+    lines = [f"- {lapse.message(project)}; {lapse.fix}." for lapse in found[-MAX_LAPSES:]]
+    if len(found) > MAX_LAPSES:
+        lines.append(f"- `mnema doctor` lists {len(found) - MAX_LAPSES} more.")
+    return [Snippet(line, heading=LAPSED, rank=1) for line in lines]
 
 
 def _guard_links(project: Project) -> list[Link]:
