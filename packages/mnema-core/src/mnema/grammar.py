@@ -91,7 +91,11 @@ def _read_option(grammar: Grammar, word: str, rest: list[str], params: dict[str,
     if isinstance(takes, bool):
         params[name] = takes
         return
-    if not equals and rest and not (takes == OPTIONAL and rest[0].startswith("-")):
+    if (
+        not equals
+        and rest
+        and not (takes == OPTIONAL and rest[0].startswith("-") and rest[0] != "-")
+    ):
         value = rest.pop(0)
     params[name] = [*params.get(name, ()), value] if takes == MANY else value
 
