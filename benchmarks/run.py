@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import compare
+import globs
 import relevance
 import shell
 import speed
@@ -12,7 +13,7 @@ import teams
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="speed|shell|recall|teams")
+    parser.add_argument("parts", nargs="*", metavar="speed|shell|globs|recall|teams")
     parser.add_argument("--records", nargs="+", default=speed.RECORDS, metavar="EVENTS[:TAILS]")
     parser.add_argument("--runs", type=int, default=41, help="timings behind each median")
     parser.add_argument(
@@ -25,6 +26,7 @@ def main() -> None:
     parts = {
         "speed": lambda: speed.main(options.records, options.runs),
         "shell": lambda: shell.main(options.runs),
+        "globs": lambda: globs.main(options.runs),
         "recall": relevance.main,
         "teams": teams.main,
     }

@@ -26,8 +26,10 @@ def locate(call: Call, projects: Projects) -> Project | None:
 def _reached_by(command: str, cwd: str) -> list[str]:
     from mnema import shell
     from mnema.policy.commands import discarding_runs, projects_in_checkouts
+    from mnema.policy.reach import is_plain, projects_below
 
-    reading = shell.read(command, cwd)
-    paths = [write.path for write in reading.writes] + [run.cwd for run in reading.runs]
-    paths += [root for write in reading.writes if write.tree for root in places.below(write.path)]
-    return paths + projects_in_checkouts(discarding_runs(reading.runs))
+    runs, writes = shell.read(command, cwd)
+    paths = [os.path.dirname(one.path) if is_plain(one.path) else one.path for one in writes]
+    paths += [run.cwd for run in runs]
+    paths += [root for write in writes if write.tree for root in projects_below(write.path)]
+    return [*dict.fromkeys(paths), *projects_in_checkouts(discarding_runs(runs))]

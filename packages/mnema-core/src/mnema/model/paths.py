@@ -5,6 +5,7 @@ Every other character is literal.
 """
 
 import os
+from collections.abc import Iterable, Iterator
 
 Segments = tuple[str, ...]
 
@@ -37,12 +38,44 @@ def spell(parts: Segments) -> str:
 
 def covers(address: Segments, path: Segments, fold_case: bool = False) -> bool:
     """Whether `path` matches the address, or lies under something that does."""
-    return len(address) in _reached(address, path, fold_case)
+    return bool(Addresses([address], fold_case).covering(path))
 
 
 def may_hold(folder: Segments, address: Segments, fold_case: bool = False) -> bool:
     """Whether something under `folder` could be covered by the address."""
-    return bool(_reached(address, folder, fold_case))
+    return Addresses([address], fold_case).may_hold(folder)
+
+
+class Addresses:
+    """Many addresses as one tree of segments, so that a path is matched against all in one pass."""
+
+    def __init__(self, addresses: Iterable[Segments], fold_case: bool = False) -> None:
+        self._fold_case, root = fold_case, _Node()
+        for address in addresses:
+            node = root
+            for part in (*(_casefolded(address) if fold_case else address), "**"):
+                node = node.child(part)
+            node.addresses.append(address)
+        self._folders: dict[Segments, list[_Node]] = {(): _past_double_stars([root])}
+
+    def covering(self, path: Segments) -> list[Segments]:
+        """The addresses that a path matches, or lies under a match of."""
+        return [address for node in self._reached(path) for address in node.addresses]
+
+    def may_hold(self, folder: Segments) -> bool:
+        """Whether something under a folder could be covered."""
+        return any(node.children or node.addresses for node in self._reached(folder))
+
+    def _reached(self, path: Segments) -> list["_Node"]:
+        folder = path[:-1]
+        if folder not in self._folders:
+            self._folders[folder] = self._walk(self._folders[()], folder)
+        return self._walk(self._folders[folder], path[-1:])
+
+    def _walk(self, nodes: list["_Node"], names: Segments) -> list["_Node"]:
+        for name in _casefolded(names) if self._fold_case else names:
+            nodes = _past_double_stars([after for node in nodes for after in node.step(name)])
+        return nodes
 
 
 def key(target: str) -> str | None:
@@ -72,31 +105,45 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _reached(address: Segments, path: Segments, fold_case: bool) -> set[int]:
-    """How many of the address's segments may have been used up once the path has been."""
-    if fold_case:
-        address, path = _casefolded(address), _casefolded(path)
-    reached = _past_double_stars({0}, address)
-    for name in path:
-        if not reached or len(address) in reached:
-            break
-        moved = {
-            at if address[at] == "**" else at + 1 for at in reached if _matches(address[at], name)
-        }
-        reached = _past_double_stars(moved, address)
-    return reached
+class _Node:
+    """One segment of some addresses. `addresses` are those that end here."""
+
+    def __init__(self, segment: str = "") -> None:
+        self.segment, self.longest_literal = segment, max(segment.split("*"), key=len)
+        self.addresses: list[Segments] = []
+        self.children: dict[str, _Node] = {}
+        # The children that are globs: by the lengths of their literal ends, then by those ends.
+        self.globs: dict[tuple[int, int], dict[str, list[_Node]]] = {}
+
+    def child(self, segment: str) -> "_Node":
+        if segment not in self.children:
+            child = self.children[segment] = _Node(segment)
+            if "*" in segment and segment != "**":
+                first, *_, last = segment.split("*")
+                by_ends = self.globs.setdefault((len(first), len(last)), {})
+                by_ends.setdefault(first + last, []).append(child)
+        return self.children[segment]
+
+    def step(self, name: str) -> Iterator["_Node"]:
+        """The nodes that one name of a path leads to."""
+        if self.segment == "**":
+            yield self
+        if name in self.children:
+            yield self.children[name]
+        for (first, last), by_ends in self.globs.items():
+            for glob in by_ends.get(name[:first] + name[len(name) - last :], ()):
+                if glob.longest_literal in name and _matches(glob.segment, name):
+                    yield glob
 
 
-def _past_double_stars(reached: set[int], address: Segments) -> set[int]:
-    for at, part in enumerate(address):
-        if part == "**" and at in reached:
-            reached.add(at + 1)
-    return reached
+def _past_double_stars(nodes: list[_Node]) -> list[_Node]:
+    for node in nodes:
+        if "**" in node.children:
+            nodes.append(node.children["**"])
+    return list(dict.fromkeys(nodes))
 
 
 def _matches(pattern: str, name: str) -> bool:
-    if "*" not in pattern:
-        return pattern == name
     first, *middle, last = pattern.split("*")
     at, end = len(first), len(name) - len(last)
     if at > end or not name.startswith(first) or not name.endswith(last):

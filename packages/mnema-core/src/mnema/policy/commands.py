@@ -10,6 +10,7 @@ from mnema.model import paths
 from mnema.policy import hook_config, rules
 from mnema.policy.change import Change, Ruling
 from mnema.policy.context import Context
+from mnema.policy.reach import Reach, projects_below
 from mnema.policy.writes import OWN_FILES, Projects
 from mnema.project.project import Project
 
@@ -23,18 +24,28 @@ DISCARDING = {"clean", "stash", "--hard", "--merge", "--discard-changes"}
 SWITCHING, FORCING = {"checkout", "switch"}, {"-f", "--force"}
 REMOVING = ("rm", "rmdir", "unlink", "find")
 CACHES = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store")
-MAX_FILES_PER_GLOB = 20
 MAX_FILES_FOR_PLUGINS = 2000
+# A few paths are judged faster than every guard is read, and `why` shows what governs them.
+ALWAYS_JUDGED = 20
+ENOUGH_REFUSALS = 100
 
 
 def judge_writes(context: Context, reading: shell.Reading, judge: JudgePath) -> list[Ruling]:
-    """The rulings on each path that the command plainly writes."""
-    return [
-        ruling
-        for write in dict.fromkeys(reading.writes)
-        for ruling in _judge_write(context, write, judge)
-        if not (write.by in REMOVING and _is_litter(ruling, write.path))
-    ]
+    """The rulings on the paths that the command plainly writes.
+
+    Past the first few, a path that no guard can reach has none. Enough refusals end the search.
+    """
+    reach = Reach(context, one_folder=sum(write.tree for write in reading.writes) == 1)
+    rulings, refusals = list[Ruling](), 0
+    for number, write in enumerate(reading.writes):
+        if number < ALWAYS_JUDGED or reach.may_be_stopped(write.path, write.tree):
+            for ruling in _judge_write(context, write, judge, reach):
+                if not (write.by in REMOVING and _is_litter(ruling, write.path)):
+                    rulings.append(ruling)
+                    refusals += ruling.verdict == "refuse"
+        if refusals >= ENOUGH_REFUSALS:
+            break
+    return rulings
 
 
 def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
@@ -53,9 +64,6 @@ def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
 
 def protect_mnema(context: Context, command: str, reading: shell.Reading) -> Iterator[Ruling]:
     """Refusals of what would lose the record's events, remove its hooks, or be a person's act."""
-    for write in reading.writes:
-        if write.tree:
-            yield from hook_config.removed(context, write.path)
     if runs := discarding_runs(reading.runs):
         from mnema.policy import git_discard
 
@@ -94,7 +102,9 @@ def _runs_by_project(context: Context, reading: shell.Reading) -> dict[str, list
     return by_root
 
 
-def _judge_write(context: Context, write: shell.Write, judge: JudgePath) -> Iterator[Ruling]:
+def _judge_write(
+    context: Context, write: shell.Write, judge: JudgePath, reach: Reach
+) -> Iterator[Ruling]:
     for ruling in judge(Change(write.path), write.by not in UNLINKING):
         mending = write.by in RESTORING and ruling.target.split("/")[0] == places.FOLDER
         if not (mending and _fails_to_verify(ruling.project)):
@@ -103,12 +113,13 @@ def _judge_write(context: Context, write: shell.Write, judge: JudgePath) -> Iter
         return
     folder = os.path.realpath(write.path)
     reached = [project for project, _ in context.projects.reach(folder)]
-    reached += map(context.projects.project, places.below(folder))
+    reached += map(context.projects.project, projects_below(folder))
     for project in dict.fromkeys([*reached, context.project]):
         private = project.git and inside(project.paths["private"], folder)
         if (private or inside(places.home(), folder)) and write.by not in RESTORING:
             yield Ruling(project, folder, "refuse", cause=OWN_FILES)
-        yield from _judge_beneath(project, folder, judge)
+        yield from _judge_beneath(project, folder, judge, reach)
+    yield from hook_config.removed(context, write.path)
 
 
 def _is_litter(ruling: Ruling, path: str) -> bool:
@@ -122,28 +133,16 @@ def _is_cache(path: str) -> bool:
     return path.endswith(".pyc") or any(part in CACHES for part in path.split("/"))
 
 
-def _judge_beneath(project: Project, real: str, judge: JudgePath) -> Iterator[Ruling]:
+def _judge_beneath(project: Project, real: str, judge: JudgePath, reach: Reach) -> Iterator[Ruling]:
     """The rulings on the paths under a folder that a guard or a plugin may speak of."""
     folder = () if inside(project.root, real) else paths.segments(real, project.root)
     if folder is None or folder[:1] == (places.FOLDER,):
         return
-    from mnema.policy import listing
-
-    fold_case, under = rules.ignores_case(project.root), paths.spell(folder)
-    guards = rules.every(project, project.registry.guard_rels("path"), unsigned=True)
-    guards = [one for one in guards if paths.may_hold(folder, paths.split(one.address), fold_case)]
-    named: list[str] = []
-    for rule in guards:
-        if "*" in rule.address:
-            named += islice(listing.matching(project, rule.address, under), MAX_FILES_PER_GLOB)
-        elif len(paths.split(rule.address)) >= len(folder):
-            # An address above the folder was judged with the folder itself.
-            named.append(rule.address)
-    for path in named if folder else [*named, places.FOLDER]:
+    guards = reach.guards(project)
+    for path in [*guards.beneath(folder), *(() if folder else [places.FOLDER])]:
         yield from judge(Change(os.path.join(project.root, path)), True)
-    if rules.any_path_may_be_guarded(project) or any(rule.is_narrowed for rule in guards):
-        held = listing.matching(project, "**", under)
-        held = (path for path in held if places.FOLDER not in paths.split(path))
+    if reach.judges_all(project) or guards.narrowed.may_hold(folder):
+        held = (path for path in guards.files(folder) if places.FOLDER not in paths.split(path))
         for path in islice(held, MAX_FILES_FOR_PLUGINS):
             # Rules that go by address alone have spoken above.
             for ruling in judge(Change(os.path.join(project.root, path)), False):

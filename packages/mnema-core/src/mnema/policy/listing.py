@@ -1,25 +1,31 @@
 """The files on disk that an address covers."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mnema.model import paths
 from mnema.policy.rules import ignores_case
 from mnema.project.project import Project
 
 
-def matching(project: Project, address: str, under: str = ".") -> Iterator[str]:
+def matching(project: Project, address: str) -> Iterator[str]:
     """What an address covers on disk: itself if literal, else files that git does not ignore."""
-    glob, folder = paths.split(address), paths.split(under)
-    if "*" not in address:
-        if os.path.lexists(os.path.join(project.root, address)):
-            yield address
-        return
-    start = paths.spell(max(paths.stem(glob), folder, key=len))
-    fold_case = ignores_case(project.root)
-    for path in _files(project, start):
-        if paths.covers(glob, paths.split(paths.nfc(path)), fold_case):
-            yield path
+    return (path for _, path in matches(project, [address]))
+
+
+def matches(project: Project, addresses: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each address with each path that it covers on disk, from one listing of the files."""
+    globs: dict[paths.Segments, str] = {}
+    for address in addresses:
+        if "*" in address:
+            globs[paths.split(address)] = address
+        elif os.path.lexists(os.path.join(project.root, address)):
+            yield address, address
+    stems = {paths.stem(glob) for glob in globs}
+    start = paths.spell(stems.pop()) if len(stems) == 1 else "."
+    wanted = paths.Addresses(globs, ignores_case(project.root))
+    for path in files(project, start) if globs else ():
+        yield from ((globs[glob], path) for glob in wanted.covering(paths.split(paths.nfc(path))))
 
 
 def walk(root: str, start: str) -> Iterator[str]:
@@ -34,7 +40,8 @@ def walk(root: str, start: str) -> Iterator[str]:
         yield from (paths.spell((*inside, name)) for name in names)
 
 
-def _files(project: Project, start: str) -> Iterator[str]:
+def files(project: Project, start: str) -> Iterator[str]:
+    """The files at or under `start` that git does not ignore, as paths from the root."""
     from mnema import git
 
     try:

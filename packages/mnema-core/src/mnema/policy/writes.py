@@ -111,14 +111,18 @@ class Revision(Projects):
         found = rules.every(self._project, self.registry.guard_rels("path"), unsigned=True)
         return [(rule, paths.split(rule.address)) for rule in found]
 
+    @cached_property
+    def _addresses(self) -> paths.Addresses:
+        return paths.Addresses((address for _, address in self._rules), self._fold_case)
+
     def rulings(self, path: str, here: Project, follow: bool = True) -> list[Ruling]:
         parts = paths.segments(path, here.root) or ()
+        over = set(self._addresses.covering(parts))
         covering = [
             rule
             for rule, address in self._rules
             # A symlink or submodule above an address stands for everything under it.
-            if paths.covers(address, parts, self._fold_case)
-            or paths.stem(address)[: len(parts)] == parts
+            if address in over or paths.stem(address)[: len(parts)] == parts
         ]
         return [Ruling(here, paths.spell(parts), rules.verdict(covering), tuple(covering))]
 

@@ -13,7 +13,8 @@ MAX_LISTED = 20
 def unmatched_addresses(project: Project) -> Iterator[Finding]:
     """Warn of the project's own rules whose address has nothing at it, as after a rename."""
     own = [rule for rule in rules.every(project) if not rule.item.origin] if project.exists else []
-    unmatched = (rule for rule in own if not any(listing.matching(project, rule.address)))
+    matched = {address for address, _ in listing.matches(project, {rule.address for rule in own})}
+    unmatched = (rule for rule in own if rule.address not in matched)
     for rule in islice(unmatched, MAX_LISTED):
         message = f"{rule.item.label} has the address {rule.address}, which matches nothing"
         unlink = command("unlink", rule.item, rule.address, rule.rel)

@@ -59,17 +59,14 @@ def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> lis
     moves = _moves(project, before) if live else []
     # Abandoning a merge puts back what it had brought.
     earlier = () if before["merging"] and not merging(project) else before["dirty"]
-    found = []
+    found, existed = [], paths.Addresses(map(paths.split, set(live) - absent))
     for path in sorted({*_dirty(project, live), *earlier, *_committed(project, moves, live)}):
         stamp = files.stamp(whole := os.path.join(project.root, path))
         if path in before["dirty"]:
             was, sum = before["dirty"][path]
             differs = was != str(stamp) and (sum is None or sum != _checksum(whole))
         else:
-            there = stamp or any(
-                paths.covers(paths.split(address), paths.split(path))
-                for address in set(live) - absent
-            )
+            there = stamp or existed.covering(paths.split(path))
             # Moving HEAD alone makes a file differ from it without touching the file.
             differs = bool(there) and (
                 not moves or _changed_at(whole) > before["at"] - CLOCK_TICK_NS
@@ -119,11 +116,11 @@ def _moves(project: Project, before: Snapshot) -> list[bytes]:
 
 
 def _dirty(project: Project, addresses: Sequence[str]) -> Iterator[str]:
-    wanted = [paths.split(address) for address in addresses]
+    wanted = paths.Addresses(map(paths.split, addresses))
     for path in _differing(project, addresses) if addresses else ():
         parts = paths.split(paths.nfc(path))
         litter = "__pycache__" in parts or parts[:1] == (places.FOLDER,)
-        if not litter and any(paths.covers(address, parts) for address in wanted):
+        if not litter and wanted.covering(parts):
             yield path
 
 
@@ -136,6 +133,7 @@ def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
             for path in listing.walk(root, paths.spell(paths.stem(address)))
         )
         return
+    stems, together = {*map(paths.stem, wanted)}, paths.Addresses(wanted)
     options = "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"
     for row in _git_under(project, addresses, "status", *options):
         path = os.path.relpath(os.path.join(project.git.top, row[3:]), root).replace(os.sep, "/")
@@ -144,11 +142,11 @@ def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
             continue
         # Ignored files are build products, unless a rule names the ignored thing itself.
         parts = paths.split(path)
-        for address in wanted:
-            if paths.stem(address)[: len(parts)] == parts:
-                yield from listing.walk(root, paths.spell(paths.stem(address)))
-            elif paths.covers(address, parts) and not paths.covers(address, parts[:-1]):
-                yield from listing.walk(root, path)
+        for stem in stems:
+            if stem[: len(parts)] == parts:
+                yield from listing.walk(root, paths.spell(stem))
+        if {*together.covering(parts)} - {*together.covering(parts[:-1])}:
+            yield from listing.walk(root, path)
 
 
 def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -> Iterator[str]:
