@@ -11,9 +11,17 @@ import time
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
+    import signal
+
     from mnema.hooks.exchange import Exchange
+else:
+    # Already loaded, where `signal` would cost an import.
+    import _signal as signal
 
 DEADLINE = 10.0
+# How long the answer at the deadline may take. The two must end before the hosts' timeouts.
+GRACE = 3.0
+MAX_DEADLINE = 86_400
 USAGE = "usage: mnema-hook HOST < PAYLOAD\nA host runs this; `mnema host install` sets that up."
 
 
@@ -45,8 +53,10 @@ class HookProcess:
     def watch(self, deadline: float) -> NoReturn:
         time.sleep(deadline)
         fault = f"mnema passed its deadline of {deadline:g} s"
-        if self.exchange:
-            self.end(*self.exchange.fail(fault))
+        if exchange := self.exchange:
+            _thread.start_new_thread(lambda: self.end(*exchange.fail(fault)), ())
+            time.sleep(GRACE)
+            self.end(*exchange.give_up(fault))
         self.end(stderr=fault)
 
     def end(self, code: int = 0, stdout: bytes = b"", stderr: str = "") -> NoReturn:
@@ -59,6 +69,21 @@ class HookProcess:
         finally:
             # Tearing the interpreter down would cost a third of a bare start.
             os._exit(code)
+
+
+def give_way_after(seconds: float) -> None:
+    """Make the main thread mostly sleep from then on, so that the other threads can answer.
+
+    A regular expression that backtracks lets no other thread run, but it does heed a signal.
+    """
+    if sys.platform != "win32":
+
+        def give_way(*_: object) -> None:
+            time.sleep(0.1)
+            signal.setitimer(signal.ITIMER_REAL, 0.01)
+
+        signal.signal(signal.SIGALRM, give_way)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def main() -> NoReturn:
@@ -74,7 +99,9 @@ def main() -> NoReturn:
         deadline = float(os.environ.get("MNEMA_HOOK_DEADLINE") or DEADLINE)
     except ValueError:
         deadline = DEADLINE
+    deadline = min(deadline, MAX_DEADLINE) if deadline > 0 else DEADLINE
     _thread.start_new_thread(process.watch, (deadline,))
+    give_way_after(deadline)
     try:
         process.run(host)
     except Exception as error:

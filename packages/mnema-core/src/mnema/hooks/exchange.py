@@ -15,9 +15,14 @@ from mnema.policy.context import Context
 from mnema.policy.writes import Projects
 from mnema.registry import Registry
 from mnema.session.answers import Reply
+from mnema.session.moments import BeforeCommand, BeforeWrite, Moment
 
 # Every host takes this exit code for a refusal.
 REFUSED = 2
+UNJUDGED = (
+    "mnema refused this, since it could not tell in time whether a guard reaches it. Try again, "
+    "with fewer paths at once; if that fails too, tell the person."
+)
 
 
 class Output(NamedTuple):
@@ -42,6 +47,7 @@ class Exchange:
         self.registry = Registry()
         self.unread = True
         self.asked: tuple[Host, Call] | None = None
+        self.may_write = False
 
     def answer(self) -> Output:
         with applied(self.environment):
@@ -76,9 +82,20 @@ class Exchange:
                 fault += f"; then {text.fault(error)}"
             return Output(stderr=fault)
 
+    def give_up(self, fault: str) -> Output:
+        """Answer with no I/O, when even `fail` takes too long: refuse whatever may write."""
+        if not self.asked:
+            return Output(stderr=fault)
+        reply = Reply(warning=f"{fault}, and the last good index did not answer either.")
+        if self.may_write:
+            reply = reply._replace(verdict="refuse", reason=f"{UNJUDGED}\n{reply.warning}")
+        with applied(self.environment):
+            return self._write(self.asked[0], reply)
+
     def _read(self, host: Host) -> Call | None:
         if not (call := host.read(self.payload)):
             return None
+        self.may_write = any(map(_may_write, call.moments))
         cwd = os.path.join(self.environment.cwd, call.session.cwd)
         if not os.path.isabs(cwd):
             cwd = os.path.abspath(cwd)
@@ -92,6 +109,14 @@ class Exchange:
             if reply.verdict:
                 return Output(REFUSED, stderr=reply.reason)
             return Output(stderr=f"mnema: {error!r}")
+
+
+def _may_write(moment: Moment) -> bool:
+    if isinstance(moment, BeforeCommand):
+        from mnema_shell.readers import only_reads
+
+        return not only_reads(moment.command)
+    return isinstance(moment, BeforeWrite)
 
 
 def _dispatch(host: Host, call: Call, registry: Registry) -> Reply:

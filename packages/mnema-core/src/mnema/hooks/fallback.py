@@ -1,6 +1,7 @@
 """What is answered after a fault or at the deadline."""
 
 import os
+from contextlib import suppress
 
 from mnema import places, text
 from mnema.hooks.gate import MAX_EXPLAINED, rulings_on
@@ -10,7 +11,7 @@ from mnema.policy.context import Context
 from mnema.policy.writes import Projects
 from mnema.registry import Registry
 from mnema.session.answers import Reply
-from mnema.session.moments import BeforeWrite, Gated
+from mnema.session.moments import BeforeCommand, BeforeWrite, Gated
 
 
 def fallback(call: Call, registry: Registry, fault: str) -> Reply:
@@ -45,7 +46,14 @@ def load_host_directly(name: str) -> Host:
 
 
 def _writes_in_a_project(call: Call) -> bool:
-    paths = (path for m in call.moments if isinstance(m, BeforeWrite) for path in m.paths)
+    paths = [path for m in call.moments if isinstance(m, BeforeWrite) for path in m.paths]
+    for moment in (m for m in call.moments if isinstance(m, BeforeCommand)):
+        # The fault may be the shell reader's own.
+        with suppress(Exception):
+            from mnema import shell
+
+            reading = shell.read(moment.command, os.path.join(call.session.cwd, moment.cwd))
+            paths += (write.path for write in reading.writes)
     targets = (os.path.normpath(os.path.join(call.session.cwd, path)) for path in paths)
     folders = (folder for target in targets for folder in places.upward(target))
     return any(os.path.isdir(os.path.join(folder, places.FOLDER, "tails")) for folder in folders)

@@ -11,8 +11,9 @@ from mnema.policy import hook_config, rules
 from mnema.policy.change import Change, Ruling
 from mnema.policy.context import Context
 from mnema.policy.reach import Reach, projects_below
-from mnema.policy.writes import OWN_FILES, Projects
+from mnema.policy.writes import NOT_INDEXED, OWN_FILES, Projects
 from mnema.project.project import Project
+from mnema_shell.readers import only_reads
 
 # Judges a write to an absolute path. The flag says whether a symlink there is followed.
 JudgePath = Callable[[Change, bool], list[Ruling]]
@@ -64,6 +65,8 @@ def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
 
 def protect_mnema(context: Context, command: str, reading: shell.Reading) -> Iterator[Ruling]:
     """Refusals of what would lose the record's events, remove its hooks, or be a person's act."""
+    if context.root in context.projects.not_indexed and not only_reads(command):
+        yield refusal(context, command, NOT_INDEXED)
     if runs := discarding_runs(reading.runs):
         from mnema.policy import git_discard
 

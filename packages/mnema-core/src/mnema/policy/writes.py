@@ -26,7 +26,7 @@ class Projects:
     def __init__(self, registry: Registry, *shared: Project, frozen: bool = False) -> None:
         self.registry, self.frozen = registry, frozen
         self._open = {project.root: project for project in shared if project.exists}
-        self._not_indexed: set[str] = set()
+        self.not_indexed: set[str] = set()
         self._rulings: dict[tuple[str, bool], list[Ruling]] = {}
 
     def close(self) -> None:
@@ -38,7 +38,7 @@ class Projects:
         if root not in self._open:
             self._open[root] = Project(root, self.registry)
             if self.frozen and not self._open[root].freeze():
-                self._not_indexed.add(root)
+                self.not_indexed.add(root)
         return self._open[root]
 
     def reach(self, path: str, follow: bool = True) -> Iterator[tuple[Project, str]]:
@@ -77,7 +77,7 @@ class Projects:
     def _ruling(self, project: Project, target: str, shown: str) -> Ruling:
         if places.FOLDER in shown.casefold().split("/") or _is_own_file(project, target):
             return Ruling(project, shown, "refuse", cause=OWN_FILES)
-        if project.root in self._not_indexed:
+        if project.root in self.not_indexed:
             return Ruling(project, shown, "refuse", cause=NOT_INDEXED)
         if problems := project.problems("public"):
             return Ruling(project, shown, "refuse", cause=problems[0])
