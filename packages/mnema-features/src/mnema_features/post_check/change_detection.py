@@ -15,6 +15,9 @@ from mnema.sdk import Project, files, listing, paths, places
 MAX_BYTES_READ = 16 << 20
 MAX_FILES_READ = 500
 CLOCK_TICK_NS = 20_000_000
+# How git's log of HEAD names the commits that apply a patch, and all that a command makes itself.
+PATCHES = ("am:", "cherry-pick:", "revert:", "commit (cherry-pick)")
+OWN_COMMITS = ("commit:", "commit (amend)", *PATCHES)
 
 # A file's stamp and checksum. An absent file has the stamp "None"; one too costly to read, no sum.
 State = tuple[str, int | None]
@@ -52,7 +55,7 @@ def snapshot(project: Project, addresses: Sequence[str]) -> Snapshot:
 
 def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> list[str]:
     """The paths, from the root, that the command changed."""
-    if merging(project) and not before["merging"]:
+    if merging(project) and not before["merging"] and not _patching(project):
         return []
     absent = set(before["absent"])
     live = [address for address in addresses if address not in absent or _exists(project, address)]
@@ -92,6 +95,12 @@ def only_reset(project: Project, before: Snapshot) -> bool:
     """Whether git set HEAD only to where it was, as a stash does."""
     moves = _moves(project, before)
     return bool(moves) and all(len(set(move.split()[:2])) == 1 for move in moves)
+
+
+def only_patched(project: Project, before: Snapshot) -> bool:
+    """Whether HEAD moved only by applying patches, as `git revert` does."""
+    messages = [os.fsdecode(move.partition(b"\t")[2]) for move in _moves(project, before)]
+    return bool(messages) and all(message.startswith(PATCHES) for message in messages)
 
 
 def stash(project: Project) -> str:
@@ -153,7 +162,7 @@ def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -
     """What the command itself committed, which no longer differs from HEAD."""
     for move in moves:
         about, _, message = move.decode("utf-8", "replace").partition("\t")
-        if message.startswith(("commit:", "commit (amend)")):
+        if message.startswith(OWN_COMMITS):
             options = "--name-only", "--relative", "--no-renames", "-z", *about.split()[:2]
             yield from _git_under(project, addresses, "diff", *options)
 
@@ -202,6 +211,13 @@ def _checksum(path: str) -> int:
 
 def _reflog(project: Project) -> str:
     return os.path.join(project.git.own, "logs", "HEAD") if project.git else ""
+
+
+def _patching(project: Project) -> bool:
+    """Whether what is under way is `git am`, a cherry-pick or a revert, and no merge or rebase."""
+    own = project.git.own if project.git else ""
+    merges = "MERGE_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply/rebasing"
+    return not any(os.path.exists(os.path.join(own, name)) for name in merges)
 
 
 def merging(project: Project) -> bool:

@@ -80,7 +80,9 @@ def report(context: Context, command: str) -> Answer | None:
     excused = project.problems("public") or snapshot["merging"]
     lost = _events(project) < before["events"] and not excused
     if lost and (
-        _head(project) == before["head"] or change_detection.only_reset(project, snapshot)
+        _head(project) == before["head"]
+        or change_detection.only_reset(project, snapshot)
+        or change_detection.only_patched(project, snapshot)
     ):
         lines.append(EVENTS_LOST)
     if changed:
