@@ -40,7 +40,9 @@ def _run_moment(context: Context, call: Call, moment: Moment) -> list[Answer]:
     if not context.dry_run:
         last_run.note(context.root, context.host, type(moment).__name__)
     if isinstance(moment, AfterWrite):
-        context.log_session(changed=[*filter(None, map(context.relative, moment.paths))])
+        changed = [*filter(None, map(context.relative, moment.paths))]
+        context.log_session(changed)
+        context.note_judged(changed)
     hook = hook_name(type(moment))
     answered = call_plugins(hook, context, moment=moment)
     answers = list(answered.values())

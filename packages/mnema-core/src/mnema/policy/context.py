@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mnema import files
+from mnema import files, places
 from mnema.environment import variable
 from mnema.errors import LimitError
 from mnema.policy import rules
@@ -100,6 +101,18 @@ class Context:
 
             session_log.append(self.root, self.host, self.session.id, changed, sent)
 
+    def note_judged(self, changed: Sequence[str]) -> None:
+        # How writes that passed the gate left their files, for any session's running command.
+        with suppress(OSError):
+            for file, stamp in map(self._judged_note, () if self.dry_run else changed):
+                files.write(file, stamp, sync=False, mode=0o600)
+
+    def was_judged(self, path: str, since_ns: int) -> bool:
+        file, stamp = self._judged_note(path)
+        return bool(
+            (noted := files.stamp(file)) and noted[1] >= since_ns and files.read(file) == stamp
+        )
+
     def free_context_share(self) -> float | None:
         # A host may give the size of its window at some moments and the fill at others.
         known = max(map(int, self.session_state.windows), default=USUAL_WINDOW)
@@ -125,6 +138,11 @@ class Context:
         found = [write.path for write in writes if self.relative(write.path)]
         noted.add(*found)
         return found
+
+    def _judged_note(self, path: str) -> tuple[str, bytes]:
+        whole = os.path.join(self.root, path)
+        file = places.home("sessions", f"judged-{files.checksum(whole)}")
+        return file, str(files.stamp(whole)).encode()
 
     def _state_name(self, part: str) -> str:
         return f"{self.host} {self.session.id} {part}" if self.session.id else ""

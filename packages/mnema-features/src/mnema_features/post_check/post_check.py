@@ -87,11 +87,23 @@ def report(context: Context, command: str) -> Answer | None:
         lines.append(EVENTS_LOST)
     if changed:
         context.log_session(changed)
-        lines += _breaches(context, changed, [*map(paths.split, before["asked"])])
+        asked = paths.Addresses(map(paths.split, before["asked"]))
+        since = snapshot["at"] - change_detection.CLOCK_TICK_NS
+        unjudged = [path for path in changed if not _was_judged(context, path, since)]
+        lines += _breaches(context, unjudged, asked)
+        # Another command may still be running, and will see what the person agreed to here.
+        context.note_judged([path for path in changed if asked.covering(paths.split(path))])
     return Answer(snippets=[Snippet(line, heading=HEADING, rank=0) for line in lines])
 
 
-def _breaches(context: Context, changed: list[str], asked: list[paths.Segments]) -> list[str]:
+def _was_judged(context: Context, path: str, since: int) -> bool:
+    """Whether a file is as a write that passed the gate left it."""
+    # A host may announce a write that it did not make, and none passes where a rule refuses.
+    whole = os.path.join(context.root, path)
+    return context.was_judged(path, since) and context.verdict(whole) != "refuse"
+
+
+def _breaches(context: Context, changed: list[str], asked: paths.Addresses) -> list[str]:
     from mnema.sdk import approvals, gate, judge
 
     broken: list[Ruling] = []
@@ -99,7 +111,7 @@ def _breaches(context: Context, changed: list[str], asked: list[paths.Segments])
         text_now = files.read_text(os.path.join(context.root, path), MAX_KNOWN_TEXT)
         rulings = judge(Change(path, new=text_now, cwd=context.root), context)
         found = approvals.binding(ruling for ruling in rulings if ruling.rules or ruling.plugin)
-        was_asked = any(paths.covers(address, paths.split(path)) for address in asked)
+        was_asked = asked.covering(paths.split(path))
         broken += [ruling for ruling in found if not (was_asked and ruling.verdict == "ask")][:1]
     gate.log_rulings(context, broken[:MAX_LISTED], BREACH)
     lines = [f"- {text.line(ruling.target, 200)}: {_why(ruling)}" for ruling in broken[:MAX_LISTED]]
