@@ -108,6 +108,9 @@ def _runs_by_project(context: Context, reading: shell.Reading) -> dict[str, list
 def _judge_write(
     context: Context, write: shell.Write, judge: JudgePath, reach: Reach
 ) -> Iterator[Ruling]:
+    if (held := _judge_clone(context, write, reach)) is not None:
+        yield from held
+        return
     for ruling in judge(Change(write.path), write.by not in UNLINKING):
         mending = write.by in RESTORING and ruling.target.split("/")[0] == places.FOLDER
         if not (mending and _fails_to_verify(ruling.project)):
@@ -115,14 +118,34 @@ def _judge_write(
     if not write.tree:
         return
     folder = os.path.realpath(write.path)
-    reached = [project for project, _ in context.projects.reach(folder)]
-    reached += map(context.projects.project, projects_below(folder))
-    for project in dict.fromkeys([*reached, context.project]):
+    for project in dict.fromkeys([*_projects_at(context, folder), context.project]):
         private = project.git and inside(project.paths["private"], folder)
         if (private or inside(places.home(), folder)) and write.by not in RESTORING:
             yield Ruling(project, folder, "refuse", cause=OWN_FILES)
         yield from _judge_beneath(project, folder, judge, reach)
     yield from hook_config.removed(context, write.path)
+
+
+def _projects_at(context: Context, folder: str) -> list[Project]:
+    reached = [project for project, _ in context.projects.reach(folder)]
+    return [*reached, *map(context.projects.project, projects_below(folder))]
+
+
+def _judge_clone(context: Context, write: shell.Write, reach: Reach) -> list[Ruling] | None:
+    """The rulings on deleting or moving another clone whole. None for any other write."""
+    if not (write.tree and write.by in ("rm", "mv") and os.path.isdir(f"{write.path}/.git")):
+        return None
+    from mnema.policy import clones
+
+    projects = _projects_at(context, folder := os.path.realpath(write.path))
+    if not projects or not all(clones.is_other_clone(context, one, folder) for one in projects):
+        return None
+    lost = {project: clones.would_lose(project, reach.guards(project)) for project in projects}
+    return [
+        Ruling(one, folder, "refuse", cause=clones.CAUSE.format(what))
+        for one, what in lost.items()
+        if what
+    ]
 
 
 def _is_litter(ruling: Ruling, path: str) -> bool:
