@@ -170,7 +170,8 @@ def test_a_merge_that_brings_events_may_be_abandoned_without_blame(shop, begin, 
     shop.write("README.md", "ours\n")
     shop.commit()
 
-    assert [shop.shell(f"git {each}") for each in (begin, abandon)] == ["", ""]
+    assert ("ADR-1" in shop.shell(f"git {begin}")) == begin.startswith("cherry-pick")
+    assert shop.shell(f"git {abandon}") == ""
     assert shop.git("status", "--porcelain") == ""
 
 
@@ -234,3 +235,57 @@ def test_a_broken_record_may_be_reset(shop):
     shop.segments()[0].write_bytes(b"junk\n")
 
     assert shop.before_command("git reset --hard").decision is None
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("git format-patch -1 --stdout other | git am", True),
+        ("git cherry-pick other", True),
+        ("git merge -q --no-edit other && git revert -n other", True),
+        ("git merge -q --no-edit other && git revert --no-edit other", True),
+        ("git merge -q --no-commit other", False),
+        ("git rebase -q --apply other", False),
+        ("git pull -q --rebase . other", False),
+    ],
+)
+def test_a_patch_that_git_applies_is_told_and_a_merge_is_not(shop, command, told):
+    shop.git("switch", "-qc", "other")
+    shop.write("src/billing/a.py", "theirs\n")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.commit()
+
+    assert ("src/billing/a.py" in shop.shell(f"{command}; {sneak('pass')}")) == told
+
+
+def test_reverting_events_is_told(shop):
+    shop.decide("Freeze lib", "--refuses", "lib")
+    shop.commit()
+
+    assert "lost events" in shop.shell("git revert --no-edit HEAD")
+
+
+def test_a_write_that_passed_the_gate_is_not_blamed_on_a_running_command(shop):
+    def told(path, then=None, **session):
+        shop.before_command("make")
+        shop.write(path, "approved\n")
+        given = {"file_path": str(shop / path), "content": "approved\n"}
+        shop.hook("post-write", tool_input=given, **session)
+        if then:
+            shop.write(path, then)
+        return path in shop.hook("post-shell", tool_input={"command": "make"}).out
+
+    assert not told("db/1.sql", session_id="another")
+    assert told("db/2.sql", then="changed by the command\n")
+    assert told("src/billing/a.py")
+
+
+def test_nor_is_a_command_that_the_person_agreed_to(shop):
+    shop.before_command("make")
+    assert shop.before_command("touch db/1.sql").decision == "ask"
+    shop.write("db/1.sql")
+
+    ended = (shop.hook("post-shell", tool_input={"command": c}) for c in ("touch db/1.sql", "make"))
+
+    assert ["guarded files changed" in each.out for each in ended] == [False, False]

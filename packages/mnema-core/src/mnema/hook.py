@@ -99,7 +99,7 @@ def main() -> NoReturn:
         deadline = float(os.environ.get("MNEMA_HOOK_DEADLINE") or DEADLINE)
     except ValueError:
         deadline = DEADLINE
-    deadline = min(deadline, MAX_DEADLINE) if deadline > 0 else DEADLINE
+    deadline = min(deadline, MAX_DEADLINE) if deadline >= 0 else DEADLINE
     _thread.start_new_thread(process.watch, (deadline,))
     give_way_after(deadline)
     try:

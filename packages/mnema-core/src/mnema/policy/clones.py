@@ -32,7 +32,7 @@ def would_lose(project: Project, guards: Guards) -> str:
     if project.problems("private") or any(kept):
         return "its private notes"
     try:
-        for path in _unshared(project):
+        for path in _unshared(project, guards.all):
             parts = paths.split(paths.nfc(path))
             if parts[:1] == (places.FOLDER,) or guards.all.covering(parts):
                 return f"a change to {path} that is not committed and pushed"
@@ -41,7 +41,7 @@ def would_lose(project: Project, guards: Guards) -> str:
     return ""
 
 
-def _unshared(project: Project) -> Iterator[str]:
+def _unshared(project: Project, guarded: paths.Addresses) -> Iterator[str]:
     """The paths, from the root, with a change that no remote has."""
     shape = "--name-only", "--relative", "--no-renames", "-z"
     # A record that git ignores is in no other clone.
@@ -50,3 +50,8 @@ def _unshared(project: Project) -> Iterator[str]:
     yield from git.fields(project.root, "ls-files", "-zo", "--exclude-standard")
     yield from git.fields(project.root, "diff", *shape, "HEAD", "--")
     yield from git.fields(project.root, "log", "--format=", "-c", *shape, *UNPUSHED, "--")
+    # An ignored file is a build product, unless a guard names it rather than a folder above it.
+    for path in git.fields(project.root, "ls-files", "-zoi", "--exclude-standard", "--directory"):
+        parts = paths.split(paths.nfc(path))
+        if {*guarded.covering(parts)} - {*guarded.covering(parts[:-1])}:
+            yield path
