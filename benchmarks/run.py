@@ -5,6 +5,7 @@ from pathlib import Path
 
 import compare
 import globs
+import homes
 import relevance
 import shell
 import speed
@@ -13,7 +14,7 @@ import teams
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="speed|shell|globs|recall|teams")
+    parser.add_argument("parts", nargs="*", metavar="speed|shell|globs|recall|teams|homes")
     parser.add_argument("--records", nargs="+", default=speed.RECORDS, metavar="EVENTS[:TAILS]")
     parser.add_argument("--runs", type=int, default=41, help="timings behind each median")
     parser.add_argument(
@@ -29,6 +30,7 @@ def main() -> None:
         "globs": lambda: globs.main(options.runs),
         "recall": relevance.main,
         "teams": teams.main,
+        "homes": homes.main,
     }
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"there is no benchmark {unknown.pop()}")

@@ -91,6 +91,16 @@ def test_when_the_index_fails_too_a_plain_write_is_refused(guarded, monkeypatch)
     assert answers == ["deny", None]
 
 
+@pytest.mark.parametrize(
+    ("given", "seconds"),
+    [("2.5", 2.5), ("60", 10), ("-1", 10), ("nan", 10), ("soon", 10), ("", 10)],
+)
+def test_the_deadline_can_only_be_shortened(monkeypatch, given, seconds):
+    monkeypatch.setenv("MNEMA_HOOK_DEADLINE", given)
+
+    assert hook.chosen_deadline() == seconds
+
+
 def test_every_host_waits_for_the_last_answer(project):
     waits = {}
     for name in installed_plugins().hosts:

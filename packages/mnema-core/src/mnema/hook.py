@@ -21,7 +21,6 @@ else:
 DEADLINE = 10.0
 # How long the answer at the deadline may take. The two must end before the hosts' timeouts.
 GRACE = 3.0
-MAX_DEADLINE = 86_400
 USAGE = "usage: mnema-hook HOST < PAYLOAD\nA host runs this; `mnema host install` sets that up."
 
 
@@ -71,6 +70,15 @@ class HookProcess:
             os._exit(code)
 
 
+def chosen_deadline() -> float:
+    """The deadline in seconds. It can only be shortened: a host that times out lets a write by."""
+    try:
+        chosen = float(os.environ.get("MNEMA_HOOK_DEADLINE", ""))
+    except ValueError:
+        return DEADLINE
+    return chosen if 0 <= chosen < DEADLINE else DEADLINE
+
+
 def give_way_after(seconds: float) -> None:
     """Make the main thread mostly sleep from then on, so that the other threads can answer.
 
@@ -95,11 +103,7 @@ def main() -> NoReturn:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.disable()
     process, host = HookProcess(), sys.argv[1]
-    try:
-        deadline = float(os.environ.get("MNEMA_HOOK_DEADLINE") or DEADLINE)
-    except ValueError:
-        deadline = DEADLINE
-    deadline = min(deadline, MAX_DEADLINE) if deadline >= 0 else DEADLINE
+    deadline = chosen_deadline()
     _thread.start_new_thread(process.watch, (deadline,))
     give_way_after(deadline)
     try:

@@ -141,7 +141,7 @@ class Context:
 
     def _judged_note(self, path: str) -> tuple[str, bytes]:
         whole = os.path.join(self.root, path)
-        file = places.home("sessions", f"judged-{files.checksum(whole)}")
+        file = places.state("sessions", f"judged-{files.checksum(whole)}")
         return file, str(files.stamp(whole)).encode()
 
     def _state_name(self, part: str) -> str:

@@ -73,8 +73,8 @@ class Reach:
         asks = not context.projects.frozen
         self.judges_all = cache(lambda project: asks and rules.any_path_may_be_guarded(project))
         self._located = cache(self._locate)
-        own = [places.home(), places.cache(), environment().expand_home("~"), context.root]
-        own += context.project.paths.values()
+        own = [places.home(), places.state(), places.cache(), environment().expand_home("~")]
+        own += [context.root, *context.project.paths.values()]
         marks = [*own, *map(os.path.realpath, own), *context.project.registry.hook_files]
         # The names on the way to mnema's own files and to the hosts' hook entries.
         self._marked = {".git", "mnema", places.FOLDER}

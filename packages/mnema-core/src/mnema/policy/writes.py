@@ -140,7 +140,7 @@ def _in_bare_worktree(target: str) -> bool:
 
 
 def _is_own_file(project: Project, path: str) -> bool:
-    folders = [places.home(), places.cache()]
+    folders = [places.home(), places.state(), places.cache()]
     if project.git:
         folders.append(os.path.join(project.git.common, "mnema"))
     real = os.path.realpath(path)

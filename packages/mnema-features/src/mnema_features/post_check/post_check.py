@@ -153,4 +153,4 @@ def _events(project: Project) -> int:
 
 def _file(context: Context, command: str) -> str:
     name = files.checksum(f"{command} {context.session.id} {context.session.subagent}")
-    return places.home("sessions", f"before-{name}")
+    return places.state("sessions", f"before-{name}")
