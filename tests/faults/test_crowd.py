@@ -39,7 +39,7 @@ def test_twenty_writers_of_a_new_identity_lose_and_repeat_nothing(guarded, teamm
     def hook(number):
         start.wait()
         for turn in range(ROUNDS):
-            reply = clone.before_write(f"src/billing/{number}-{turn}.py", env=patient)
+            reply = clone.before_write(f"src/billing/{number}-{turn}.py")
             assert reply.decision == "deny"
             assert "ADR-1" in reply.reason
             assert reply.warning == ""
@@ -47,14 +47,13 @@ def test_twenty_writers_of_a_new_identity_lose_and_repeat_nothing(guarded, teamm
 
     def read():
         while True:
-            assert not any(clone.before_write("free.py", env=patient))
-            assert said(clone.hook("session-start-startup", env=patient)).warning == ""
+            assert not any(clone.before_write("free.py"))
+            assert said(clone.hook("session-start-startup")).warning == ""
             checked = clone.run("mnema", "verify")
             assert checked.code == 0, checked
             if finished.is_set():
                 return
 
-    patient = {"MNEMA_HOOK_DEADLINE": "100"}
     doors = [command] * COMMANDS + [server] * SERVERS + [hook] * HOOKS
     with ThreadPoolExecutor(len(doors) + 1) as pool:
         reading = pool.submit(read)

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 
 import pytest
@@ -111,8 +110,7 @@ def test_refusal_is_logged_privately_and_git_stays_clean(guarded):
 @pytest.mark.parametrize("content", ["", "{}" * 5_000_000], ids=["small", "10 MB"])
 def test_hook_answers_though_stdin_stays_open(guarded, content):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    env = {**os.environ, "MNEMA_HOOK_DEADLINE": "60"}
-    with subprocess.Popen([SCRIPTS / "mnema-hook", "claude"], env=env, **pipes) as hook:
+    with subprocess.Popen([SCRIPTS / "mnema-hook", "claude"], **pipes) as hook:
         hook.stdin.write(payload(guarded, "src/billing/a.py", content))
         hook.stdin.flush()
         assert json.loads(hook.stdout.read())["hookSpecificOutput"]["permissionDecision"] == "deny"

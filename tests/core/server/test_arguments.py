@@ -55,6 +55,16 @@ def test_synonyms_and_the_command_lines_flags_are_honoured(guarded, call):
     assert json.loads(call("governing_rules", paths=["db/1.sql"]))["verdict"] == "ask"
 
 
+def test_an_argument_of_another_action_is_named(call):
+    made = json.loads(call("record_decision", **DECISION))
+
+    moved = call("decision_transition", id=made["id"], action="reject", note="No.", by="ADR-1")
+
+    assert "reject does not take `by`, which had no effect" in moved
+    assert "list does not take `path`" in call("ruminate", path="lib")
+    assert "had no effect" not in call("ruminate")
+
+
 def test_a_synonym_that_disagrees_is_refused(guarded, call):
     for arguments in (
         {"paths": ["lib"], "governs": ["web"]},

@@ -15,6 +15,11 @@ class ToolContext(NamedTuple):
     actor: Actor
     cwd: str
 
+    def unused(self, action: str, **arguments: object) -> None:
+        """Name in the reply any of these arguments that was given, as the action takes none."""
+        if given := ", ".join(f"`{name}`" for name, value in arguments.items() if value):
+            self.actor.warnings.append(f"{action} does not take {given}, which had no effect.")
+
 
 def synonyms(**words: str) -> Callable[[Function], Function]:
     """Let a tool take other names for its parameters, as in `@synonyms(term="query text")`."""

@@ -58,5 +58,6 @@ def decision_transition(
 ) -> object:
     """Accept or reject (note), or supersede (by, reason). Accept only what the person chose."""
     if action != "supersede":
+        call.unused(action, by=by, carry=carry)
         return decisions.move(call.project, call.actor, action, [id], note or reason)[0]
     return decisions.supersede(call.project, call.actor, id, by or None, reason or note, carry)

@@ -57,8 +57,11 @@ def ruminate(
 ) -> object:
     """Claims with evidence against them. resolve needs by and prediction; dismiss, a reason."""
     project, actor, cwd = call
+    if action != "dismiss":
+        call.unused(action, reason=reason)
     if action == "resolve":
         return rumination.resolve(project, actor, id, by, prediction, prompt, path, cwd)
+    call.unused(action, by=by, prediction=prediction, prompt=prompt, path=path)
     if action == "dismiss":
         return rumination.dismiss(project, actor, id, reason)
     return rumination.show(project, id) if action == "show" else rumination.open_flags(project)
