@@ -134,10 +134,11 @@ def test_a_lapse_whose_successor_was_rejected_goes_to_another_decision(guarded, 
     assert (guarded.verdict("src/tax"), reported(guarded)) == ("refuse", [])
 
 
-def test_a_private_guard_lapses_only_when_another_machine_supersedes(guarded, theirs):
+def test_a_private_guard_lapses_only_when_superseded_out_of_its_sight(guarded, theirs):
     for label in ("ADR-2", "ADR-3"):
         guarded.mnema("link", label, f"mine/{label}", *REFUSES, "--scope", "private")
     supersede(guarded, "ADR-2")
+    before = guarded.git("rev-parse", "HEAD").strip()
     supersede(theirs, "ADR-3")
     pull(guarded, theirs)
     [report] = reported(guarded)
@@ -145,3 +146,72 @@ def test_a_private_guard_lapses_only_when_another_machine_supersedes(guarded, th
     guarded.mnema(*command(report, "carry"))
     assert (guarded.verdict("mine/ADR-3"), reported(guarded)) == ("refuse", [])
     assert guarded.git("status", "--porcelain") == ""
+    guarded.git("switch", "-q", "--detach", before)
+    assert guarded.verdict("mine/ADR-3") == "refuse"
+
+
+def test_a_private_guard_lapses_when_its_owner_supersedes_in_another_clone(guarded):
+    guarded.commit()
+    elsewhere = guarded.clone("elsewhere")
+    guarded.mnema("link", "ADR-3", "mine", *REFUSES, "--scope", "private")
+    supersede(elsewhere, "ADR-3", "--carry")
+    pull(guarded, elsewhere)
+
+    [report] = reported(guarded)
+    assert "no longer refuses writes to mine" in report
+
+
+@pytest.mark.parametrize("scope", ["public", "private"])
+@pytest.mark.parametrize("way_out", ["move", "drop"])
+def test_a_guard_lapses_when_its_successors_acceptance_is_reverted(project, scope, way_out):
+    old, new = project.decide("Old"), project.decide("New", accept=False)
+    project.mnema("link", old, "src/tax", *REFUSES, "--scope", scope)
+    project.commit()
+    project.mnema("decision", "move", "accept", new, "--note", "Yes.")
+    accepted = project.commit()
+    project.mnema("decision", "supersede", old, new, "--reason", "Newer.", "--carry")
+    project.commit()
+    assert reported(project) == []
+    project.git("revert", "--no-edit", accepted)
+
+    [report] = reported(project)
+    assert f"{LAPSED}: it is superseded by a decision that is not accepted here" in report
+    project.mnema(*command(report, way_out))
+    assert reported(project) == []
+    assert project.verdict("src/tax") == {"move": "refuse", "drop": "none"}[way_out]
+
+
+@pytest.mark.parametrize("scope", ["public", "private"])
+def test_guards_that_a_person_agreed_to_lift_are_no_lapse(project, scope):
+    old, new = project.decide("Old"), project.decide("New", accept=False)
+    project.mnema("link", old, "src/tax", *REFUSES, "--scope", scope)
+    project.mnema("decision", "supersede", old, new, "--reason", "Try.", "--lift-guards")
+
+    assert reported(project) == []
+    public = b"".join(segment.read_bytes() for segment in project.segments())
+    assert (b"guards-lifted" in public) == (scope == "public")
+
+
+@pytest.mark.parametrize("ending", ["reject", "supersede"])
+@pytest.mark.parametrize("accepted_first", [True, False])
+def test_a_guard_lapses_when_its_acceptance_crosses_an_ending(
+    project, teammate, ending, accepted_first
+):
+    proposal, other = project.decide("Tax", accept=False), project.decide("Other")
+    project.mnema("link", proposal, "src/tax", *REFUSES)
+    project.commit()
+    theirs = project.clone("theirs", teammate)
+    accept = ["move", "accept", proposal, "--note", "Yes."]
+    end = {
+        "reject": ["move", "reject", proposal, "--note", "No."],
+        "supersede": ["supersede", proposal, other, "--reason", "No."],
+    }[ending]
+    for clone, words in [(project, accept), (theirs, end)][:: 1 if accepted_first else -1]:
+        clone.mnema("decision", *words)
+        clone.commit()
+    pull(project, theirs)
+
+    [report] = reported(project)
+    assert f"{LAPSED}: one branch accepted it while another ended it" in report
+    project.mnema(*command(report.replace("NEW", other), "carry"))
+    assert (project.verdict("src/tax"), reported(project)) == ("refuse", [])

@@ -152,6 +152,14 @@ def superseded_unawares(tree: Tree, rels: Collection[str]) -> list[Item]:
     return tree.select_items(where, own.args)
 
 
+def superseded_by_unaccepted(tree: Tree) -> list[Item]:
+    """Accepted decisions whose successor nobody has accepted."""
+    where = """rowid IN (SELECT old.rowid FROM items old INDEXED BY items_successor
+        CROSS JOIN items new ON new.id = old.superseded_by
+        WHERE old.superseded_by NOTNULL AND old.accepted_by NOTNULL AND new.accepted_by ISNULL)"""
+    return tree.select_items(where, [])
+
+
 def tallies(tree: Tree, since: str | None, until: str | None) -> list[Tally]:
     sql = """SELECT who, which, kind, count(*), min(at), max(at) FROM (
         SELECT json_extract(CAST(body AS TEXT), '$.who') AS who,

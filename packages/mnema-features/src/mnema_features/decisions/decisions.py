@@ -20,7 +20,7 @@ from mnema.sdk import (
 )
 from mnema.sdk.addresses import addresses
 from mnema.sdk.results import INLINE, WriteResult, write_result
-from mnema_features.decisions import LIVE_STATES, drafts, permissions
+from mnema_features.decisions import GUARDS_LIFTED, GUARDS_SEEN, LIVE_STATES, drafts, permissions
 from mnema_features.links import links
 from mnema_features.recall.cues import validity
 
@@ -132,6 +132,7 @@ def supersede(
         if not (carry and item.superseded_by == successor.id):
             # An agent is refused here, with or without `lift_guards`.
             item = drafts.step(transaction, item, "supersede", reason, by=successor.id)
+            _note_guards_in_view(transaction, item, successor, bool(lifted))
         if lifted and not lift_guards:
             raise MnemaError(_unconfirmed(item, successor, lifted))
         if carry:
@@ -213,6 +214,17 @@ def _lifted(project: Project, item: Item, successor: Item) -> list[str]:
     if successor.in_force or not item.in_force:
         return []
     return _in_words(project, permissions.guard_links(project, item))
+
+
+def _note_guards_in_view(
+    transaction: Transaction, item: Item, successor: Item, lifted: bool
+) -> None:
+    """Record what the move's own citations cannot show, so that it is not taken for a lapse."""
+    for scope in sorted(
+        {link.scope for link in permissions.guard_links(transaction.project, item)}
+    ):
+        if lifted or scope != item.scope:
+            transaction.link(scope, item.id, GUARDS_LIFTED if lifted else GUARDS_SEEN, successor.id)
 
 
 def _unconfirmed(item: Item, successor: Item, lifted: list[str]) -> str:

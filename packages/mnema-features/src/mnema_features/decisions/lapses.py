@@ -1,4 +1,4 @@
-"""Finds the guards that lapsed when their decision was superseded without sight of them.
+"""Finds the guards that stopped binding though nobody chose that.
 
 The opening imports this, so keep it light.
 """
@@ -6,21 +6,25 @@ The opening imports this, so keep it light.
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from mnema.sdk import Item, Link, Project, Tree, queries, short, text, wording
-from mnema_features.decisions import LIVE_STATES
+from mnema.sdk import Item, Link, Project, Tree, queries, rels, short, text, wording
+from mnema_features.decisions import GUARDS_LIFTED, GUARDS_SEEN, LIVE_STATES
 
 if TYPE_CHECKING:
     from mnema.sdk import Entry
 
 MAX_EFFECTS = 6
+UNSEEN = "it was superseded without sight of that guard"
+CROSSED = "one branch accepted it while another ended it"
+STRANDED = "it is superseded by a decision that is not accepted here"
 
 
 class Lapse(NamedTuple):
-    """A superseded decision's lapsed guards. `successor` ends its chain, if a live one does."""
+    """An ended decision's lapsed guards. `successor` ends its chain, if a live one does."""
 
     item: Item
     guards: list[Link]
     successor: Item | None
+    cause: str
 
     def message(self, project: Project) -> str:
         effects = [project.registry.effect(link.rel, link.target) for link in self.guards]
@@ -28,95 +32,122 @@ class Lapse(NamedTuple):
         if len(effects) > MAX_EFFECTS:
             said += f"; and {len(effects) - MAX_EFFECTS} more"
         name = f"{wording.name(self.item)} {wording.quote(self.item.title, 80)}"
-        return f"{name} no longer {said}: it was superseded without sight of that guard"
+        return f"{name} no longer {said}: {self.cause}"
 
     @property
     def fix(self) -> str:
-        import shlex
-
-        # After a merge, two decisions often share a label.
-        id = text.line(shlex.quote(short(self.item.id)))
+        id = _typed_id(self.item)
         drop = f"or let it go with `mnema decision drop {id} --reason WHY`"
-        if self.successor:
-            label = wording.name(self.successor)
-            return f"carry it to {label} with `mnema decision carry {id}`, {drop}"
-        return f"give it to another decision with `mnema decision carry {id} --to NEW`, {drop}"
+        if not self.successor:
+            return f"give it to another decision with `mnema decision carry {id} --to NEW`, {drop}"
+        label = wording.name(self.successor)
+        if self.cause == STRANDED:
+            accept = f"mnema decision move accept {_typed_id(self.successor)} --note WHY"
+            return f"accept {label} with `{accept}`, {drop}"
+        return f"carry it to {label} with `mnema decision carry {id}`, {drop}"
 
 
 def find(project: Project) -> list[Lapse]:
     """The lapses that nobody has carried or dropped, oldest decision first."""
-    unseen: dict[Item, list[Link]] = {}
+    found: dict[Item, Lapse] = {}
     for tree in project.trees("public", "private"):
         for item in _suspects(project, tree):
-            if item.accepted_by and "expired" not in item.flags:
-                unseen.setdefault(item, []).extend(_unseen_guards(project, tree, item))
-    found = []
-    for item in sorted(unseen, key=lambda item: (item.at, item.id)):
-        chain = _successors(project, item)
-        held = {(link.rel, link.target) for each in chain for link in project.links(each.id)}
-        if guards := [link for link in unseen[item] if (link.rel, link.target) not in held]:
-            is_live = chain and chain[-1].state in LIVE_STATES
-            found.append(Lapse(item, guards, chain[-1] if is_live else None))
-    return found
+            if lapse := _lapse(project, tree, item):
+                earlier = found.get(item)
+                found[item] = (
+                    earlier._replace(guards=earlier.guards + lapse.guards) if earlier else lapse
+                )
+    return [found[item] for item in sorted(found, key=lambda item: (item.at, item.id))]
 
 
-def _suspects(project: Project, tree: Tree) -> list[Item]:
-    """The superseded decisions that may have an unseen guard in a tree."""
-    names = list(filter(project.registry.is_protected, tree.rels))
-    found = queries.superseded_unawares(tree, names) if names else []
+def _suspects(project: Project, tree: Tree) -> set[Item]:
+    """The decisions, once accepted and now ended, that may have a lapsed guard in a tree."""
+    if not (names := list(filter(project.registry.is_protected, tree.rels))):
+        return set()
+    found = {*queries.superseded_unawares(tree, names), *queries.superseded_by_unaccepted(tree)}
+    found.update(queries.diverged(tree))
     if tree.scope == "private" and (ids := {link.subject for link in tree.links(rel=names)}):
-        shared = (item for public in project.trees("public") for item in public.items(id=ids))
-        found += [item for item in shared if item.superseded_by]
-    return found
+        found.update(item for public in project.trees("public") for item in public.items(id=ids))
+    return {
+        item
+        for item in found
+        if item.kind == "decision" and item.accepted_by and "expired" not in item.flags
+        if item.superseded_by or (item.diverged and not item.in_force)
+    }
 
 
-def _unseen_guards(project: Project, tree: Tree, item: Item) -> Iterator[Link]:
-    """A decision's guards in a tree that crossed its superseding, each once."""
-    moves = project.tree(item.scope).events.find(subject=item.id, kind="decision.transitioned")
-    supersedings = [move for move in moves if move.payload.get("by")]
-    events = tree.events.find(subject=item.id, kind=("knowledge.linked", "link.retracted"))
-    by_guard: dict[tuple[str, str], list[Link]] = {}
-    for link in tree.links(subject=item.id):
-        if project.registry.is_protected(link.rel):
-            by_guard.setdefault((link.rel, link.target), []).append(link)
-    for guard, links in by_guard.items():
-        own = [e for e in events if (e.payload["rel"], e.payload["target"]) == guard]
+def _lapse(project: Project, tree: Tree, item: Item) -> Lapse | None:
+    """What has lapsed of a decision's guards in one tree."""
+    history, chain = History(project, tree, item), _successors(project, item)
+    held = {(link.rel, link.target) for each in chain for link in project.links(each.id)}
+    if not history.ended_with_acceptance_in_view():
+        cause = CROSSED
+    elif chain and not any(each.accepted_by for each in chain) and not history.marks(GUARDS_LIFTED):
+        cause, held = STRANDED, set()
+    else:
+        cause = UNSEEN
+    guards = [
+        links[0]
+        for guard, links in _guards(project, tree, item).items()
+        if guard not in held and history.is_unsettled(links, excused_if_seen=cause == UNSEEN)
+    ]
+    is_live = chain and chain[-1].state in LIVE_STATES
+    return Lapse(item, guards, chain[-1] if is_live else None, cause) if guards else None
+
+
+class History:
+    """A decision's moves, and its links in one tree. Tells what each was written in view of."""
+
+    def __init__(self, project: Project, tree: Tree, item: Item) -> None:
+        self.tree, self.item, self.own = tree, item, project.tree(item.scope).events
+        moves = self.own.find(subject=item.id, kind="decision.transitioned")
+        self.accepts = [move for move in moves if move.payload["action"] == "accept"]
+        self.endings = [move for move in moves if move.payload["action"] in ("reject", "supersede")]
+        self.events = tree.events.find(subject=item.id, kind=("knowledge.linked", "link.retracted"))
+
+    def ended_with_acceptance_in_view(self) -> bool:
+        if not self.item.diverged:
+            return True
+        return any(self.own.sees(end, accept) for end in self.endings for accept in self.accepts)
+
+    def marks(self, rel: str) -> list["Entry"]:
+        """The links of a relation from the decision to its successor that a person made."""
+        return [
+            e for e in self._of("knowledge.linked", rel, self.item.superseded_by) if not e.which
+        ]
+
+    def is_unsettled(self, links: list[Link], excused_if_seen: bool) -> bool:
+        """Whether nobody has let a guard go.
+
+        A person's retraction settles it, even one that is not its owner's. With `excused_if_seen`,
+        so does an ending that had it in view.
+        """
+        sees, guard = self.tree.events.sees, (links[0].rel, links[0].target)
         standing = {(link.who, link.at) for link in links}
-        made = [e for e in own if e.kind == "knowledge.linked" and (e.who, e.at) in standing]
-        retractions = [e for e in own if e.kind == "link.retracted" and not e.which]
-        if tree.scope == item.scope:
-            lapsed = _crossed(tree, made, supersedings, retractions)
+        made = [e for e in self._of("knowledge.linked", *guard) if (e.who, e.at) in standing]
+        settling = [e for e in self._of("link.retracted", *guard) if not e.which]
+        if self.tree.scope != self.item.scope:
+            if excused_if_seen:
+                settling += self.marks(GUARDS_SEEN) + self.marks(GUARDS_LIFTED)
+        elif excused_if_seen and any(sees(end, link) for end in self.endings for link in made):
+            return False
         else:
-            lapsed = _out_of_sight(tree, made, supersedings, retractions)
-        if lapsed:
-            yield links[0]
+            made = [link for link in made if not any(sees(link, end) for end in self.endings)]
+            settling = [one for one in settling if any(sees(one, end) for end in self.endings)]
+        return any(not any(sees(one, link) for one in settling) for link in made)
+
+    def _of(self, kind: str, rel: str, target: str | None) -> Iterator["Entry"]:
+        wanted = kind, rel, target
+        return (e for e in self.events if (e.kind, e.payload["rel"], e.payload["target"]) == wanted)
 
 
-def _crossed(
-    tree: Tree, made: list["Entry"], supersedings: list["Entry"], retractions: list["Entry"]
-) -> bool:
-    """Whether a guard and the superseding were each written without the other in view.
-
-    A retraction that had both in view settles it, even one that is not the guard's owner's.
-    """
-    sees = tree.events.sees
-    if any(sees(move, link) for move in supersedings for link in made):
-        return False
-    settled = [one for one in retractions if any(sees(one, move) for move in supersedings)]
-    return any(
-        not any(sees(link, move) for move in supersedings)
-        and not any(sees(one, link) for one in settled)
-        for link in made
-    )
-
-
-def _out_of_sight(
-    tree: Tree, made: list["Entry"], supersedings: list["Entry"], retractions: list["Entry"]
-) -> bool:
-    """Whether a private guard is on a public decision that another machine superseded."""
-    if {link.signer for link in made} & {move.signer for move in supersedings}:
-        return False
-    return any(not any(tree.events.sees(one, link) for one in retractions) for link in made)
+def _guards(project: Project, tree: Tree, item: Item) -> dict[tuple[str, str], list[Link]]:
+    """A decision's guards in a tree, and the other protected rules that a person gave it."""
+    found: dict[tuple[str, str], list[Link]] = {}
+    for link in tree.links(subject=item.id):
+        if project.registry.is_protected(link.rel) and (rels.is_guard(link.rel) or not link.which):
+            found.setdefault((link.rel, link.target), []).append(link)
+    return found
 
 
 def _successors(project: Project, item: Item) -> list[Item]:
@@ -125,3 +156,10 @@ def _successors(project: Project, item: Item) -> list[Item]:
     while (id := item.superseded_by) and id not in chain and (new := project.item(id, item.scope)):
         chain[id] = item = new
     return list(chain.values())[1:]
+
+
+def _typed_id(item: Item) -> str:
+    """A decision's id for a command. After a merge, two decisions often share a label."""
+    import shlex
+
+    return text.line(shlex.quote(short(item.id)))

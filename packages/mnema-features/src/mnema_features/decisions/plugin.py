@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mnema.plugin import Check, Command, Relation, Switch, Tool, hookimpl
 from mnema.sdk import rels
-from mnema_features.decisions import AGENT_ACCEPTS
+from mnema_features.decisions import AGENT_ACCEPTS, GUARDS_LIFTED, GUARDS_SEEN
 
 
 @hookimpl
@@ -29,6 +29,8 @@ def mnema_register_switches(register: Callable[[Switch], None]) -> None:
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
     for name in (rels.VALID_FROM, rels.VALID_UNTIL):
         register(Relation(name, managed_by="decision record --valid-until"))
+    for name in (GUARDS_SEEN, GUARDS_LIFTED):
+        register(Relation(name, managed_by="decision supersede"))
 
 
 @hookimpl

@@ -14,14 +14,16 @@ def carry(
 ) -> WriteResult:
     """Give a decision's lapsed guards to its latest successor, or to the decision `to`."""
     with Transaction(project, actor) as transaction:
-        item, guards, successor = _lapse(project, name, only)
+        item, guards, successor, _ = _lapse(project, name, only)
         successor = lookup.find(project, to, "decision") if to else successor
         if not successor:
             raise MnemaError(f"{wording.named(item)} has no live successor; name one with --to")
         decisions.check_successor(item, successor)
         for link in guards:
             links.add(transaction, successor, link.target, link.rel, link.scope)
-            transaction.unlink(link, f"Carried to {successor.id}")
+            # A private guard must still bind on the branches where its decision does.
+            if link.scope == item.scope:
+                transaction.unlink(link, f"Carried to {successor.id}")
     carried = text.count(len(guards), "guard")
     summary = f"Carried {carried} from {wording.named(item)} to {wording.named(successor)}"
     return write_result(project, successor, summary, decisions.effects(project, successor))
@@ -30,7 +32,7 @@ def carry(
 def drop(project: Project, actor: Actor, name: str, reason: str, only: str | None) -> WriteResult:
     """Let a decision's lapsed guards go, so that they are no longer reported."""
     with Transaction(project, actor) as transaction:
-        item, guards, _ = _lapse(project, name, only)
+        item, guards, _, _ = _lapse(project, name, only)
         for link in guards:
             transaction.unlink(link, content("reason", reason))
     effects = (project.registry.effect(link.rel, link.target) for link in guards)
