@@ -57,9 +57,29 @@ def test_many_folders_take_one_listing_and_few_are_judged(shop, monkeypatch):
     listings, judged = calls(monkeypatch, git, "run"), calls(monkeypatch, rules, "covering")
 
     assert stopped(shop, "rm -rf vendor/* src/billing") == {("refuse", "src/billing")}
-    assert len(listings) == 1
+    assert [call[2] for call in listings] == ["-zoi", "-zco"]
     assert len(judged) < commands.ALWAYS_JUDGED + 5
     assert stopped(shop, "rm -rf vendor/*") == set()
+
+
+@pytest.mark.parametrize(
+    ("folder", "guarded_file"),
+    [
+        ("secrets", "secrets/old/a.pem"),
+        ("secrets/old", "secrets/old/a.pem"),
+        ("web", "web/yarn.lock"),
+        ("node_modules", None),
+        ("secrets/empty", None),
+    ],
+)
+def test_an_ignored_file_counts_where_a_glob_names_it_or_its_folder(shop, folder, guarded_file):
+    shop.decide("Keys", "--refuses", "secrets/**/*.pem")
+    shop.write(".gitignore", "secrets/\n*.lock\nnode_modules/\n")
+    for path in ("secrets/old/a.pem", "secrets/empty/b", "web/yarn.lock", "node_modules/p/a.lock"):
+        shop.write(path)
+
+    expected = {("refuse", guarded_file)} if guarded_file else set()
+    assert stopped(shop, f"rm -rf {folder}") == expected
 
 
 def test_doctor_lists_the_files_once_for_all_globs(shop, monkeypatch):

@@ -179,6 +179,34 @@ def test_it_follows_a_moved_project_there_and_back(repo, web):
     assert (notes(web), web.verdict("secret/a")) == (["Later", "My note"], "refuse")
 
 
+@pytest.mark.parametrize("moved_one_is_opened_first", [True, False])
+def test_a_new_project_at_the_old_path_does_not_take_it(repo, web, moved_one_is_opened_first):
+    site = move(repo)
+    other = repo.clone("other")
+    other.write("apps/web/b.py")
+    other.mnema("init", "-y", cwd="apps/web")
+    other.commit()
+    repo.git("pull", "-q", other.root)
+    if moved_one_is_opened_first:
+        assert notes(site) == ["My note"]
+
+    web.mnema("memory", "The new one's")
+
+    for _ in range(2):
+        assert (notes(web), web.verdict("secret/a")) == (["The new one's"], "none")
+        assert (notes(site), site.verdict("secret/a")) == (["My note"], "refuse")
+    repo.git("switch", "-q", "main")
+    assert (notes(web), web.verdict("secret/a")) == (["My note"], "refuse")
+
+
+def test_it_stays_with_a_project_whose_record_is_begun_again(repo, web):
+    repo.git("rm", "-rq", "apps/web/.mnema")
+    repo.commit()
+    web.mnema("init", "-y")
+
+    assert notes(web) == ["My note"]
+
+
 def test_worktrees_on_both_sides_of_a_move_share_it(repo, web, tmp_path):
     repo.git("worktree", "add", "-q", "--detach", tmp_path / "old")
     old, site = Clone(tmp_path / "old/apps/web", repo.person), move(repo)

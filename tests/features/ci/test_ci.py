@@ -194,7 +194,7 @@ def test_a_reject_that_crosses_the_bases_accept_retires_it(work):
     on_main(work, "decision", "move", "accept", "ADR-4", "--note", "Yes.")
     work.mnema("decision", "move", "reject", "ADR-4", "--note", "No.")
 
-    assert failed(work) == ["retired"]
+    assert failed(work) == ["lapsed", "retired"]
 
 
 def test_no_approval_lifts_a_broken_record(work):

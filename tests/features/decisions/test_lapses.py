@@ -64,6 +64,8 @@ def test_a_lapse_is_reported_until_its_command_carries_it(guarded, theirs, base_
     assert message in said(branch.hook("session-start-startup")).text
     [found] = [r for r in branch.json("doctor", code=None)["findings"] if r["check"] == "lapsed"]
     assert f"{found['message']}; {found['fix']}" == message
+    assert branch.json("why", "src/tax/a.py")["notes"] == [f"{message}."]
+    assert branch.json("why", "src/other.py")["notes"] == []
 
     branch.mnema(*command(early, "carry"))
     assert branch.verdict("src/tax") == "refuse"

@@ -52,6 +52,29 @@ def test_a_loss_can_be_dismissed(ruled):
     assert ruled.git("status", "--porcelain") == ""
 
 
+def test_a_repair_does_not_undo_a_dismissal(ruled):
+    ruled.git("revert", "--no-edit", "HEAD")
+    ruled.mnema("tail", "restore", "--dismiss")
+
+    assert ruled.mnema("tail", "repair").out == "Nothing to repair.\n"
+    assert ruled.verdict("lib/a") == "none"
+
+
+@pytest.mark.parametrize("cwd", [".", "src"])
+def test_a_reset_to_before_init_is_a_loss_too(repo, cwd):
+    repo.write("src/a.py")
+    before = repo.commit()
+    repo.mnema("init", "-y")
+    repo.decide("Frozen", "--refuses", "lib")
+    after = repo.commit()
+    repo.git("reset", "-q", "--hard", before)
+
+    assert "mnema tail restore" in repo.mnema("doctor", cwd=cwd, code=None).out
+    repo.mnema("tail", "restore", cwd=cwd)
+    assert repo.verdict("lib/a") == "refuse"
+    assert repo.git("diff", "--cached", "--name-only", after, "--", ".mnema") == ""
+
+
 @pytest.mark.parametrize(
     "command", ["switch -c old HEAD~", "switch --detach HEAD~", "commit --amend -m Again"]
 )

@@ -133,6 +133,30 @@ def test_a_cherry_picked_acceptance_gets_its_decision_back(project):
     assert "tail repair" not in project.mnema("verify").out
 
 
+@pytest.mark.parametrize("unrelated", [True, False])
+def test_a_cherry_picked_guard_never_brings_an_unrelated_decision(project, unrelated):
+    project.commit()
+    project.git("switch", "-qc", "side")
+    frozen = project.decide("Frozen")
+    if unrelated:
+        project.decide("Unrelated", "--refuses", "src")
+    project.commit()
+    project.mnema("link", frozen, "lib", "--rel", "refuses-a-write")
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.git("cherry-pick", "side")
+    warning = "refuses writes to lib does not bind"
+    assert warning in project.mnema("doctor", code=None).out
+
+    withheld = project.json("tail", "repair")["withheld"]
+    assert (project.verdict("src/a"), bool(withheld)) == ("none", unrelated)
+    for advice in withheld:
+        assert 'ADR-1 "Frozen", ADR-2 "Unrelated"' in advice
+        project.git(*advice.split("`")[1].split()[1:])
+    assert project.verdict("lib/a") == "refuse"
+    assert warning not in project.mnema("doctor", code=None).out
+
+
 def test_mending_leaves_a_reverted_decision_out_until_asked_again(history):
     history.git("revert", "--no-edit", "HEAD")
     history.decide("Later")

@@ -173,6 +173,15 @@ def test_a_forgotten_notes_words_are_in_no_file(project, scope):
     assert project.json("verify", "--global")["ok"]
 
 
+def test_forgetting_with_another_cache_in_use_purges_the_usual_one_too(project, tmp_path):
+    id = note(project, "The zebrafish plan", "--sealed")
+    assert found(project, "zebrafish")
+
+    project.mnema("forget", id, env={"MNEMA_CACHE_DIR": str(tmp_path / "elsewhere")})
+
+    assert holders(project, b"zebrafish") == []
+
+
 def test_an_unsealed_note_cannot_be_forgotten(project):
     assert "not sealed" in project.mnema("forget", note(project, "Plain"), code=1).err
 

@@ -211,14 +211,15 @@ class Database:
 
 def purge_indexes(id: str) -> None:
     """Delete every index that holds an item. Deleting rows would leave its words in free pages."""
-    for file in index_files():
-        if _peek(file, "SELECT 1 FROM items WHERE id = ?", id) != []:
-            delete_index(file)
+    for cache in {places.cache(), places.state("cache")}:
+        for file in index_files(cache) if places.is_writable(cache) else ():
+            if _peek(file, "SELECT 1 FROM items WHERE id = ?", id) != []:
+                delete_index(file)
 
 
-def index_files() -> list[str]:
-    """Every index in the cache, of any tree and any version of mnema."""
-    folder = places.cache("index")
+def index_files(cache: str | None = None) -> list[str]:
+    """Every index in a cache, by default the one in use, of any tree and any version of mnema."""
+    folder = os.path.join(cache or places.cache(), "index")
     return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(".sqlite")]
 
 

@@ -1,7 +1,8 @@
 """The files on disk that an address covers."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from mnema.model import paths
 from mnema.policy.rules import ignores_case
@@ -38,6 +39,32 @@ def walk(root: str, start: str) -> Iterator[str]:
         inner[:] = [name for name in inner if name not in (".git", ".mnema")]
         inside = paths.split(os.path.relpath(folder, root).replace(os.sep, "/"))
         yield from (paths.spell((*inside, name)) for name in names)
+
+
+def named_though_ignored(
+    root: str, ignored: Iterable[str], addresses: Collection[paths.Segments]
+) -> Iterator[str]:
+    """The files of some ignored paths that count as guarded.
+
+    They are build products, unless an address names the ignored thing itself or a folder in it.
+    """
+    stems, together = {*map(paths.stem, addresses)}, paths.Addresses(addresses)
+    for parts in map(paths.split, ignored):
+        for stem in stems:
+            if stem[: len(parts)] == parts:
+                yield from walk(root, paths.spell(stem))
+        if {*together.covering(parts)} - {*together.covering(parts[:-1])}:
+            yield from walk(root, paths.spell(parts))
+
+
+def ignored(project: Project, start: str) -> list[str]:
+    """What git ignores at or under `start`. An ignored folder is not looked into."""
+    from mnema import git
+
+    options = "-zoi", "--exclude-standard", "--directory"
+    with suppress(git.GitError):
+        return git.fields(project.root, "ls-files", *options, "--", start)
+    return []
 
 
 def files(project: Project, start: str) -> Iterator[str]:

@@ -31,14 +31,23 @@ class Guards:
         self.all = paths.Addresses(addresses, fold_case)
         narrowed = (paths.split(rule.address) for rule in found if rule.is_narrowed)
         self.narrowed = paths.Addresses(narrowed, fold_case)
-        self._globs = paths.Addresses((a for a in addresses if paths.stem(a) != a), fold_case)
+        globs = [address for address in addresses if paths.stem(address) != address]
+        self._globs = paths.Addresses(globs, fold_case)
         self._literals: dict[str, list[str]] = {}
         self._key = str.casefold if fold_case else str
         for address in (a for a in addresses if paths.stem(a) == a):
             for depth in range(len(address) + 1):
                 folder = self._key(paths.spell(address[:depth]))
                 self._literals.setdefault(folder, []).append(paths.spell(address))
-        self._listed = cache(lambda start: sorted(listing.files(project, start), key=paths.nfc))
+
+        @cache
+        def listed(start: str) -> list[str]:
+            # git lists nothing from inside an ignored folder, so it is asked from above.
+            ignored = listing.ignored(project, start.partition("/")[0]) if globs else []
+            named = listing.named_though_ignored(project.root, ignored, globs)
+            return sorted({*listing.files(project, start), *named}, key=paths.nfc)
+
+        self._listed = listed
 
     def beneath(self, folder: paths.Segments) -> Iterator[str]:
         """The literal addresses under a folder, and some of the files that each glob covers."""
@@ -51,7 +60,7 @@ class Guards:
                     yield path
 
     def files(self, folder: paths.Segments) -> list[str]:
-        """The files under a folder that git does not ignore."""
+        """The files under a folder that git does not ignore, or that a glob names all the same."""
         under = paths.spell(folder)
         listed = self._listed(under if self._one_folder else ".")
         # In sorted order, "0" comes straight after "/".

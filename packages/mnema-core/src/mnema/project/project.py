@@ -211,8 +211,10 @@ class Project:
 
 def _private_tree(root: str, git: places.Checkout | None) -> str:
     expected = places.private_tree(root, git)
-    if not git or os.path.isdir(expected) or not os.path.isdir(os.path.join(git.common, "mnema")):
+    if not git or not os.path.isdir(os.path.join(git.common, "mnema")):
         return expected
-    from mnema.project.moved import follow
+    if (is_there := os.path.isdir(expected)) and root == git.top:
+        return expected
+    from mnema.project.moved import follow, tell_apart
 
-    return follow(root, git, expected)
+    return (tell_apart if is_there else follow)(root, git, expected)

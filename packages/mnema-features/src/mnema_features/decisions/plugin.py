@@ -29,8 +29,9 @@ def mnema_register_switches(register: Callable[[Switch], None]) -> None:
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
     for name in (rels.VALID_FROM, rels.VALID_UNTIL):
         register(Relation(name, managed_by="decision record --valid-until"))
-    for name in (GUARDS_SEEN, GUARDS_LIFTED):
-        register(Relation(name, managed_by="decision supersede"))
+    register(Relation(GUARDS_SEEN, managed_by="decision supersede"))
+    lapsed = f"{__package__}.checks:lapsed_at"
+    register(Relation(GUARDS_LIFTED, managed_by="decision supersede", explain=lapsed))
 
 
 @hookimpl

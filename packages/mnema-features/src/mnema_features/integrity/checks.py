@@ -26,11 +26,19 @@ def trees_verify(project: Project) -> Iterator[Finding]:
             yield finding("ok", state)
 
 
+def guards_without_a_decision(project: Project) -> Iterator[Finding]:
+    """Warn of guards that came to this branch without the decision that they belong to."""
+    for link in lost.orphaned_guards(project):
+        effect = project.registry.effect(link.rel, link.target)
+        message = f"a guard that {effect} does not bind: this branch lacks its decision"
+        yield Finding("warn", message, "`mnema tail repair`", code="lost", about="record")
+
+
 def lost_events(project: Project) -> Iterator[Finding]:
     """Warn of committed events that the branch once had in this clone, and has no more."""
-    if gone := lost.find(project):
+    if gone := [e for tail in lost.find(lost.with_lost_record(project)) for e in tail.entries]:
         titles = [text.line(title, 80) for title in lost.titles(gone)[:MAX_PROBLEMS_PER_TREE]]
-        events = text.count(sum(len(tail.entries) for tail in gone), "committed event")
+        events = text.count(len(gone), "committed event")
         message = f"this branch has lost {events} since this clone last saw it"
         message += f", with {', '.join(titles)}" if titles else ""
         fix = "`mnema tail restore`, with --dismiss if they were meant to go"

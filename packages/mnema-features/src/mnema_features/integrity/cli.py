@@ -113,8 +113,9 @@ def _repaired(result: repair.Repaired) -> Iterator[str]:
     yield from _reissued(result.reissued, result.saved)
     yield from (f"No longer in force: {text.line(guard)}" for guard in result.lifted)
     yield from (f"Still wrong: {text.line(problem)}" for problem in result.problems)
+    yield from (f"Left out: {text.line(advice)}" for advice in result.withheld)
     if result.ok:
-        yield _verifies(result.mended) if result.mended else "Nothing to repair."
+        yield _verifies(result.mended) if result.mended or result.withheld else "Nothing to repair."
 
 
 def _verifies(mended: list[str]) -> str:

@@ -20,7 +20,7 @@ def find(project: Project) -> list[tuple[str, str]]:
         for tree, path in moved.left_behind(project.git)
         if tree != project.paths["private"]
         and layout.names(f"{tree}/tails")
-        and not moved.is_in_a_worktree(project.git, path)
+        and not moved.is_in_a_worktree(tree, project.git, path)
         and (moved.goes_with(tree, project.root) or _was_at(project, project.git.top, path))
     ]
 

@@ -4,6 +4,7 @@ git's reflog says where the branch has stood in this clone, so mnema need rememb
 """
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,8 +13,7 @@ from attrs import frozen
 
 from mnema.record import layout
 from mnema.record.tail import is_tail
-from mnema.sdk import Entry, MnemaError, Project, files, git, places, wording, writers_lock
-from mnema_features.integrity import SIGNED_FOLDERS
+from mnema.sdk import Entry, Link, MnemaError, Project, files, git, places, wording, writers_lock
 from mnema_features.integrity.growth import reissued
 from mnema_features.integrity.reissue import entries_in
 from mnema_features.integrity.verify import tails_on_disk
@@ -44,7 +44,7 @@ def find(project: Project) -> list[LostTail]:
     if not project.git or project.git.is_merging:
         return []
     root, gone = project.root, dict[str, str]()
-    settled = {*layout.names(os.path.join(root, TAILS)), *_dismissed(project)}
+    settled = {*layout.names(os.path.join(root, TAILS)), *dismissed(project)}
     with suppress(git.GitError):
         for commit, tails in _sightings(root):
             gone = dict.fromkeys(filter(is_tail, tails - settled), commit) | gone
@@ -61,14 +61,39 @@ def find(project: Project) -> list[LostTail]:
     return [LostTail(tail, gone[tail], entries_in(tail, lines[tail])) for tail in sorted(lines)]
 
 
-def titles(tails: list[LostTail]) -> list[str]:
-    """The label and title of each decision that the tails record."""
-    recorded = (e.payload for tail in tails for e in tail.entries if e.kind == "decision.recorded")
+def with_lost_record(project: Project) -> Project:
+    """The project or, where there is none, one that a reset to before `init` took away whole."""
+    if not project.exists and (checkout := places.checkout(project.root)):
+        for folder in places.upward(project.root):
+            if find(former := Project(folder, project.registry)):
+                return former
+            if folder == checkout.top:
+                break
+    return project
+
+
+def orphaned_guards(project: Project) -> list[Link]:
+    """The public guards whose decision was recorded in a commit that this branch lacks."""
+    trees = project.trees("public") if project.exists and not project.gaps("public") else []
+    guards = [link for tree in trees for link in tree.links(rel=project.registry.guard_rels())]
+    missing = {id for id in {link.subject for link in guards} if not project.item(id)}
+    return [link for link in guards if link.subject in missing]
+
+
+def dismissed(project: Project) -> list[str]:
+    """The tails whose loss a person has accepted in this clone."""
+    return (files.read_text(_dismissed_file(project)) or "").split()
+
+
+def titles(entries: Iterable[Entry]) -> list[str]:
+    """The label and title of each decision that some entries record."""
+    recorded = (entry.payload for entry in entries if entry.kind == "decision.recorded")
     return [f"{said['adr']} {wording.quote(said['title'], 80)}" for said in recorded]
 
 
 def restore(project: Project, dismiss: bool) -> Restored:
     """Bring back and stage the lost tails with their keys, or else `dismiss` them for good."""
+    all_is_lost, project = not project.exists, with_lost_record(project)
     project.expect("public")
     if not project.git:
         raise MnemaError("this project is not in a git repository, so no branch has lost anything")
@@ -81,13 +106,14 @@ def restore(project: Project, dismiss: bool) -> Restored:
             ours = {tail.id for tail in tails if tail.commit == commit}
             paths = [
                 path
-                for path in git.listing(project.root, commit, *SIGNED_FOLDERS)
-                if path.split("/")[2] in ours or _is_missing_key(project, path)
+                for path in git.listing(project.root, commit, places.FOLDER)
+                if _goes_back(project, path, ours, all_is_lost)
             ]
             source, named = f"--source={commit}", b"\0".join(map(os.fsencode, paths))
             options = "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul"
             git.run(project.root, "restore", source, *options, stdin=named)
-    return Restored([tail.id for tail in tails], titles(tails), dismiss)
+    entries = (entry for tail in tails for entry in tail.entries)
+    return Restored([tail.id for tail in tails], titles(entries), dismiss)
 
 
 def _sightings(root: str) -> list[tuple[str, set[str]]]:
@@ -112,12 +138,12 @@ def _sightings(root: str) -> list[tuple[str, set[str]]]:
     return found
 
 
-def _is_missing_key(project: Project, path: str) -> bool:
-    return "/keys/" in path and not os.path.lexists(os.path.join(project.root, path))
-
-
-def _dismissed(project: Project) -> list[str]:
-    return (files.read_text(_dismissed_file(project)) or "").split()
+def _goes_back(project: Project, path: str, tails: set[str], all_is_lost: bool) -> bool:
+    """Whether a file is of these tails, or else is missing and they need it."""
+    if path.startswith(f"{TAILS}/"):
+        return path.split("/")[2] in tails
+    is_needed = all_is_lost or path.split("/")[1] == "keys"
+    return is_needed and not os.path.lexists(os.path.join(project.root, path))
 
 
 def _dismissed_file(project: Project) -> str:

@@ -19,27 +19,38 @@ ENROLLING_FIELDS = ("foundingFp", "newFp", "agentFp", "checkerFp")
 
 
 class Mender:
-    """Mends a tree. `mended` lists the files that it has changed, and `made` the new ones."""
+    """Mends a tree. `mended` lists the files that it has changed, and `made` the new ones.
+
+    `withheld` are the tails that record something acted on here, but that hold other things too.
+    """
 
     def __init__(self, tree: str, past: Sources, saved: str, set_aside: bool) -> None:
         self.tree, self.past, self.saved, self.set_aside = tree, past, saved, set_aside
         self.mended: list[str] = []
         self.made: list[str] = []
+        self.withheld: list[str] = []
         self._pruned: set[str] = set()
 
-    def run(self, rule_rels: Collection[str]) -> Verification:
-        """Mend all that earlier versions can, and verify the result."""
+    def run(self, linked: Collection[str], dismissed: Collection[str]) -> Verification:
+        """Mend all that earlier versions can, and verify the result.
+
+        `linked` are the missing subjects of guards. A `dismissed` tail comes back only if the
+        others cannot verify without it.
+        """
         found = Verification(self.tree)
         entries = (entry for tail in found.tails.values() for entry in tail)
         self._pruned = {entry.payload["tail"] for entry in entries if entry.kind == PRUNED}
         noted = [note for note in found.notes if note.code in ("unsigned", "torn")]
         hurt = {tail_of(fault.file) for fault in found.breaks + noted if fault.code != "enrolment"}
         present, shrunk = found.tails.keys(), self._shrunk() - self._pruned
+        shrunk -= {*dismissed} - present
         lost_keys = {os.path.basename(path) for path in self.past.here if path.startswith("keys/")}
         if found.breaks and any(found.tails.values()):
             # What a commit took out whole may have been meant to go, so mending leaves it out.
             shrunk &= {*present, *self.past.committed}
             lost_keys &= self.past.committed
+        elif dismissed:
+            lost_keys &= self.past.committed | {f"{tail[:64]}.pub" for tail in shrunk}
         unfit = (fault.file for fault in found.breaks if fault.file.startswith("keys/"))
         for name in sorted({*lost_keys, *map(os.path.basename, unfit)}):
             if name.endswith(".pub"):
@@ -47,8 +58,7 @@ class Mender:
         for tail in sorted(filter(is_tail, hurt | shrunk)):
             self._mend_tail(tail)
         if not found.breaks:
-            for subject in _unborn(found, rule_rels):
-                self._fetch_text(subject)
+            self._fetch_texts(_unborn(found, linked), dismissed)
         found = self._enrol_all()
         # A tail that nothing enrols was removed with good cause, so it stays in history alone.
         while unenrolled := _unenrolled(found) - present:
@@ -124,12 +134,18 @@ class Mender:
             if same_record and alone and any(key in _enrolled(entry) for entry in entries):
                 yield entries[0].at, tail
 
-    def _fetch_text(self, subject: str) -> None:
-        self._fetch_first(
-            tail
-            for tail, entries in self._holding(f'"subject":"{subject}"')
-            if any(entry.kind in TEXTS and entry.subject == subject for entry in entries)
-        )
+    def _fetch_texts(self, subjects: list[str], dismissed: Collection[str]) -> None:
+        """Bring in the tails that record these subjects, where they hold nothing else."""
+        for subject in subjects:
+            for tail, entries in self._holding(f'"subject":"{subject}"'):
+                if tail in self.withheld or os.path.isdir(f"{self.tree}/tails/{tail}"):
+                    continue
+                if any(entry.kind in TEXTS and entry.subject == subject for entry in entries):
+                    own = (e.subject in subjects or e.kind in kinds.IDENTITY for e in entries)
+                    if all(own) and tail not in dismissed:
+                        self._mend_tail(tail)
+                    else:
+                        self.withheld.append(tail)
 
     def _holding(self, words: str) -> Iterator[tuple[str, list[Entry]]]:
         """Each tail with a version that holds some words, and the entries of all its versions."""
@@ -181,14 +197,12 @@ class Mender:
             self.made.append(file)
 
 
-def _unborn(found: Verification, rule_rels: Collection[str]) -> list[str]:
+def _unborn(found: Verification, linked: Collection[str]) -> list[str]:
     """What is moved or linked here, and was recorded in a commit that this branch lacks."""
-    acted = {
-        entry.subject
-        for entry in found.entries
-        if entry.kind.endswith(".transitioned") or entry.payload.get("rel") in rule_rels
-    }
-    return sorted(acted - {entry.subject for entry in found.entries if entry.kind in TEXTS})
+    moved = (entry.subject for entry in found.entries if entry.kind.endswith(".transitioned"))
+    return sorted(
+        {*moved, *linked} - {entry.subject for entry in found.entries if entry.kind in TEXTS}
+    )
 
 
 def _unenrolled(found: Verification) -> set[str]:

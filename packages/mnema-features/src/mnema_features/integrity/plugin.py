@@ -13,5 +13,6 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 
 @hookimpl
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
-    for name in ("trees_verify", "lost_events", "private_trees_left_behind"):
+    names = "trees_verify", "guards_without_a_decision", "lost_events", "private_trees_left_behind"
+    for name in names:
         register(Check("doctor", f"{__package__}.checks:{name}"))

@@ -10,9 +10,10 @@ from mnema.record.append import TailWriter
 from mnema.record.tail import is_tail
 from mnema.record.verify import Verification
 from mnema.sdk import Actor, Item, Project, places, queries, rules, wording, writers_lock
-from mnema_features.integrity import left_behind, relink
+from mnema_features.integrity import left_behind, lost, relink
 from mnema_features.integrity.closing import Consent, GapCloser, saved_folder
 from mnema_features.integrity.mender import Mender, tail_of
+from mnema_features.integrity.reissue import entries_in
 from mnema_features.integrity.sources import Sources
 
 STUCK = (
@@ -32,6 +33,7 @@ class Repaired:
 
     `decisions` are those that a restored tail bears on, as they now stand. `returned` cites them.
     The events of the `reissued` tails were signed anew. `lifted` are the guards that bind no more.
+    `withheld` says what was not brought back, as unrelated events would have come with it.
     """
 
     ok: bool
@@ -42,6 +44,7 @@ class Repaired:
     decisions: list[Item]
     reissued: list[str] = Factory(list)
     lifted: list[str] = Factory(list)
+    withheld: list[str] = Factory(list)
 
 
 def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) -> Repaired:
@@ -81,6 +84,7 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
         decisions=[decision.safe() for decision in decisions],
         reissued=[tail for tree in trees for tail in tree.closer.reissued],
         lifted=[] if project.problems() else [guards[key] for key in guards if key not in left],
+        withheld=[_withheld(trees[0].past, tail) for tail in trees[0].mender.withheld],
     )
 
 
@@ -98,7 +102,9 @@ class TreeRepair:
         self.problems: list[str] = []
 
     def run(self, may_sign: bool) -> None:
-        found, advice = self.mender.run(self.project.registry.rule_rels()), None
+        orphans = lost.orphaned_guards(self.project) if self.scope == "public" else []
+        found = self.mender.run({link.subject for link in orphans}, lost.dismissed(self.project))
+        advice = None
         before = self._tails()
         if found.breaks and may_sign:
             found = Verification(self.path) if self.closer.found_again(found) else found
@@ -145,6 +151,15 @@ def _still_wrong(found: Verification, advice: str | None) -> Iterator[str]:
     for fault in found.breaks + [note for note in found.notes if note.code == "unsigned"]:
         stuck = advice or (NEEDS_SIGNING if fault in signable else STUCK)
         yield str(fault._replace(fix=stuck) if "tail repair" in fault.fix else fault)
+
+
+def _withheld(past: Sources, tail: str) -> str:
+    lines = b"\n".join(data for name, data in past.versions_of(tail) if layout.is_segment(name))
+    titles = ", ".join(dict.fromkeys(lost.titles(entries_in(tail, lines)))) or "other entries"
+    return (
+        f"this branch acts on an entry that it lacks, whose tail holds {titles}; to bring all of "
+        f"that: `{past.restore_command(tail)}`"
+    )
 
 
 def _guards(project: Project) -> dict[tuple[str, str, str], str]:

@@ -1,6 +1,7 @@
 """Where a repair finds earlier versions of a tree's files: git, the copies and the last index."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -46,6 +47,15 @@ class Sources:
         paths = [path for path in self.anywhere if os.path.dirname(path) == f"tails/{tail}"]
         found = [(os.path.basename(path), data) for path in paths for data in self.anywhere[path]]
         return [*found, (layout.FIRST_SEGMENT, b"\n".join(self._indexed_lines(tail)))]
+
+    def restore_command(self, tail: str) -> str:
+        """The git command that brings a tail back."""
+        assert self.root
+        folder = f"{places.FOLDER}/tails/{tail}"
+        shape = "--all", "--reflog", "-1", "--diff-filter=AM", "--format=%h", "--no-show-signature"
+        commit = git.run(self.root, "log", *shape, "--", folder).decode().strip()
+        path = os.path.relpath(os.path.join(self.root, folder))
+        return shlex.join(["git", "checkout", commit, "--", path])
 
     def stage(self, paths: list[str]) -> None:
         """Add files to git's index. git will not switch to a branch over an untracked twin."""

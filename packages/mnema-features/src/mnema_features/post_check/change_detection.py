@@ -142,20 +142,14 @@ def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
             for path in listing.walk(root, paths.spell(paths.stem(address)))
         )
         return
-    stems, together = {*map(paths.stem, wanted)}, paths.Addresses(wanted)
-    options = "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"
+    options, ignored = ("--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"), []
     for row in _git_under(project, addresses, "status", *options):
         path = os.path.relpath(os.path.join(project.git.top, row[3:]), root).replace(os.sep, "/")
-        if not row.startswith("!!"):
+        if row.startswith("!!"):
+            ignored.append(path)
+        else:
             yield path
-            continue
-        # Ignored files are build products, unless a rule names the ignored thing itself.
-        parts = paths.split(path)
-        for stem in stems:
-            if stem[: len(parts)] == parts:
-                yield from listing.walk(root, paths.spell(stem))
-        if {*together.covering(parts)} - {*together.covering(parts[:-1])}:
-            yield from listing.walk(root, path)
+    yield from listing.named_though_ignored(root, ignored, wanted)
 
 
 def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -> Iterator[str]:

@@ -80,7 +80,7 @@ def _why(found: why.Why) -> Iterator[str]:
         if rule.verdict == "governs" and rels.is_guard(rule.rel):
             yield "  Its channel is switched off, so it only governs; see `mnema switch`."
         if not rule.signed:
-            yield "  This rests on unsigned lines; see `mnema verify`."
+            yield "  This rests on lines that do not verify; see `mnema verify`."
         yield from cli.block(rule.rationale)
         if rule.alternatives:
             yield from cli.block(f"Turned down: {rule.alternatives}")

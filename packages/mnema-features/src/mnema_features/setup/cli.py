@@ -123,7 +123,7 @@ def _status_lines(found: status.Status) -> Iterator[str]:
     rows = [
         ("Decisions", f"{found.in_force:,} in force, {found.proposed:,} proposed"),
         ("Guards", f"{found.guards:,} in force"),
-        ("Events", events + (f", {found.unsigned:,} unsigned" if found.unsigned else "")),
+        ("Events", events + (f", {found.unsigned:,} not verified" if found.unsigned else "")),
         ("Hosts", ", ".join(found.hosts) or "none installed"),
     ]
     if found.off:
