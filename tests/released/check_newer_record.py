@@ -55,6 +55,14 @@ def trim_the_log_of_refusals(shop):
         assert box.ask(BeforeWrite(("src/billing/a.py",))).verdict == "refuse"
 
 
+@newer_feature
+def lift_guards_for_a_proposed_successor(shop):
+    old = shop.decide("Drafts are frozen", "--refuses", "drafts")
+    new = shop.decide("Drafts are free", accept=False)
+    shop.mnema("link", old, "scratch", "--rel", "refuses-a-write", "--scope", "private")
+    shop.mnema("decision", "supersede", old, new, "--reason", "A trial.", "--lift-guards")
+
+
 class ReleasedClone(Clone):
     """A checkout in which `run`, and so each hook, starts the released programs."""
 

@@ -60,6 +60,24 @@ def test_a_repair_does_not_undo_a_dismissal(ruled):
     assert ruled.verdict("lib/a") == "none"
 
 
+def test_a_dismissed_tail_that_came_back_is_mended_like_any_other(project):
+    project.commit()
+    project.decide("Kept")
+    early = {file: file.read_bytes() for file in project.root.glob(".mnema/tails/*/*")}
+    project.decide("Frozen", "--refuses", "lib")
+    project.commit()
+    project.git("revert", "--no-edit", "HEAD")
+    project.mnema("tail", "restore", "--dismiss")
+    project.git("revert", "--no-edit", "HEAD")
+    for file, shorter in early.items():
+        file.write_bytes(shorter)
+    assert project.verdict("lib/a") == "none"
+
+    project.mnema("tail", "repair")
+
+    assert project.verdict("lib/a") == "refuse"
+
+
 @pytest.mark.parametrize("cwd", [".", "src"])
 def test_a_reset_to_before_init_is_a_loss_too(repo, cwd):
     repo.write("src/a.py")
