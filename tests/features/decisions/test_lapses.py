@@ -192,6 +192,7 @@ def test_guards_that_a_person_agreed_to_lift_are_no_lapse(project, scope):
     assert reported(project) == []
     public = b"".join(segment.read_bytes() for segment in project.segments())
     assert (b"guards-lifted" in public) == (scope == "public")
+    assert "its guards were lifted on purpose\n" in project.mnema("show", old).out
 
 
 @pytest.mark.parametrize("ending", ["reject", "supersede"])
