@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnema.errors import LimitError
-from mnema.shell import Run, Write, read
+from mnema.shell import Write, read
 from mnema_shell import copies
 
 
@@ -54,10 +54,11 @@ def test_a_command_is_found_wherever_it_stands(command):
 def test_a_wrapper_is_a_run_too(tmp_path):
     there = str(tmp_path / "a")
 
-    assert read('cd a; A=1 sudo ls "b c" $X > f', str(tmp_path)).runs == [
-        Run("cd", ("a",), str(tmp_path)),
-        Run("sudo", ("ls", "b c", "$_"), there),
-        Run("ls", ("b c", "$_"), there),
+    runs = read('cd a; A=1 sudo ls "b c" $X > f', str(tmp_path)).runs
+    assert [run[:3] for run in runs] == [
+        ("cd", ("a",), str(tmp_path)),
+        ("sudo", ("ls", "b c", "$_"), there),
+        ("ls", ("b c", "$_"), there),
     ]
 
 

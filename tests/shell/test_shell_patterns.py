@@ -28,6 +28,32 @@ def matched(pattern, command):
         ("kubectl delete --namespace=prod", "kubectl --namespace prod delete pod a"),
         ("terraform apply -auto-approve", "terraform -chdir=a apply --auto-approve"),
         ("pip install", "python -m pip install a"),
+        ("git push origin release", "git push origin HEAD:release"),
+        ("git push origin release", "git push origin fix:refs/heads/release"),
+        ("git push origin release", "git push origin +refs/heads/release"),
+        ("git push origin v1", "git push origin refs/tags/v1"),
+        ("git push --delete", "git push origin :release"),
+        ("pip install", "pip3 install left-pad"),
+        ("pip install", "pip3.12 --proxy p install left-pad"),
+        ("python3 setup.py", "python3.11 setup.py build"),
+        ("clang-format", "clang-format-15 a.c"),
+        ("npx prettier", "npx prettier@latest ."),
+        ("npx @biomejs/biome", "npx -y @biomejs/biome@1.9 check"),
+        ("npx prettier@2", "npx prettier@2 ."),
+        ("pip install requests", "pip install 'requests[socks]>=2'"),
+        ("npm install", "npm i left-pad"),
+        ("yarn test", "yarn --cwd web test"),
+        ("cargo publish --dry-run", "cargo publish --dry-run"),
+        ("npm publish", "npm publish --dry-run=false"),
+        ("npm publish", "npm publish --dry-run false"),
+        ("kubectl delete", "kubectl delete pod a --dry-run=none"),
+        ("git push", "git push --dry-run --no-dry-run"),
+        ("git commit", "git commit -m --help"),
+        ("git commit --no-verify", "git commit -n -m tidy"),
+        ("docker run", "docker run -h box image tool --help"),
+        ("psql", "psql -h prod"),
+        ("sudo", "sudo tool --dry-run"),
+        ("make test", "make -j4 lint test"),
     ],
 )
 def test_a_pattern_matches(pattern, command):
@@ -53,10 +79,48 @@ def test_a_pattern_matches(pattern, command):
         ("make --force", "make -f a"),
         ("find -delete", "find . -depth -links 1"),
         ("ls | wc", "ls"),
+        ("git push origin release", "git push origin release:other"),
+        ("git push origin release", "git push origin HEAD:release-notes"),
+        ("pip install", "pipx install a"),
+        ("python2", "python3 a.py"),
+        ("cargo publish", "cargo publish --dry-run"),
+        ("cargo publish", "cargo publish --help"),
+        ("cargo publish", "cargo publish -h"),
+        ("cargo publish", "cargo help publish"),
+        ("git push --force", "git push -nf"),
+        ("git clean -fd", "git clean -fd --dry-run"),
+        ("kubectl delete", "kubectl delete pod a --dry-run=client"),
+        ("terraform apply", "terraform apply -help"),
+        ("make deploy", "make -n deploy"),
+        ("pip", "pip --version"),
+        ("git commit --no-verify", "git commit -unormal -m tidy"),
+        ("git commit --no-verify", "git commit -Sanna -m tidy"),
+        ("git checkout -f", "git checkout -bfix"),
+        ("pytest -x", "pytest -kexport"),
+        ("tool -f", "tool -o/tmp/file"),
+        ("yarn test", "yarn run test"),
+        ("yarn test", "yarn add -D test"),
+        ("bun test", "bun run test"),
+        ("npx prettier", "npx eslint prettier"),
+        ("npx prettier@2", "npx prettier@3 ."),
     ],
 )
 def test_a_pattern_does_not_match(pattern, command):
     assert not matched(pattern, command)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git add .", True),
+        ("git -C web add .", True),
+        ("git add . docs", False),
+        ("git add --patch .", False),
+    ],
+)
+def test_an_exact_pattern_matches_nothing_longer(command, expected):
+    [run] = read(command, os.getcwd()).runs
+    assert matches("git add .", run, exact=True) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,46 +1,20 @@
 """Command rules, such as `git push --force`, and whether a command matches one."""
 
-from collections.abc import Sequence
+import re
 from functools import lru_cache
 
+from mnema_shell import arguments, vocabulary
+from mnema_shell.arguments import Arguments
 from mnema_shell.budget import Budget
 from mnema_shell.errors import PatternError, TooComplexError
 from mnema_shell.outline import Scanner
 from mnema_shell.reading import Run
+from mnema_shell.vocabulary import HAS_ACTIONS
 from mnema_shell.wrappers import basename
 
-# Programs whose first plain word is an action, with the options that take a value.
-HAS_ACTIONS = {
-    "aws": "--profile --region --output --endpoint-url",
-    "cargo": "-p --package -Z --config --manifest-path",
-    "docker": "-H --host --context --config",
-    "gh": "-R --repo -b --body -t --title",
-    "git": "-C -c --git-dir --work-tree --namespace --grep --message --author",
-    "go": "-C",
-    "helm": "-n --namespace --kube-context",
-    "kubectl": "-n --namespace --context --kubeconfig",
-    "mnema": "--which",
-    "npm": "-w --workspace --prefix --registry --tag",
-    "pip": "--proxy --python",
-    "pnpm": "-C --dir -F --filter",
-    "poetry": "-C --directory",
-    "terraform": "",
-    "uv": "--directory --project",
-}
-# The options of particular actions that take a value.
-ACTION_OPTIONS = {"git commit": "-m -F", "git tag": "-m", "git stash": "-m", "git push": "-o"}
-# Programs whose long options start with one dash.
-SINGLE_DASH = ("find", "go", "java", "terraform", "tofu", "ffmpeg", "openssl", "xcodebuild")
-SYNONYMS = {
-    "git branch": {"--delete": "-d", "--force": "-f", "-D": "-d -f"},
-    "git clean": {"--force": "-f", "--dry-run": "-n"},
-    "git commit": {"--no-verify": "-n", "--all": "-a"},
-    "git push": {"--force": "-f", "--delete": "-d", "--dry-run": "-n", "--set-upstream": "-u"},
-    "rm": {"--recursive": "-r", "-R": "-r", "--force": "-f"},
-}
-# Long options that are known to take no value.
-SWITCHES = ("--silent", "--quiet", "--verbose", "--debug", "--global", "--offline", "--yes")
 SAFE_PUNCTUATION = "-_./=:@%+,"
+VERSION = re.compile(r"(?:[-.]?\d+(?:\.\d+)*)?")
+NOT_DRY = ("--no-dry-run", "--dry-run=false ", "--dry-run=none ", "--dry-run=0 ")
 
 
 def check(pattern: str) -> str:
@@ -53,27 +27,73 @@ def check(pattern: str) -> str:
     return " ".join(map(_quoted, words))
 
 
-def matches(pattern: str, run: Run) -> bool:
-    """Whether a run has the pattern's program, its plain words in order, and all its flags."""
+def matches(pattern: str, run: Run, exact: bool = False) -> bool:
+    """Whether a run has the pattern's program, its plain words in order, and all its flags.
+
+    With `exact`, it must have no more. A run that only asks for help or a dry run matches only a
+    pattern that does too.
+    """
     words = _words(pattern)
-    if not words or words[0] != run.program:
+    if not words or not _same_program(words[0], run.program):
         return False
-    wanted, wanted_flags = _split(run.program, words[1:])
-    plain, flags = _split(run.program, run.words)
-    if run.program in HAS_ACTIONS and wanted and not _same_action(run, wanted[0], plain):
+    program = _without_version(run.program)
+    wanted, given = arguments.read(program, words[1:]), arguments.read(program, run.words)
+    if _is_trial(given, run) and not _is_trial(wanted, run._replace(words=words[1:])):
         return False
-    rest = iter(plain)
-    return wanted_flags <= flags and all(word in rest for word in wanted)
+    if program in vocabulary.TAKES_PACKAGES.split():
+        bare = (word if word in wanted.plain else _package(word) for word in given.plain)
+        given = given._replace(plain=list(bare))
+    if exact:
+        # git's own options say where and how it runs, not what it does.
+        flags = {flag for flag in given.flags if program != "git" or flag[:2] not in ("-C", "-c")}
+        return (wanted.plain, wanted.flags) == (given.plain, flags)
+    if program in HAS_ACTIONS and wanted.plain and not _same_action(run, wanted.plain[0], given):
+        return False
+    rest = iter(given.plain)
+    return wanted.flags <= given.flags and all(word in rest for word in wanted.plain)
 
 
-def _same_action(run: Run, action: str, plain: list[str]) -> bool:
-    """Whether only values of options that are not listed here could come before the action."""
-    if run.program == "git" or action not in plain:
-        return plain[:1] == [action]
-    earlier = plain[: plain.index(action)]
+def _same_program(wanted: str, given: str) -> bool:
+    """Whether a program is the one wanted, perhaps with a version, as `pip3.12` is `pip`."""
+    return given.startswith(wanted) and bool(VERSION.fullmatch(given, len(wanted)))
+
+
+def _without_version(program: str) -> str:
+    return program.rstrip("0123456789.").removesuffix("-")
+
+
+def _package(word: str) -> str:
+    """A package's name without its version or extras. A scope's `@` stays."""
+    return word[:1] + re.split(r"[@\[]|[=<>~!]=|[<>]", word[1:], maxsplit=1)[0]
+
+
+def _is_trial(given: Arguments, run: Run) -> bool:
+    """Whether a run changes nothing, since it asks for help, its version or a dry run."""
+    program = given.command.partition(" ")[0]
+    if run.words in (("--help",), ("--version",)):
+        return True
+    if given.command in vocabulary.STARTS_ANOTHER:
+        return run.words[1:] == ("--help",)
+    helps = {"--help", "-help"} if program in vocabulary.SINGLE_DASH else {"--help"}
+    if program in HAS_ACTIONS and program not in vocabulary.TAKES_A_HOST:
+        helps.add("-h")
+    dry = vocabulary.SYNONYMS.get(given.command, {}).get("--dry-run", "--dry-run")
+    undone = f"{' '.join(run.words)} ".replace("--dry-run ", "--dry-run=")
+    is_dry = bool({dry, "--dryrun"} & given.flags) and not any(word in undone for word in NOT_DRY)
+    return is_dry or bool(helps & given.flags)
+
+
+def _same_action(run: Run, action: str, given: Arguments) -> bool:
+    """Whether only values of options that are not known could come before the action."""
+    if given.plain[:1] == [action] or run.program == "git" or action not in given.plain:
+        return given.plain[:1] == [action]
+    earlier = given.plain[: given.plain.index(action)]
     before = dict(zip(run.words[1:], run.words, strict=False))
     flags = (before.get(word, "") for word in earlier if not word.startswith("+"))
-    return all(flag.startswith("--") and "=" not in flag and flag not in SWITCHES for flag in flags)
+    return all(
+        flag.startswith("--") and "=" not in flag and flag not in vocabulary.SWITCHES
+        for flag in flags
+    )
 
 
 @lru_cache(maxsize=256)
@@ -99,43 +119,3 @@ def _quoted(word: str) -> str:
     if word and all(char.isalnum() or char in SAFE_PUNCTUATION for char in word):
         return word
     return "'" + word.replace("'", "'\\''") + "'"
-
-
-def _split(program: str, words: Sequence[str]) -> tuple[list[str], set[str]]:
-    """Plain words, and flags in one spelling. A flag with a value is there with and without it."""
-    plain: list[str] = []
-    flags: set[str] = set()
-    command, valued, rest = program, HAS_ACTIONS.get(program, "").split(), iter(words)
-    for word in rest:
-        if word == "--":
-            plain += rest
-        elif word == "-" or not word.startswith("-"):
-            if not plain and program in HAS_ACTIONS:
-                command = f"{program} {word}"
-                valued = [name for name in valued if program != "git" or name.startswith("--")]
-                valued += ACTION_OPTIONS.get(command, "").split()
-            if command == "git push" and word.startswith("+"):
-                flags.add("-f")
-                word = word[1:]
-            plain.append(word)
-        else:
-            names, value = _flags(program, word, valued)
-            if value is None and names[-1] in valued:
-                value = next(rest, None)
-            flags.update(names, [] if value is None else [f"{names[-1]}={value}"])
-    synonyms = SYNONYMS.get(command, {})
-    return plain, {name for flag in flags for name in synonyms.get(flag, "").split() or [flag]}
-
-
-def _flags(program: str, word: str, valued: list[str]) -> tuple[list[str], str | None]:
-    """The flags in one word, and the value it gives the last of them."""
-    if word.startswith("--") or program in SINGLE_DASH:
-        name, equals, value = word.partition("=")
-        name = "-" + name.lstrip("-") if program in SINGLE_DASH else name
-        return [name], value if equals else None
-    names = []
-    for index, letter in enumerate(word[1:], 2):
-        names.append("-" + letter)
-        if names[-1] in valued or word[index : index + 1] == "=":
-            return names, word[index:].removeprefix("=") or None
-    return names, None

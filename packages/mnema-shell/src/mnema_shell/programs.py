@@ -27,23 +27,29 @@ class Programs:
         """A `Call` whose writes go into the reading."""
         return Call(program, args, scope.cwd, stdin, self.disk, self.reading.writes)
 
-    def note_run(self, words: list[str], scope: Scope) -> None:
+    def note_run(
+        self, words: list[str], scope: Scope, stdin: Stream, started_by: Run | None = None
+    ) -> Run | None:
         """Add a command to the runs, unless its program is unknown."""
         self.disk.budget.spend("commands")
         self.disk.budget.spend("characters", sum(map(len, words)) + 8 * len(words))
-        if words[0] != UNKNOWN:
-            first, *rest = (word.replace(UNKNOWN, "$_") for word in words)
-            cwd = self.start_cwd if UNKNOWN in scope.cwd else scope.cwd
-            self.reading.runs.append(Run(basename(first), tuple(rest), cwd))
+        if words[0] == UNKNOWN:
+            return None
+        first, *rest = (word.replace(UNKNOWN, "$_") for word in words)
+        cwd = self.start_cwd if UNKNOWN in scope.cwd else scope.cwd
+        self.reading.runs.append(Run(basename(first), tuple(rest), cwd, stdin, started_by))
+        return self.reading.runs[-1]
 
-    def run(self, words: list[str], scope: Scope, stdin: Stream) -> Stream:
+    def run(
+        self, words: list[str], scope: Scope, stdin: Stream, started_by: Run | None = None
+    ) -> Stream:
         """Read one expanded command, and return what it prints."""
         if not words:
             return EMPTY_STREAM
-        self.note_run(words, scope)
+        run = self.note_run(words, scope, stdin, started_by)
         call = self.call(basename(words[0]), words[1:], scope, stdin)
         with self.disk.budget:
-            if output := self._run_nested(call, scope):
+            if output := self._run_nested(call, scope, run):
                 return output
         if call.program in WRITERS and call.args[:1] not in (["--help"], ["--version"]):
             # A writer gets a call of its own, since git's changes the folder and the program.
@@ -51,7 +57,7 @@ class Programs:
         builtins.update_scope(call, scope)
         return builtins.output(call)
 
-    def _run_nested(self, call: Call, scope: Scope) -> Stream | None:
+    def _run_nested(self, call: Call, scope: Scope, run: Run | None) -> Stream | None:
         """Read the commands that this one starts, if it is of a kind that does."""
         if call.program == "eval":
             return self.source(" ".join(call.args), scope)
@@ -78,7 +84,7 @@ class Programs:
         child.cwd = cwd
         for name, _, value in (setting.partition("=") for setting in settings):
             child.variables[name] = [value]
-        return self.run(words, child, call.stdin)
+        return self.run(words, child, call.stdin, run)
 
     def _run_all(self, commands: list[list[str]], scope: Scope) -> None:
         for words in commands:

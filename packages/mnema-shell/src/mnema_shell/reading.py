@@ -22,12 +22,15 @@ class Run(NamedTuple):
     """One simple command.
 
     `words` are its arguments, with `$_` for an unknown expansion. After a `cd` to an unknown
-    place, `cwd` is the folder the whole command started in.
+    place, `cwd` is the folder the whole command started in. `started_by` is the wrapper that runs
+    it, such as `uv run`, if there is one.
     """
 
     program: str
     words: tuple[str, ...]
     cwd: str
+    stdin: Stream = UNKNOWN_STREAM
+    started_by: "Run | None" = None
 
 
 class Write(NamedTuple):

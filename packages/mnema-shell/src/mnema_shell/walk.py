@@ -208,7 +208,7 @@ class Walk:
     def call_function(self, args: list[str], scope: Scope, stdin: Stream) -> Stream:
         """Read a function's body with these arguments. Recursion is not followed."""
         name = args[0]
-        self.programs.note_run(args, scope)
+        self.programs.note_run(args, scope, stdin)
         if name in self.running_functions:
             return UNKNOWN_STREAM
         body, script = scope.functions[name]
