@@ -11,6 +11,12 @@ inputs:
   notes-need-approval:
     description: Whether new public notes need an approval too, true or false.
     default: "false"
+  run-checks:
+    description: Whether to run the base's checks on the pull request's code, true or false.
+    default: "false"
+  sarif:
+    description: A file to write the findings to, as SARIF.
+    default: ""
   working-directory:
     description: The checkout, or a project's folder in it.
     default: .
@@ -32,4 +38,6 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_LABEL: ${{ inputs.sole-maintainer-label }}
         INPUT_NOTES: ${{ inputs.notes-need-approval }}
+        INPUT_CHECKS: ${{ inputs.run-checks }}
+        INPUT_SARIF: ${{ inputs.sarif }}
       run: bash "$ACTION_PATH/action/run.sh"

@@ -5,9 +5,11 @@ import os
 import secrets
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from http.client import HTTPException
 from itertools import count
+from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import quote
@@ -15,6 +17,7 @@ from urllib.request import Request, urlopen
 
 # As on GitHub, a comment leaves its author's earlier verdict standing.
 VERDICTS = ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
+SWITCHES = {"INPUT_NOTES": "notes-need-approval", "INPUT_CHECKS": "run-checks"}
 
 
 def get(path: str) -> tuple[Any, bool]:
@@ -102,22 +105,31 @@ def main() -> int:
     if not (pull := event.get("pull_request")):
         print("::error::Run the mnema Action on pull_request and pull_request_review events.")
         return 1
-    notes = os.environ.get("INPUT_NOTES", "").lower() or "false"
-    if notes not in ("true", "false"):
-        print("::error::Set notes-need-approval to true or false.")
-        return 1
     options = [f"--base={base(pull)}", f"--head={pull['head']['sha']}"]
+    for variable, name in SWITCHES.items():
+        if (given := os.environ.get(variable, "").lower() or "false") not in ("true", "false"):
+            print(f"::error::Set {name} to true or false.")
+            return 1
+        if given == "true":
+            options.append(f"--{name}")
     options += [f"--approved-by={login}" for login in approvers(event)]
-    if notes == "true":
-        options.append("--notes-need-approval")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         options.append(f"--markdown={summary}")
-    # The output quotes recorded text, which the runner must not take for its own commands.
-    resume = secrets.token_hex(16)
-    print(f"::stop-commands::{resume}", flush=True)
-    command = [sys.executable, "-I", "-m", "mnema", "ci", *options]
-    done = subprocess.run(command, stderr=subprocess.STDOUT)
-    print(f"::{resume}::")
+    if sarif := os.environ.get("INPUT_SARIF"):
+        options.append(f"--sarif={sarif}")
+    # A check runs the pull request's own code, which has no need of the token.
+    variables = {name: value for name, value in os.environ.items() if name != "INPUT_TOKEN"}
+    with tempfile.TemporaryDirectory() as folder:
+        annotations = Path(folder, "annotations")
+        annotations.touch()
+        # The output quotes recorded text, which the runner must not take for its own commands.
+        resume = secrets.token_hex(16)
+        print(f"::stop-commands::{resume}", flush=True)
+        command = [sys.executable, "-I", "-m", "mnema", "ci", *options]
+        command.append(f"--annotations={annotations}")
+        done = subprocess.run(command, stderr=subprocess.STDOUT, env=variables)
+        print(f"::{resume}::", flush=True)
+        sys.stdout.buffer.write(annotations.read_bytes())
     return done.returncode
 
 

@@ -65,6 +65,8 @@ class Relation:
     - `target`: what a link points at. A guard on a "path" or a "command" applies to the changes
       that it covers, and one on "text" to every change.
     - `match(target, change) -> bool` narrows a guard to some of those changes.
+    - `find(rules, change) -> list[Violation]` says where a change breaks the guards on "content"
+      that reach its path. Their links hold terms, such as a pattern and the paths that it is for.
     - `parse(project, typed, cwd) -> list[str]` checks a typed target and gives those to store.
     - `explain(project, path) -> list[str]` adds notes to `mnema why PATH`.
     - `binds`: it makes a rule without being a guard. `protected`: no agent may retire that rule.
@@ -75,17 +77,19 @@ class Relation:
         self,
         name: str,
         effect: str = "",
-        target: Literal["entry", "path", "command", "text"] = "entry",
+        target: Literal["entry", "path", "command", "text", "content"] = "entry",
         match: str = "",
         parse: str = "",
         explain: str = "",
         binds: bool = False,
         protected: bool = False,
         managed_by: str = "",
+        find: str = "",
     ) -> None:
         self.name, self.effect, self.target = name, effect, target
         self.match, self.parse, self.explain = match, parse, explain
         self.binds, self.protected, self.managed_by = binds, protected, managed_by
+        self.find = find
 
     @property
     def verdict(self) -> str:

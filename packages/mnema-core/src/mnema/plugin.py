@@ -8,7 +8,9 @@ from mnema.hosts.adapter_helpers import (
     nested_reply,
     newest_lines,
     patch_paths,
+    patch_write,
     server_entry,
+    tool_write,
 )
 from mnema.hosts.host import Call, Host, Payload, Setting, Site
 from mnema.policy.change import Change
@@ -19,6 +21,7 @@ from mnema.session.moments import (
     AfterWrite,
     BeforeCommand,
     BeforeWrite,
+    Edit,
     MemoryWritten,
     Moment,
     PromptSubmitted,
@@ -42,6 +45,7 @@ __all__ = [
     "Check",
     "Command",
     "Context",
+    "Edit",
     "Host",
     "MemoryWritten",
     "Moment",
@@ -68,5 +72,7 @@ __all__ = [
     "nested_reply",
     "newest_lines",
     "patch_paths",
+    "patch_write",
     "server_entry",
+    "tool_write",
 ]

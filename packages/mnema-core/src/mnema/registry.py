@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from typing import Any, Self
 
 from mnema import text
@@ -10,6 +11,7 @@ from mnema.environment import variable
 from mnema.errors import MnemaError
 from mnema.hosts.host import Host
 from mnema.model import rels
+from mnema.model.terms import NARROWED, QUOTED, RUN_ON, Terms
 
 REFUSING, ASKING = "edit-refuses-a-write", "edit-asks-a-person"
 PRIVATE_RULES, SESSION_LOG = "private-rules", "session-journal"
@@ -93,29 +95,41 @@ class Registry:
 
     def relation(self, name: str) -> Relation:
         """A relation as it was declared, or a plain one for a name that nothing declares."""
-        return self.relations.get(name) or Relation(name)
+        return self.relations.get(name.removesuffix(NARROWED)) or Relation(name)
+
+    def terms(self, rel: str, target: str) -> Terms | None:
+        """What a link is about. None if it has terms that cannot be read here."""
+        stored = rel.endswith(NARROWED) or self.relation(rel).target == "content"
+        return Terms.loads(target) if stored else Terms(target)
 
     def rule_rels(self) -> list[str]:
         """The relations that make a rule: the guards, and those that bind."""
-        return [name for name, relation in self.relations.items() if relation.verdict != "none"]
+        return stored_rels(name for name, one in self.relations.items() if one.verdict != "none")
 
-    def guard_rels(self, target: str | None = None) -> list[str]:
-        """The guards, or those whose target is of one kind."""
-        guards = (name for name in self.relations if rels.is_guard(name))
-        return [name for name in guards if target in (None, self.relations[name].target)]
+    def guard_rels(self, *targets: str) -> list[str]:
+        """The guards, or those whose target is of some kinds."""
+        guards = (one for one in self.relations.values() if rels.is_guard(one.name))
+        return stored_rels(one.name for one in guards if not targets or one.target in targets)
 
     def address_rels(self) -> list[str]:
         """The relations that put a rule over a path."""
-        return [*self.guard_rels("path"), rels.GOVERNS]
+        return [*self.guard_rels("path"), *stored_rels([rels.GOVERNS])]
 
     def is_protected(self, rel: str) -> bool:
         """Whether only a person may end a rule of this relation."""
         return rels.is_guard(rel) or self.relation(rel).protected
 
-    def effect(self, rel: str, target: str) -> str:
+    def effect(self, rel: str, target: str | Terms) -> str:
         """A link in words, such as "refuses writes to src"."""
-        wording = self.relation(rel).effect or f"{text.line(rel)} {{}}"
-        return text.line(target, 200).join(wording.rsplit("{}", 1))
+        terms = (self.terms(rel, target) or Terms(target)) if isinstance(target, str) else target
+        relation = self.relation(rel)
+        wording = relation.effect or f"{text.line(rel)} {{}}"
+        said = text.line(terms.target, 200).join(wording.rsplit("{}", 1))
+        for name, words, values in terms.details():
+            quoted = name in QUOTED or (name == "except" and relation.target == "command")
+            listed = (" or " if quoted else ", ").join(f"`{v}`" if quoted else v for v in values)
+            said += f"{'' if name in RUN_ON else ','} {text.line(f'{words} {listed}', 300)}"
+        return said
 
     def plugins_judge_writes(self) -> bool:
         """Whether any plugin rules on writes by its own lights, outside the record."""
@@ -154,6 +168,11 @@ class Registry:
         """What new events belong to: the run that was chosen, or else the agent's session."""
         session = variable(self.hosts[agent].session_variable) if agent in self.hosts else ""
         return variable("MNEMA_RUN") or session or None
+
+
+def stored_rels(names: Iterable[str]) -> list[str]:
+    """The names that links of some relations are stored under: plain, and with options."""
+    return [stored for name in names for stored in (name, name + NARROWED)]
 
 
 def load(target: str) -> Any:

@@ -4,10 +4,10 @@ from mnema.environment import environment
 from mnema.errors import LimitError, MnemaError
 from mnema_shell import patterns, walk
 from mnema_shell.errors import PatternError, TooComplexError
-from mnema_shell.patterns import matches
-from mnema_shell.reading import Reading, Run, Write
+from mnema_shell.patterns import matches, spelt
+from mnema_shell.reading import UNKNOWN, Reading, Run, Write
 
-__all__ = ["Reading", "Run", "Write", "check", "matches", "read"]
+__all__ = ["Reading", "Run", "Write", "check", "input_of", "matches", "read", "spelt"]
 
 
 def read(command: str, cwd: str) -> Reading:
@@ -16,6 +16,14 @@ def read(command: str, cwd: str) -> Reading:
         return walk.read(command, cwd, home=environment().expand_home("~"))
     except TooComplexError as error:
         raise LimitError(str(error)) from None
+
+
+def input_of(run: Run) -> str:
+    """What a run is fed on its standard input, as far as the command's text tells."""
+    try:
+        return run.stdin().replace(UNKNOWN, "")
+    except TooComplexError:
+        return ""
 
 
 def check(pattern: str) -> str:

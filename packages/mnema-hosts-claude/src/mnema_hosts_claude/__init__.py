@@ -7,7 +7,6 @@ from mnema.plugin import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
-    BeforeWrite,
     Call,
     Host,
     MemoryWritten,
@@ -30,6 +29,7 @@ from mnema.plugin import (
     nested_reply,
     newest_lines,
     server_entry,
+    tool_write,
 )
 
 WRITE_TOOLS = "Write|Edit|MultiEdit|NotebookEdit"
@@ -160,8 +160,7 @@ def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     before, after = event == "PreToolUse", event == "PostToolUse"
     if tool in WRITE_TOOLS.split("|") and (before or after):
         path = given.get("file_path") or given["notebook_path"]
-        content, old, new = given.get("content"), given.get("old_string"), given.get("new_string")
-        yield BeforeWrite((path,), content, old, new) if before else AfterWrite((path,))
+        yield tool_write(path, given) if before else AfterWrite((path,))
         if after and _is_memory(path, payload) and (text := _written_text(payload, given)):
             yield MemoryWritten(path, text)
     elif tool == "Bash" and event in EVENTS:

@@ -7,7 +7,6 @@ from mnema.plugin import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
-    BeforeWrite,
     Call,
     Host,
     Moment,
@@ -29,7 +28,7 @@ from mnema.plugin import (
     hookimpl,
     nested_reply,
     newest_lines,
-    patch_paths,
+    patch_write,
     server_entry,
 )
 from mnema_hosts_codex.trust import CONFIG, HOOKS, hook_trust, user_copy_runs
@@ -158,8 +157,8 @@ def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     if event not in EVENTS:
         return
     if tool == "apply_patch":
-        paths = patch_paths(given["command"])
-        yield BeforeWrite(paths) if before else AfterWrite(paths)
+        write = patch_write(given["command"])
+        yield write if before else AfterWrite(write.paths)
     elif tool == "Bash":
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
     elif tool.endswith("spawn_agent") and before:

@@ -7,7 +7,6 @@ from mnema.plugin import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
-    BeforeWrite,
     Call,
     Host,
     Moment,
@@ -27,8 +26,9 @@ from mnema.plugin import (
     environment,
     hookimpl,
     nested_reply,
-    patch_paths,
+    patch_write,
     server_entry,
+    tool_write,
 )
 
 EVENTS = (
@@ -154,9 +154,11 @@ def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
     before, after = event == "PreToolUse", event == "PostToolUse"
     if tool in ("Write", "Edit") and (before or after):
-        paths = patch_paths(given) if isinstance(given, str) else (given["path"],)
-        content, old, new = dig(given, "file_text"), dig(given, "old_str"), dig(given, "new_str")
-        yield BeforeWrite(paths, content, old, new) if before else AfterWrite(paths)
+        if isinstance(given, str):
+            write = patch_write(given)
+        else:
+            write = tool_write(given["path"], given, "file_text old_str new_str replace_all")
+        yield write if before else AfterWrite(write.paths)
     elif tool == "Bash" and "command" in given:
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
     elif tool == "Agent" and before:

@@ -9,7 +9,6 @@ from mnema.plugin import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
-    BeforeWrite,
     Call,
     Host,
     MemoryWritten,
@@ -30,6 +29,7 @@ from mnema.plugin import (
     hook_groups,
     hookimpl,
     server_entry,
+    tool_write,
 )
 from mnema_hosts_gemini.terminal import is_attended
 
@@ -145,11 +145,10 @@ def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     result = dig(payload, "tool_response", "llmContent")
     if tool in ("write_file", "replace") and not failed:
         path = given["file_path"]
-        content, old, new = given.get("content"), given.get("old_string"), given.get("new_string")
-        yield BeforeWrite((path,), content, old, new) if before else AfterWrite((path,))
+        yield tool_write(path, given) if before else AfterWrite((path,))
         parts = path.replace(os.sep, "/").split("/")
         is_memory = parts[-5:-3] == [".gemini", "tmp"] and parts[-2] == "memory"
-        text = content or dig(payload, "tool_response", "returnDisplay", "newContent")
+        text = given.get("content") or dig(payload, "tool_response", "returnDisplay", "newContent")
         if is_memory and text and not before:
             yield MemoryWritten(path, text)
     elif tool == "run_shell_command":

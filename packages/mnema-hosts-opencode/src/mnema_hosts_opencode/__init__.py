@@ -8,7 +8,6 @@ from mnema.plugin import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
-    BeforeWrite,
     Call,
     Host,
     Moment,
@@ -26,7 +25,8 @@ from mnema.plugin import (
     TurnEnd,
     dig,
     hookimpl,
-    patch_paths,
+    patch_write,
+    tool_write,
 )
 
 FOLDERS = {"project": ("", ".opencode/"), "user": (".config/opencode/",)}
@@ -114,10 +114,12 @@ def _session_moments(event: str, payload: Payload) -> Iterator[Moment]:
 def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     tool, before = dig(payload, "input", "tool"), event == "tool.execute.before"
     given = dig(payload, "output" if before else "input", "args") or {}
-    if tool in ("write", "edit", "multiedit", "apply_patch"):
-        paths = patch_paths(given["patchText"]) if tool == "apply_patch" else (given["filePath"],)
-        content, old, new = given.get("content"), given.get("oldString"), given.get("newString")
-        yield BeforeWrite(paths, content, old, new) if before else AfterWrite(paths)
+    if tool == "apply_patch":
+        write = patch_write(given["patchText"])
+        yield write if before else AfterWrite(write.paths)
+    elif tool in ("write", "edit", "multiedit"):
+        write = tool_write(given["filePath"], given, "content oldString newString replaceAll")
+        yield write if before else AfterWrite(write.paths)
     elif tool == "bash":
         command, cwd = given["command"], given.get("workdir") or ""
         yield BeforeCommand(command, cwd) if before else AfterCommand(command)

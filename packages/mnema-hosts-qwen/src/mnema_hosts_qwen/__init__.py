@@ -8,7 +8,6 @@ from mnema.plugin import (
     AfterCommand,
     AfterWrite,
     BeforeCommand,
-    BeforeWrite,
     Call,
     Host,
     MemoryWritten,
@@ -30,6 +29,7 @@ from mnema.plugin import (
     hookimpl,
     nested_reply,
     server_entry,
+    tool_write,
 )
 
 WRITE_TOOLS = "write_file|edit|notebook_edit"
@@ -155,9 +155,8 @@ def _tool_moments(event: str, payload: Payload) -> Iterator[Moment]:
     before, after = event == "PreToolUse", event == "PostToolUse"
     if tool in WRITE_TOOLS.split("|") and (before or after):
         path = given.get("file_path") or given["notebook_path"]
-        content, old, new = given.get("content"), given.get("old_string"), given.get("new_string")
-        yield BeforeWrite((path,), content, old, new) if before else AfterWrite((path,))
-        text = content or dig(payload, "tool_response", "returnDisplay", "newContent")
+        yield tool_write(path, given) if before else AfterWrite((path,))
+        text = given.get("content") or dig(payload, "tool_response", "returnDisplay", "newContent")
         if after and text and _is_memory(path):
             yield MemoryWritten(path, text)
     elif tool == "run_shell_command" and event in EVENTS:

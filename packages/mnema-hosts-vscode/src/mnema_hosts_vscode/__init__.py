@@ -9,6 +9,7 @@ from mnema.plugin import (
     BeforeCommand,
     BeforeWrite,
     Call,
+    Edit,
     Host,
     Moment,
     Payload,
@@ -19,12 +20,12 @@ from mnema.plugin import (
     Site,
     SubagentStart,
     TurnEnd,
-    dig,
     environment,
     hookimpl,
     nested_reply,
-    patch_paths,
+    patch_write,
     server_entry,
+    tool_write,
 )
 
 EVENTS = ("SessionStart", "PreToolUse", "PostToolUse", "PreCompact", "SubagentStart", "Stop")
@@ -118,18 +119,24 @@ def _moments(event: str, payload: Payload) -> Iterator[Moment]:
         yield TurnEnd(bool(payload.get("stop_hook_active")))
     elif tool == "run_in_terminal":
         yield BeforeCommand(given["command"]) if before else AfterCommand(given["command"])
-    elif paths := _written_paths(tool, given):
-        content, old, new = dig(given, "content"), dig(given, "oldString"), dig(given, "newString")
-        yield BeforeWrite(paths, content, old, new) if before else AfterWrite(paths)
+    elif (write := _write(tool, given)).paths:
+        yield write if before else AfterWrite(write.paths)
 
 
-def _written_paths(tool: str | None, given: Payload) -> tuple[str, ...]:
+def _write(tool: str | None, given: Payload) -> BeforeWrite:
     if tool == "apply_patch":
         texts = [given] if isinstance(given, str) else given.values()
-        return patch_paths("\n".join(map(str, texts)))
+        return patch_write("\n".join(map(str, texts)))
     if tool == "multi_replace_string_in_file":
-        return tuple(edit["filePath"] for edit in given["replacements"])
-    return (given.get("filePath") or given["dirPath"],) if tool in EDIT_TOOLS else ()
+        edits = tuple(
+            Edit(one["filePath"], str(one.get("newString", "")), str(one.get("oldString", "")))
+            for one in given["replacements"]
+        )
+        return BeforeWrite(tuple(edit.path for edit in edits), edits=edits)
+    if tool not in EDIT_TOOLS:
+        return BeforeWrite(())
+    path = given.get("filePath") or given["dirPath"]
+    return tool_write(path, given, "content oldString newString replaceAll")
 
 
 @hookimpl

@@ -27,6 +27,14 @@ def check(pattern: str) -> str:
     return " ".join(map(_quoted, words))
 
 
+def spelt(run: Run) -> str:
+    """A run as one could type it, with the wrappers that start it."""
+    while run.started_by:
+        run = run.started_by
+    words = run.typed or run.program, *run.words
+    return " ".join(word if word == "$_" else _quoted(word) for word in words)
+
+
 def matches(pattern: str, run: Run, exact: bool = False) -> bool:
     """Whether a run has the pattern's program, its plain words in order, and all its flags.
 

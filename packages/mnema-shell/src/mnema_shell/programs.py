@@ -37,7 +37,7 @@ class Programs:
             return None
         first, *rest = (word.replace(UNKNOWN, "$_") for word in words)
         cwd = self.start_cwd if UNKNOWN in scope.cwd else scope.cwd
-        self.reading.runs.append(Run(basename(first), tuple(rest), cwd, stdin, started_by))
+        self.reading.runs.append(Run(basename(first), tuple(rest), cwd, stdin, started_by, first))
         return self.reading.runs[-1]
 
     def run(

@@ -23,7 +23,7 @@ class Run(NamedTuple):
 
     `words` are its arguments, with `$_` for an unknown expansion. After a `cd` to an unknown
     place, `cwd` is the folder the whole command started in. `started_by` is the wrapper that runs
-    it, such as `uv run`, if there is one.
+    it, such as `uv run`, if there is one. `typed` is the program as the command spells it.
     """
 
     program: str
@@ -31,6 +31,7 @@ class Run(NamedTuple):
     cwd: str
     stdin: Stream = UNKNOWN_STREAM
     started_by: "Run | None" = None
+    typed: str = ""
 
 
 class Write(NamedTuple):

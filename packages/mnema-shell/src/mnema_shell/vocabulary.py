@@ -23,7 +23,7 @@ HAS_ACTIONS = {
     "gem": "",
     "gh": "-R --repo -b --body -t --title -F --body-file",
     "git": "-C -c --git-dir --work-tree --namespace --grep --message --author",
-    "go": "-C",
+    "go": "-C -tags -run -o",
     "helm": "-n --namespace --kube-context",
     "kubectl": "-n --namespace --context --kubeconfig -l -o -c",
     "mnema": "--which",

@@ -47,8 +47,11 @@ def _run_moment(context: Context, call: Call, moment: Moment) -> list[Answer]:
     answered = call_plugins(hook, context, moment=moment)
     answers = list(answered.values())
     # A plugin's verdict on a write or a command counts through the judge.
-    if not (isinstance(moment, TurnEnd) and not moment.again):
-        answers = [answer._replace(verdict=None) for answer in answers]
+    ends, again = isinstance(moment, TurnEnd), isinstance(moment, TurnEnd) and moment.again
+    answers = [
+        answer if ends and (answer.insists or not again) else answer._replace(verdict=None)
+        for answer in answers
+    ]
     if isinstance(moment, Gated):
         from mnema.hooks.gate import gate
 

@@ -3,8 +3,7 @@
 It is no plugin, so that no missing or disabled package can mean no guard.
 """
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from mnema import files
@@ -16,12 +15,15 @@ from mnema.policy.writes import absolute
 from mnema.project import wording
 from mnema.registry import SWITCHED_BY
 from mnema.session.answers import Answer
-from mnema.session.moments import BeforeCommand, BeforeWrite, Gated
+from mnema.session.moments import BeforeCommand, BeforeWrite, Edit, Gated
 
 MAX_EXPLAINED = 5
-ADVICE = (
-    "Do not make this change another way. If it is needed, tell the person, who alone can lift "
-    f"the rule. {wording.DATA}"
+ADVICE, OFFERED = "Do not make this change another way.", "Keep to what the rule allows."
+LIFTING = f"If it is needed, tell the person, who alone can lift the rule. {wording.DATA}"
+REWRITE = "Write it so that it keeps to the rule, which no comment switches off."
+APPROVE = (
+    "the person to run {} in a terminal of their own, then try again. You cannot approve it "
+    "yourself."
 )
 
 
@@ -40,14 +42,15 @@ def gate(moment: Gated, context: Context, answered: Answers) -> Answer:
     lines = [ruling.explain() for ruling in shown]
     if len(held) > len(shown):
         lines.append(f"The same goes for {len(held) - len(shown)} more paths.")
-    if any(ruling.rules for ruling in refused):
-        lines.append(ADVICE)
-    if not refused and not context.session.can_ask:
-        commands = dict.fromkeys(f"`{approvals.command_for(ruling.target)}`" for ruling in shown)
-        lines.append(
-            f"Ask the person to run {' and '.join(commands)} in a terminal of their own, then try "
-            "again. You cannot approve it yourself."
-        )
+    commands = dict.fromkeys(f"`{approvals.command_for(ruling.target)}`" for ruling in shown)
+    approve = APPROVE.format(" and ".join(commands))
+    if refused and all(ruling.violations for ruling in refused):
+        lines.append(f"{REWRITE} If it needs an exception, ask {approve} {wording.DATA}")
+    elif any(ruling.rules for ruling in refused):
+        offers = all(rule.terms.options() for ruling in shown for rule in ruling.rules)
+        lines.append(f"{OFFERED if offers else ADVICE} {LIFTING}")
+    elif not refused and not context.session.can_ask:
+        lines.append(f"Ask {approve}")
     if isinstance(moment, BeforeCommand) and _restores_a_folder(moment, context, held):
         lines.append("To restore other files, name them.")
     log_rulings(context, shown, approvals.LOGGED_AS[held[0].verdict])
@@ -60,8 +63,7 @@ def rulings_on(moment: Gated, context: Context, answered: Answers) -> list[Rulin
         return judge(Change(command=moment.command or " ", cwd=moment.cwd), context, answered)
     found: list[Ruling] = []
     for path, said in _by_path(moment, context, answered).items():
-        for change in _changes(moment, absolute(path, context.session.cwd)):
-            found += judge(change, context, said)
+        found += judge(_change(moment, path, context.session.cwd), context, said)
     return list(dict.fromkeys(found))
 
 
@@ -81,20 +83,21 @@ def log_rulings(context: Context, rulings: Sequence[Ruling], kind: str) -> None:
                     transaction.add("private", kind, SWITCHED_BY[ruling.verdict], payload)
 
 
-def _changes(moment: BeforeWrite, path: str) -> Iterator[Change]:
-    """What the write could make of one file. The text is unknown unless the moment tells it."""
-    edits = isinstance(moment.old, str) and isinstance(moment.new, str)
-    old = files.read_text(path, MAX_KNOWN_TEXT) if edits or moment.content is not None else None
-    if moment.content is not None or not edits:
-        yield Change(path, old, moment.content)
-    elif moment.old == "" and not os.path.exists(path):
-        yield Change(path, None, moment.new)
-    elif old and moment.old and moment.old in old:
-        results = (old.replace(moment.old, moment.new or "", count) for count in (1, -1))
-        yield from (Change(path, old, new) for new in dict.fromkeys(results))
-    else:
-        # A host may match loosely, so text that is not found as it stands tells nothing.
-        yield Change(path, old)
+def _change(moment: BeforeWrite, path: str, cwd: str) -> Change:
+    """What the write makes of one file. The text is unknown unless the moment tells it."""
+    whole = absolute(path, cwd)
+    edits = [edit for edit in moment.edits if edit.path == path]
+    if isinstance(moment.content, str):
+        return Change(whole, files.read_text(whole, MAX_KNOWN_TEXT), moment.content)
+    if isinstance(moment.old, str) and isinstance(moment.new, str):
+        # Of a text that occurs twice, a host replaces both or fails.
+        edits = [Edit(path, moment.new, moment.old, everywhere=True)]
+    if not edits:
+        return Change(whole)
+    from mnema.policy.edits import change_by
+
+    source = edits[0].moved_from and absolute(edits[0].moved_from, cwd)
+    return change_by(edits, whole, source)
 
 
 def _by_path(moment: BeforeWrite, context: Context, answered: Answers) -> Mapping[str, Answers]:

@@ -6,9 +6,11 @@ from typing import Any
 
 from mnema.hosts.host import Payload, Setting, Site
 from mnema.session.answers import Reply
+from mnema.session.moments import BeforeWrite, Edit
 
 TRANSCRIPT_TAIL = 256 << 10
 TIMEOUT = 15
+USUAL_KEYS = "content old_string new_string replace_all"
 
 
 def nested_reply(event: str, reply: Reply) -> dict[str, Any]:
@@ -70,3 +72,30 @@ def patch_paths(patch: str) -> tuple[str, ...]:
     from mnema_shell.patch import patch_paths as paths_in
 
     return paths_in(patch)
+
+
+def patch_write(patch: str) -> BeforeWrite:
+    """The write that an `apply_patch` text makes, with its edits."""
+    from mnema_shell.patch import hunks
+
+    edits = (Edit(path, new, old, moved_from=source) for path, source, old, new in hunks(patch))
+    return BeforeWrite(patch_paths(patch), edits=tuple(edits))
+
+
+def tool_write(path: str, given: Payload, keys: str = USUAL_KEYS) -> BeforeWrite:
+    """The write that a tool's arguments make: a whole file, replacements or a notebook's cell.
+
+    `keys` name the arguments for the whole text, the old text, the new, and "every occurrence".
+    """
+    content, old, new, everywhere = keys.split()
+    listed = given.get("edits") if isinstance(given.get("edits"), list) else ()
+    edits = [
+        Edit(path, str(dig(one, new) or ""), str(dig(one, old) or ""), bool(dig(one, everywhere)))
+        for one in listed or ()
+    ]
+    if "notebook_path" in given:
+        mode, kind = given.get("edit_mode"), str(given.get("cell_type") or "")
+        cell = "" if mode == "insert" else str(given.get("cell_id") or "")
+        source = "" if mode == "delete" else str(given.get("new_source") or "")
+        edits.append(Edit(path, source, cell=cell, cell_type=kind))
+    return BeforeWrite((path,), given.get(content), given.get(old), given.get(new), tuple(edits))

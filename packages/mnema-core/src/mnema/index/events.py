@@ -50,6 +50,14 @@ class Events:
         where = Where(subject=subject, kind=kind, name=tail).add("1" if unsigned else "covered")
         return self.where(where.sql, *where.args)
 
+    def subjects(self, kind: str) -> list[str]:
+        """The decisions that have a signed event of a kind."""
+        has = "SELECT 1 FROM events WHERE subject = items.id AND events.kind = ? AND covered"
+        rows = self.query(
+            f"SELECT id FROM items WHERE kind = 'decision' AND EXISTS ({has})", [kind]
+        )
+        return [id for (id,) in rows]
+
     def timeline(self, subject: str | None = None, limit: int = -1) -> list[tuple[bytes, Entry]]:
         """The newest signed events, oldest first, each with its rank in the merged order."""
         where = Where(subject=subject).add("covered")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from mnema.model import corrections
+from mnema.model import corrections, rels
 from mnema.model.items import Item, Link
 from mnema.model.moves import FIRST, MOVES
 from mnema.record.entry import Entry
@@ -167,10 +167,12 @@ class Fold:
         standing: dict[tuple[str, str, str], Entry] = {}
         for entry in entries:
             key = entry.payload["target"], entry.payload["rel"], entry.who
-            if entry.kind == "link.retracted":
-                standing.pop(key, None)
-            else:
+            if entry.kind != "link.retracted":
                 standing.setdefault(key, entry)
+            elif key[1] == rels.CHECK:
+                standing = {other: made for other, made in standing.items() if other[:2] != key[:2]}
+            else:
+                standing.pop(key, None)
         self.links = [
             Link(entry.subject, target, rel, who, entry.which, entry.at)
             for (target, rel, who), entry in standing.items()

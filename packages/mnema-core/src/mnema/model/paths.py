@@ -41,6 +41,11 @@ def covers(address: Segments, path: Segments, fold_case: bool = False) -> bool:
     return bool(Addresses([address], fold_case).covering(path))
 
 
+def is_match(address: Segments, path: Segments, fold_case: bool = False) -> bool:
+    """Whether `path` itself matches the address, and does not merely lie under a match."""
+    return covers((*address, "\0"), (*path, "\0"), fold_case)
+
+
 def may_hold(folder: Segments, address: Segments, fold_case: bool = False) -> bool:
     """Whether something under `folder` could be covered by the address."""
     return Addresses([address], fold_case).may_hold(folder)

@@ -3,6 +3,8 @@
 GOVERNS, ASKS, REFUSES = "governs", "asks-for-a-person", "refuses-a-write"
 REFUSES_COMMAND, ASKS_COMMAND = "refuses-a-command", "asks-before-a-command"
 APPROVES = "approves"
+# Anyone's retraction ends such a link, whoever made it.
+CHECK = "requires-check"
 
 # The index searches these two by their words.
 RECALL, TAG = "recall", "tag"

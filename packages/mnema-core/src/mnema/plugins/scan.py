@@ -126,7 +126,7 @@ def _validate(hosts: list[Host], relations: list[Relation], checks: list[Check])
     if not all(check.command in CHECKED_BY for check in checks):
         raise TypeError(f"a check is for one of {', '.join(CHECKED_BY)}")
     for guard in (relation for relation in relations if rels.is_guard(relation.name)):
-        if guard.target not in ("path", "command") and not (guard.target == "text" and guard.match):
+        if guard.target == "entry" or (guard.target == "text" and not guard.match):
             raise TypeError(
                 f"{guard.name} needs a path or a command as target, or text and a match"
             )

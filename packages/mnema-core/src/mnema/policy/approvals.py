@@ -1,4 +1,4 @@
-"""A person's short-lived leave for an agent to pass a rule that asks.
+"""A person's short-lived leave for an agent to pass a rule that asks, or one about content.
 
 An approval is a link in the private tree. Its subject names the rule, so it never covers a rule
 that was added afterwards.
@@ -35,13 +35,17 @@ def is_approved(ruling: Ruling) -> bool:
         for link in tree.links(rel=rels.APPROVES, between=(since, until))
         if not link.which and link.subject.startswith(PREFIX) and _covers(link.target, ruling)
     }
-    return approved.issuperset(ruling.rule_ids())
+    return approved.issuperset(ruling.approval_ids())
 
 
 def binding(rulings: Iterable[Ruling]) -> list[Ruling]:
-    """The rulings that refuse, and those that ask and that no person has approved."""
+    """The rulings that stop a change, less the asks and violations that a person has approved."""
     stopping = (ruling for ruling in rulings if ruling.verdict in LOGGED_AS)
-    return [ruling for ruling in stopping if ruling.verdict == "refuse" or not is_approved(ruling)]
+    return [
+        ruling
+        for ruling in stopping
+        if (ruling.verdict == "refuse" and not ruling.violations) or not is_approved(ruling)
+    ]
 
 
 def command_for(target: str) -> str:

@@ -9,8 +9,9 @@ from mnema.files import inside
 from mnema.model import paths
 from mnema.policy import hook_config, rules
 from mnema.policy.change import Change, Ruling
+from mnema.policy.command_rules import breaking, generates
 from mnema.policy.context import Context
-from mnema.policy.reach import Reach, projects_below
+from mnema.policy.reach import Reach, goes_by_file, projects_below
 from mnema.policy.writes import NOT_INDEXED, OWN_FILES, Projects
 from mnema.project.project import Project
 from mnema_shell.readers import only_reads
@@ -41,6 +42,7 @@ def judge_writes(context: Context, reading: shell.Reading, judge: JudgePath) -> 
     for number, write in enumerate(reading.writes):
         if number < ALWAYS_JUDGED or reach.may_be_stopped(write.path, write.tree):
             for ruling in _judge_write(context, write, judge, reach):
+                ruling = _without_generated(ruling, write, reading)
                 if not (write.by in REMOVING and _is_litter(ruling, write.path)):
                     rulings.append(ruling)
                     refusals += ruling.verdict == "refuse"
@@ -49,7 +51,7 @@ def judge_writes(context: Context, reading: shell.Reading, judge: JudgePath) -> 
     return rulings
 
 
-def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
+def judge_runs(context: Context, reading: shell.Reading, command: str) -> Iterator[Ruling]:
     """A ruling for each command rule that the command matches."""
     for root, runs in _runs_by_project(context, reading).items():
         project = source = context.projects.project(root)
@@ -57,10 +59,11 @@ def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
             # Reading must go on while the record is broken, but its command rules must not lapse.
             source = Projects(project.registry, frozen=True).project(root)
         known = rules.every(source, project.registry.guard_rels("command"), unsigned=True)
-        matched = [rule for rule in known if any(shell.matches(rule.address, run) for run in runs)]
+        matched = {rule: run for rule in known if (run := breaking(rule.terms, runs, command))}
         for pattern in dict.fromkeys(rule.address for rule in matched):
             own = tuple(rule for rule in matched if rule.address == pattern)
-            yield Ruling(project, pattern, rules.verdict(own), own, command=True)
+            ran = shell.spelt(matched[own[0]])
+            yield Ruling(project, pattern, rules.verdict(own), own, command=True, ran=ran)
 
 
 def protect_mnema(context: Context, command: str, reading: shell.Reading) -> Iterator[Ruling]:
@@ -111,7 +114,8 @@ def _judge_write(
     if (held := _judge_clone(context, write, reach)) is not None:
         yield from held
         return
-    for ruling in judge(Change(write.path), write.by not in UNLINKING):
+    change = Change(write.path, is_new=False if write.by in REMOVING else None)
+    for ruling in judge(change, write.by not in UNLINKING):
         mending = write.by in RESTORING and ruling.target.split("/")[0] == places.FOLDER
         if not (mending and _fails_to_verify(ruling.project)):
             yield ruling
@@ -148,6 +152,19 @@ def _judge_clone(context: Context, write: shell.Write, reach: Reach) -> list[Rul
     ]
 
 
+def _without_generated(ruling: Ruling, write: shell.Write, reading: shell.Reading) -> Ruling:
+    """The ruling less the rules whose generator makes the write, or clears the way for itself."""
+    alone = write.by not in REMOVING
+    kept = [
+        rule
+        for rule in ruling.rules
+        if not (rule.terms.generated_by and generates(rule.terms, reading.runs, alone))
+    ]
+    if len(kept) == len(ruling.rules):
+        return ruling
+    return ruling._replace(rules=tuple(kept), verdict=rules.verdict(kept))
+
+
 def _is_litter(ruling: Ruling, path: str) -> bool:
     """A tool's cache that no rule names, or a folder that mnema has left empty."""
     if ruling.cause:
@@ -166,13 +183,13 @@ def _judge_beneath(project: Project, real: str, judge: JudgePath, reach: Reach) 
         return
     guards = reach.guards(project)
     for path in [*guards.beneath(folder), *(() if folder else [places.FOLDER])]:
-        yield from judge(Change(os.path.join(project.root, path)), True)
+        yield from judge(Change(os.path.join(project.root, path), is_new=False), True)
     if reach.judges_all(project) or guards.narrowed.may_hold(folder):
         held = (path for path in guards.files(folder) if places.FOLDER not in paths.split(path))
         for path in islice(held, MAX_FILES_FOR_PLUGINS):
             # Rules that go by address alone have spoken above.
             for ruling in judge(Change(os.path.join(project.root, path)), False):
-                if ruling.plugin or any(rule.is_narrowed for rule in ruling.rules):
+                if ruling.plugin or any(map(goes_by_file, ruling.rules)):
                     yield ruling
 
 

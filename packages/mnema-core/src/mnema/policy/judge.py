@@ -5,18 +5,19 @@ plugin. Judging writes nothing.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from mnema import text
 from mnema.errors import LimitError
+from mnema.model import paths
 from mnema.policy import hook_config, rules
 from mnema.policy.change import Change, Ruling, strictest_first
 from mnema.policy.context import Context
 from mnema.policy.plugin_calls import call_plugins, note_fault
 from mnema.policy.writes import Revision, absolute
 from mnema.project.project import Project
-from mnema.registry import load
+from mnema.registry import SWITCHED_BY, load
 from mnema.session.answers import NO_REASON, Answer
 from mnema.session.moments import BeforeCommand, BeforeWrite
 
@@ -40,13 +41,16 @@ def _judge_write(
     context: Context, change: Change, follow: bool = True, answered: Answers | None = None
 ) -> list[Ruling]:
     rulings = []
+    if change.is_new is None:
+        change = change._replace(is_new=not os.path.lexists(change.path))
     by_address = context.projects.rulings(change.path, context.project, follow)
     for ruling in by_address:
         if ruling.cause:
             rulings.append(ruling)
             continue
-        seen = Change(ruling.target, change.old, change.new, cwd=ruling.project.root)
+        seen = _as_seen(change, ruling)
         rulings.append(_narrowed(_with_text_rules(ruling, context), seen, context))
+        rulings += _by_content(ruling, seen, context)
         said = _ask("mnema_judge", _within(ruling.project, context), change=seen)
         rulings += _from_plugins(said, ruling)
     if not isinstance(context.projects, Revision):
@@ -68,7 +72,10 @@ def _judge_command(context: Context, change: Change, answered: Answers | None) -
     except LimitError as error:
         return [commands.refusal(context, change.command, str(error))]
     rulings = commands.judge_writes(context, reading, partial(_judge_write, context))
-    by_rule = [*commands.judge_runs(context, reading), _with_text_rules(whole, context)]
+    by_rule = [
+        *commands.judge_runs(context, reading, change.command),
+        _with_text_rules(whole, context),
+    ]
     narrowed = (_narrowed(ruling, change, context) for ruling in by_rule)
     rulings += [ruling for ruling in narrowed if ruling.rules]
     rulings += commands.protect_mnema(context, change.command, reading)
@@ -77,6 +84,33 @@ def _judge_command(context: Context, change: Change, answered: Answers | None) -
         answered = _ask("mnema_before_command", context, moment=moment)
     rulings += _from_plugins(_ask("mnema_judge", context, change=change), whole)
     return rulings + _from_plugins(answered, whole)
+
+
+def _as_seen(change: Change, ruling: Ruling) -> Change:
+    """A change with its paths as the project of a ruling spells them."""
+    root = ruling.project.root
+    source = paths.segments(change.moved_from, root) if change.moved_from else None
+    moved_from = paths.spell(source) if source else change.moved_from
+    return change._replace(path=ruling.target, cwd=root, moved_from=moved_from)
+
+
+def _by_content(ruling: Ruling, change: Change, context: Context) -> Iterator[Ruling]:
+    """A ruling for each verdict that the rules about a path's content give."""
+    if change.new is None and not change.fragments:
+        return
+    finders: dict[tuple[str, str], list[rules.Rule]] = {}
+    for rule in ruling.rules:
+        if (find := rule.registry.relation(rule.rel).find) and rule.verdict in SWITCHED_BY:
+            finders.setdefault((find, rule.verdict), []).append(rule)
+    for (find, verdict), own in finders.items():
+        try:
+            violations = tuple(load(find)(own, change))
+            own = list(dict.fromkeys(violation.rule for violation in violations))
+        except (Exception, SystemExit) as error:
+            note_fault(context, f"relation {own[0].rel}", error)
+            violations = ()
+        if own:
+            yield ruling._replace(verdict=verdict, rules=tuple(own), violations=violations)
 
 
 def _with_text_rules(ruling: Ruling, context: Context) -> Ruling:
@@ -94,7 +128,14 @@ def _narrowed(ruling: Ruling, change: Change, context: Context) -> Ruling:
 
 def _matches(rule: rules.Rule, change: Change, context: Context) -> bool:
     relation = rule.registry.relation(rule.rel)
+    if relation.target == "content" or (rule.terms.new_files and not change.is_new):
+        return False
     try:
+        if rule.terms.generated_by and change.made_by:
+            from mnema.policy.command_rules import generates
+
+            if generates(rule.terms, context.reading(change.made_by).runs):
+                return False
         whole_address = not relation.match or context.projects.frozen
         return whole_address or bool(load(relation.match)(rule.address, change))
     except (Exception, SystemExit) as error:

@@ -29,7 +29,7 @@ class Guards:
         addresses = dict.fromkeys(paths.split(rule.address) for rule in found)
         fold_case, self._one_folder = rules.ignores_case(project.root), one_folder
         self.all = paths.Addresses(addresses, fold_case)
-        narrowed = (paths.split(rule.address) for rule in found if rule.is_narrowed)
+        narrowed = (paths.split(rule.address) for rule in found if goes_by_file(rule))
         self.narrowed = paths.Addresses(narrowed, fold_case)
         globs = [address for address in addresses if paths.stem(address) != address]
         self._globs = paths.Addresses(globs, fold_case)
@@ -116,6 +116,11 @@ class Reach:
                 return None
             found.append((self.guards(ruling.project), paths.split(ruling.target)[:-1]))
         return found
+
+
+def goes_by_file(rule: rules.Rule) -> bool:
+    """Whether a rule may stop some of the files at its address and not others."""
+    return rule.is_narrowed or bool(rule.terms.excepted)
 
 
 def is_plain(path: str) -> bool:

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from mnema import files, places
 from mnema.index.tree import Tree
 from mnema.model import paths, rels
-from mnema.model.items import Item, Link
+from mnema.model.items import PENDING, Item, Link
+from mnema.model.terms import NARROWED, Terms
 from mnema.project.project import Project
-from mnema.registry import PRIVATE_RULES, SWITCHED_BY, Registry
+from mnema.registry import PRIVATE_RULES, SWITCHED_BY, Registry, stored_rels
 
 VERDICTS = ("refuse", "ask", "governs", "none")
 NOT_ENFORCED = (
@@ -18,26 +20,52 @@ NOT_ENFORCED = (
 
 
 class Rule(NamedTuple):
-    """An item in force at an address. A guard whose channel is off only governs."""
+    """An item in force on some terms. A guard whose channel is off only governs."""
 
     item: Item
     rel: str
-    address: str
+    terms: Terms
     verdict: str
     scope: str
     signed: bool
     registry: Registry
 
     @property
+    def address(self) -> str:
+        """The rule's path, command or pattern."""
+        return self.terms.target
+
+    @property
+    def key(self) -> tuple[str, str, Terms]:
+        """What two rules share if they stop the same changes."""
+        return self.item.id, self.rel, self.terms.essentials()
+
+    @property
+    def is_about_content(self) -> bool:
+        return self.registry.relation(self.rel).target == "content"
+
+    @property
     def is_narrowed(self) -> bool:
-        """Whether its relation picks, among the changes at its address, those that it stops."""
-        return bool(self.registry.relation(self.rel).match)
+        """Whether it picks, among the changes to a path that it covers, those that it stops."""
+        relation = self.registry.relation(self.rel)
+        return bool(relation.match or self.terms.new_files or relation.target == "content")
 
     @property
     def effect(self) -> str:
         """What the rule does, in words."""
-        switched_off = self.verdict != self.registry.relation(self.rel).verdict
-        return self.registry.effect(rels.GOVERNS if switched_off else self.rel, self.address)
+        if self.verdict == self.registry.relation(self.rel).verdict:
+            return self.registry.effect(self.rel, self.terms)
+        governed = ", ".join(self.terms.addresses) if self.is_about_content else self.address
+        return self.registry.effect(rels.GOVERNS, governed)
+
+    @property
+    def addresses(self) -> tuple[str, ...]:
+        """The addresses of a rule over paths or their content."""
+        return self.terms.addresses if self.is_about_content else (self.address,)
+
+    def covers(self, path: paths.Segments, fold_case: bool = False) -> bool:
+        """Whether a rule over paths or their content reaches a path."""
+        return _reaches(self.addresses, path, fold_case) and not self.terms.spares(path, fold_case)
 
 
 def covering(project: Project, path: str, unsigned: bool = False) -> list[Rule]:
@@ -47,14 +75,20 @@ def covering(project: Project, path: str, unsigned: bool = False) -> list[Rule]:
     ones of a damaged private tree.
     """
     target, fold_case = paths.split(paths.nfc(path)), ignores_case(project.root)
-    names = project.registry.address_rels()
-    links = [link for tree in sources(project, unsigned) for link in tree.links_over(names, target)]
+    registry, trees = project.registry, sources(project, unsigned)
+    plain = [name for name in registry.address_rels() if not name.endswith(NARROWED)]
+    names = [*registry.address_rels(), *registry.guard_rels("content")]
+    links = [link for tree in trees for link in tree.links_over(plain, target)]
+    # The index cannot look these up by address, which is inside their terms.
+    links += [link for tree in trees for link in tree.links(rel=set(names) - set(plain))]
+    reaches = cache(lambda addresses: _reaches(addresses, target, fold_case))
 
     def covers(link: Link) -> bool:
-        address = paths.segments(link.target, project.root)
-        if address is None or (target[:1] == (".git",) and address and "*" in address[0]):
-            return False  # git's own lock files are not what `**/*.lock` means.
-        return paths.covers(address, target, fold_case)
+        if not (terms := terms_of(project, link)):
+            return False
+        by_content = registry.relation(link.rel).target == "content"
+        addresses = terms.addresses if by_content else (terms.target,)
+        return reaches(addresses) and not terms.spares(target, fold_case)
 
     extra = _unsigned_links(project, names) if unsigned else []
     return in_force(project, filter(covers, links), filter(covers, extra), unsigned)
@@ -71,10 +105,21 @@ def every(
     return in_force(project, linked(project, names, unsigned), extra, unsigned)
 
 
+def proposed(project: Project, names: Collection[str]) -> list[Rule]:
+    """The rules of some relations that would be in force if what waits were accepted."""
+    trees = project.trees("public", "private")
+    waiting = [item for tree in trees for item in tree.items(kind="decision", state=PENDING)]
+    ids = {item.id for item in waiting}
+    links = [link for link in linked(project, names) if link.subject in ids]
+    return in_force(project, links, known=[item._replace(in_force=True) for item in waiting])
+
+
 def protected(project: Project) -> list[Rule]:
     """The protected rules that are no guards, with the addresses of the items that make them."""
     relations = project.registry.relations.values()
-    found = every(project, [relation.name for relation in relations if relation.protected])
+    found = every(
+        project, stored_rels(relation.name for relation in relations if relation.protected)
+    )
     names = project.registry.address_rels()
     ids = dict.fromkeys(rule.item.id for rule in found)
     links = [link for id in ids for link in project.links(id) if link.rel in names]
@@ -85,7 +130,7 @@ def unknown_guards(project: Project) -> list[str]:
     """The guard relations that are in force here, and that no installed plugin declares."""
     trees = project.trees("public", "private") + project.inherited()
     used = {rel for tree in trees for rel in tree.rels if rels.is_guard(rel)}
-    unknown = used - project.registry.relations.keys()
+    unknown = used - {*stored_rels(project.registry.relations)}
     return sorted({rule.rel for rule in every(project, unknown)})
 
 
@@ -115,20 +160,30 @@ def in_force(
     trees = project.trees() if unsigned else []
     unsigned_items = {item.id: item for tree in trees for item in tree.unsigned_items()}
     verdicts: dict[str, str] = {}
-    found: dict[tuple[str, str, str], Rule] = {}
+    found: dict[tuple[str, str, Terms], Rule] = {}
     for link, signed in [(link, True) for link in links] + [(link, False) for link in extra]:
         item = read.get((link.subject, link.scope)) or project.item(link.subject, link.scope)
         if not (item and item.in_force):
             item, signed = None, False
             if unsigned and rels.is_guard(link.rel):
                 item = unsigned_items.get(link.subject) or _last_good_item(project, link.subject)
-        if item and (address := _address(project, link)):
+        if item and (terms := terms_of(project, link)):
             if link.rel not in verdicts:
                 verdicts[link.rel] = _verdict_of(project, link.rel, unsigned)
-            said = verdicts[link.rel]
-            rule = Rule(item.safe(), link.rel, address, said, link.scope, signed, project.registry)
-            found.setdefault((item.id, link.rel, address), rule)
+            rel, said = link.rel.removesuffix(NARROWED), verdicts[link.rel]
+            rule = Rule(item.safe(), rel, terms, said, link.scope, signed, project.registry)
+            if rule.key not in found or (signed and terms != terms.essentials()):
+                found[rule.key] = rule
     return sorted(found.values(), key=_precedence)
+
+
+def terms_of(project: Project, link: Link) -> Terms | None:
+    """A link's terms, with a path as the project spells it. None if they can make no rule here."""
+    terms = project.registry.terms(link.rel, link.target)
+    if not terms or project.registry.relation(link.rel).target != "path":
+        return terms
+    parts = paths.segments(terms.target, project.root)
+    return None if parts is None else terms._replace(target=paths.spell(parts))
 
 
 def verdict(rules: Iterable[Rule]) -> str:
@@ -173,11 +228,12 @@ def _enabled(project: Project, channel: str, unsigned: bool) -> bool:
     return unsigned and all(channel in tree.unsigned_switched_on() for tree in off)
 
 
-def _address(project: Project, link: Link) -> str | None:
-    if project.registry.relation(link.rel).target != "path":
-        return link.target
-    parts = paths.segments(link.target, project.root)
-    return None if parts is None else paths.spell(parts)
+def _reaches(addresses: Iterable[str], path: paths.Segments, fold_case: bool) -> bool:
+    split = [paths.split(address) for address in addresses]
+    if path[:1] == (".git",):
+        # git's own lock files are not what `**/*.lock` means.
+        split = [address for address in split if not (address and "*" in address[0])]
+    return bool(paths.Addresses(split, fold_case).covering(path))
 
 
 def _precedence(rule: Rule) -> tuple[int, int, str]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from functools import cached_property
 
 from mnema import places
 from mnema.environment import environment
@@ -99,31 +98,28 @@ class Projects:
 class Revision(Projects):
     """One project as a commit holds it. Paths are taken as git spells them, with no look at disk.
 
-    Only rules count here: a commit is a person's, and may change mnema's own files.
+    Only rules count here: a commit is a person's, and may change mnema's own files. They are its
+    guards, unless others are `given`.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, given: list[rules.Rule] | None = None) -> None:
         super().__init__(project.registry, project)
-        self._project, self._fold_case = project, rules.ignores_case(project.root)
-
-    @cached_property
-    def _rules(self) -> list[tuple[rules.Rule, paths.Segments]]:
-        found = rules.every(self._project, self.registry.guard_rels("path"), unsigned=True)
-        return [(rule, paths.split(rule.address)) for rule in found]
-
-    @cached_property
-    def _addresses(self) -> paths.Addresses:
-        return paths.Addresses((address for _, address in self._rules), self._fold_case)
+        if given is None:
+            given = rules.every(project, self.registry.guard_rels("path", "content"), unsigned=True)
+        self._fold_case = rules.ignores_case(project.root)
+        self._rules = [(rule, paths.split(one)) for rule in given for one in rule.addresses]
+        self._addresses = paths.Addresses((address for _, address in self._rules), self._fold_case)
 
     def rulings(self, path: str, here: Project, follow: bool = True) -> list[Ruling]:
         parts = paths.segments(path, here.root) or ()
         over = set(self._addresses.covering(parts))
-        covering = [
+        covering = dict.fromkeys(
             rule
             for rule, address in self._rules
             # A symlink or submodule above an address stands for everything under it.
             if address in over or paths.stem(address)[: len(parts)] == parts
-        ]
+            if not rule.terms.spares(parts, self._fold_case)
+        )
         return [Ruling(here, paths.spell(parts), rules.verdict(covering), tuple(covering))]
 
 

@@ -44,7 +44,8 @@ class Transaction:
 
     What is read there is current, and what is added is written at the end, each tree's events under
     one checkpoint. Under the lock, only `scopes` are compared with their files again. With
-    `log`, the events go to the gate's log, of which only the newest part is kept.
+    `log`, the events go to the gate's log, of which only the newest part is kept. A
+    `checker` is the key that signs in the person's place, and may sign only the results of checks.
     """
 
     def __init__(
@@ -54,6 +55,7 @@ class Transaction:
         timeout: float = 60,
         scopes: Collection[str] = SCOPES,
         log: bool = False,
+        checker: Signer | None = None,
     ) -> None:
         self.project, self.actor, self.scopes, self.log = project, actor, scopes, log
         self.which = content("agent's name", actor.which) if actor.which is not None else None
@@ -62,6 +64,7 @@ class Transaction:
         self._keys: dict[str, bytes] = {}
         self._authors: dict[str, str] = {}
         self._signers: dict[str, Signer] = {}
+        self._checker = checker
         self._lock = writers_lock(timeout)
 
     def __enter__(self) -> Self:
@@ -69,8 +72,8 @@ class Transaction:
         self.project.warm()
         try:
             # Nor should they wait for a passphrase to be typed.
-            self._agent = keyring.agent()
-            held = self._agent or keyring.held()
+            self._agent = None if self._checker else keyring.agent()
+            held = self._checker or self._agent or keyring.held()
             self._lock.__enter__()
         except OSError as error:
             raise _unwritable(error) from None
@@ -207,6 +210,8 @@ class Transaction:
 
     def _identity(self, scope: str, roster: Roster) -> str | None:
         key = self._signer(scope).fingerprint
+        if self._checker:
+            return hashes.anchor(key)
         who = roster.identity(key)
         if roster.shut_out(key):
             raise MnemaError(

@@ -12,25 +12,26 @@ from mnema.index.database import delete_index, index_files, indexed_tree, purge_
 from mnema.index.tree import Tree
 from mnema.model import paths, rels
 from mnema.model.items import NOTES, PENDING, WITHHELD, Item, Link, short
+from mnema.model.terms import NARROWED, Terms
 from mnema.plugins.cache import installed_plugins
 from mnema.policy import rules
-from mnema.policy.change import MAX_KNOWN_TEXT, Ruling
+from mnema.policy.change import MAX_KNOWN_TEXT, Ruling, Violation
 from mnema.policy.context import DRY_RUN
 from mnema.policy.writes import Revision
 from mnema.project import wording
 from mnema.project.actor import Actor
 from mnema.project.project import INHERIT, SCOPES, Project, Scope
-from mnema.registry import SWITCHED_BY, Registry, load
+from mnema.registry import SWITCHED_BY, Registry, load, stored_rels
 
 if TYPE_CHECKING:
-    from mnema import dates, decode, git, shell
+    from mnema import dates, decode, git, regex, shell
     from mnema.hooks import dispatch, gate
     from mnema.hosts import jsonc_parser, launcher, settings_file
     from mnema.index import matching, queries, temp_fts
     from mnema.index.write_state import roster
     from mnema.model import corrections, lint, moves, words
     from mnema.model.fold import Fold
-    from mnema.policy import approvals, listing
+    from mnema.policy import approvals, command_rules, listing
     from mnema.policy.judge import judge
     from mnema.project import credentials, inheritance, moved, privacy, text_checks
     from mnema.project.text_checks import content, optional
@@ -40,14 +41,14 @@ if TYPE_CHECKING:
     from mnema.session import last_run, session_log
 
 _LAZY = {
-    "mnema": ("dates", "decode", "git", "shell"),
+    "mnema": ("dates", "decode", "git", "regex", "shell"),
     "mnema.hooks": ("dispatch", "gate"),
     "mnema.hosts": ("jsonc_parser", "launcher", "settings_file"),
     "mnema.index": ("matching", "queries", "temp_fts"),
     "mnema.index.write_state": ("roster",),
     "mnema.model": ("corrections", "lint", "moves", "words"),
     "mnema.model.fold": ("Fold",),
-    "mnema.policy": ("approvals", "listing"),
+    "mnema.policy": ("approvals", "command_rules", "listing"),
     "mnema.policy.judge": ("judge",),
     "mnema.project": ("credentials", "inheritance", "moved", "privacy", "text_checks"),
     "mnema.project.text_checks": ("content", "optional"),
@@ -59,14 +60,15 @@ _LAZY = {
 
 # fmt: off
 __all__ = [
-    "DRY_RUN", "INHERIT", "MAX_KNOWN_TEXT", "NOTES", "PENDING", "SCOPES", "SWITCHED_BY", "WITHHELD",
-    "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project", "Registry", "Revision",
-    "Ruling", "Scope", "Transaction", "Tree", "approvals", "content", "corrections", "credentials",
-    "dates", "decode", "delete_index", "dispatch", "errors", "files", "gate", "git", "index_files",
-    "indexed_tree", "inheritance", "installed_plugins", "jsonc_parser", "judge", "last_run",
-    "launcher", "lint", "listing", "load", "matching", "moved", "moves", "new_id", "optional",
-    "paths", "places", "privacy", "purge_indexes", "queries", "rels", "roster", "rules", "seals",
-    "session_log", "settings_file", "shell", "short", "temp_fts", "text", "text_checks", "wording",
+    "DRY_RUN", "INHERIT", "MAX_KNOWN_TEXT", "NARROWED", "NOTES", "PENDING", "SCOPES", "SWITCHED_BY",
+    "WITHHELD", "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project", "Registry",
+    "Revision", "Ruling", "Scope", "Terms", "Transaction", "Tree", "Violation", "approvals",
+    "command_rules", "content", "corrections", "credentials", "dates", "decode", "delete_index",
+    "dispatch", "errors", "files", "gate", "git", "index_files", "indexed_tree", "inheritance",
+    "installed_plugins", "jsonc_parser", "judge", "last_run", "launcher", "lint", "listing", "load",
+    "matching", "moved", "moves", "new_id", "optional", "paths", "places", "privacy",
+    "purge_indexes", "queries", "regex", "rels", "roster", "rules", "seals", "session_log",
+    "settings_file", "shell", "short", "stored_rels", "temp_fts", "text", "text_checks", "wording",
     "words", "writers_lock",
 ]
 # fmt: on

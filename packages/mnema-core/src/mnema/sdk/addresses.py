@@ -1,13 +1,17 @@
 """Turns the path that someone typed into an address."""
 
 import os
+import re
 
 from mnema import files, places, text
 from mnema.environment import environment
-from mnema.errors import MnemaError
+from mnema.errors import LimitError, MnemaError
 from mnema.model import paths
 from mnema.project.project import Project
 from mnema.project.text_checks import content
+
+BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
+MAX_EXPANDED = 256
 
 
 def locate(project: Project, path: str, cwd: str) -> str:
@@ -31,8 +35,30 @@ def in_own_checkout(project: Project, path: str) -> str:
 
 
 def addresses(project: Project, path: str, cwd: str) -> list[str]:
-    """The address of a path and, if it is a symlink within the project, of where that leads."""
-    whole = locate(project.require(), content("path", path), cwd)
+    """The address of each path that braces spell, and of where any symlink among them leads."""
+    path = content("path", path)
+    spelt = [path] if os.path.lexists(locate(project.require(), path, cwd)) else _expanded(path)
+    return list(dict.fromkeys(one for each in spelt for one in _spellings(project, each, cwd)))
+
+
+def _expanded(path: str) -> list[str]:
+    """The paths that `a.{css,scss}` stands for. Braces with no comma are literal."""
+    pending, done = [path], list[str]()
+    while pending:
+        if len(pending) + len(done) > MAX_EXPANDED:
+            raise LimitError(f"the braces spell over the limit of {MAX_EXPANDED} paths; use a *")
+        if group := BRACES.search(one := pending.pop()):
+            choices = reversed(group[1].split(","))
+            pending += (
+                one[: group.start()] + part.strip() + one[group.end() :] for part in choices
+            )
+        else:
+            done.append(one)
+    return done
+
+
+def _spellings(project: Project, path: str, cwd: str) -> list[str]:
+    whole = locate(project, path, cwd)
     if "\0" in whole:
         raise MnemaError("the path holds a NUL character; remove it")
     moved = (in_own_checkout(project, one) for one in (whole, os.path.realpath(whole)))

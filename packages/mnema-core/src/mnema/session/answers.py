@@ -24,13 +24,18 @@ class Snippet(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What one plugin says at a moment. `omitted` counts snippets that it did not even offer."""
+    """What one plugin says at a moment. `omitted` counts snippets that it did not even offer.
+
+    With `insists`, a refusal at a turn's end counts even if the agent was sent back already. The
+    plugin must then see to it that this ends.
+    """
 
     verdict: Verdict | None = None
     reason: str = ""
     snippets: Sequence[Snippet] = ()
     omitted: int = 0
     warning: str = ""
+    insists: bool = False
 
 
 class Reply(NamedTuple):

@@ -31,16 +31,34 @@ class PromptSubmitted(NamedTuple):
     prompt: str
 
 
+class Edit(NamedTuple):
+    """One of a tool's changes to a file: `old` becomes `new`, once or `everywhere`.
+
+    With no `old`, `new` is the whole file, and with an empty one it is added at the end. In a
+    notebook, `new` is the source of the `cell` with that id, or of a new one if the id is empty.
+    """
+
+    path: str
+    new: str
+    old: str | None = None
+    everywhere: bool = False
+    moved_from: str = ""
+    cell: str | None = None
+    cell_type: str = ""
+
+
 class BeforeWrite(NamedTuple):
     """A tool is about to create, change, move or delete these paths.
 
-    Where the payload tells, `content` is the whole new text, or `old` is replaced by `new`.
+    Where the payload tells, `content` is the whole new text, or `old` is replaced by `new`. A
+    patch, a multi-edit and a notebook's cell come as `edits`, in order.
     """
 
     paths: tuple[str, ...]
     content: str | None = None
     old: str | None = None
     new: str | None = None
+    edits: tuple[Edit, ...] = ()
 
 
 class AfterWrite(NamedTuple):

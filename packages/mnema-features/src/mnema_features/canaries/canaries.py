@@ -12,6 +12,7 @@ from mnema.sdk import (
     MnemaError,
     Project,
     Transaction,
+    command_rules,
     content,
     lookup,
     rules,
@@ -141,8 +142,6 @@ def brought_back(recall: Recall, trigger: Trigger) -> set[str]:
         runs = shell.read(trigger.text, project.root).runs
         guards = rules.every(project, project.registry.guard_rels("command"))
         hits = recall.running(runs)
-        applying = [
-            rule for rule in guards if any(shell.matches(rule.address, run) for run in runs)
-        ]
+        applying = [r for r in guards if command_rules.breaking(r.terms, runs, trigger.text)]
     ruling = {rule.item.id for rule in applying if recall.overrides.get(rule.item.id, True)}
     return {hit.item.id for hit in hits[:MAX_RECALLED]} | ruling

@@ -4,7 +4,8 @@ import os
 from typing import NamedTuple
 
 from mnema.plugin import Change
-from mnema.sdk import MAX_KNOWN_TEXT, files, git, places
+from mnema.sdk import git, places
+from mnema_features.content import revisions
 
 SHALLOW = (
     "this clone is shallow, so it cannot tell what changed since {!r}; run "
@@ -39,15 +40,18 @@ class Diff(NamedTuple):
     def changes(self, prefix: str, with_text: bool) -> list[Change]:
         """The changes within a project, as the judge takes them, less those to the log itself."""
         paths = [path for path in self.within(prefix) if not path.startswith(LOG_FOLDERS)]
+        earlier = entries_at(self.top, self.fork)
+        found = [Change(path, is_new=prefix + path not in earlier) for path in paths]
         if not with_text:
-            return [Change(path) for path in paths]
+            return found
         whole = [prefix + path for path in paths]
-        old = _stored_texts(self.top, entries_at(self.top, self.fork), whole)
+        olds = _stored_texts(self.top, earlier, whole)
         if self.on_disk:
-            new = [_text_on_disk(os.path.join(self.top, path)) for path in whole]
+            news = [revisions.text_on_disk(os.path.join(self.top, path)) for path in whole]
         else:
-            new = _stored_texts(self.top, self.entries, whole)
-        return list(map(Change, paths, old, new))
+            news = _stored_texts(self.top, self.entries, whole)
+        texts = zip(found, olds, news, strict=True)
+        return revisions.with_moves([one._replace(old=old, new=new) for one, old, new in texts])
 
     def projects(self) -> list[str]:
         """The prefixes of the projects around `cwd`, and of those below it that are touched.
@@ -105,21 +109,8 @@ def entries_at(top: str, revision: str | None, *paths: str) -> Entries:
 def _stored_texts(top: str, held: Entries, paths: list[str]) -> list[str | None]:
     """Each regular file's text. None for one that is absent, too large, or anything else."""
     ids = {path: id for path, (mode, id) in held.items() if mode.startswith("100")}
-    asked = "".join(f"{ids[path]}\n" for path in paths if path in ids).encode()
-    listed = git.run(top, "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin=asked)
-    sizes = map(str.split, listed.decode().splitlines())
-    small = [id for id, size in sizes if size.isdigit() and int(size) <= MAX_KNOWN_TEXT]
-    texts = {id: data.decode("utf-8", "replace") for id, data in git.blobs(top, small).items()}
+    texts = revisions.stored_texts(top, (ids[path] for path in paths if path in ids))
     return [texts.get(ids.get(path, "")) for path in paths]
-
-
-def _text_on_disk(path: str) -> str | None:
-    # A link that a change brings could lead to any file of this machine.
-    return (
-        None
-        if os.path.realpath(path) != os.path.normpath(path)
-        else files.read_text(path, MAX_KNOWN_TEXT)
-    )
 
 
 def _index(top: str) -> Entries:

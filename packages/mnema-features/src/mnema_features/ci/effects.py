@@ -57,4 +57,4 @@ def _guards(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]
         for key, rule in these.items():
             if key not in those:
                 item = after.item(rule.item.id) or rule.item
-                yield kind, item, after.registry.effect(rule.rel, rule.address)
+                yield kind, item, after.registry.effect(rule.rel, rule.terms)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from mnema.sdk import Registry, errors
-from mnema_features.ci import diff, effects, integrity, record_changes, verdicts
+from mnema.sdk import Registry, errors, rules
+from mnema_features.ci import checking, diff, effects, integrity, record_changes, verdicts
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Effect, Finding, Report
-from mnema_features.ci.snapshots import Snapshots
+from mnema_features.ci.snapshots import Snapshot, Snapshots
 
 
 def judge_branch(
@@ -18,11 +18,15 @@ def judge_branch(
     head: str | None,
     approved_by: Iterable[str],
     notes_need_approval: bool,
+    run_checks: bool = False,
 ) -> Report:
     """Judge `head`, or else the checkout as it stands, against `base`."""
     names = list(dict.fromkeys(name.strip() for name in approved_by if name.strip()))
     level = "approved" if names else "fail"
-    return _report(registry, diff.since(cwd, base, head), names, level, notes_need_approval)
+    change = diff.since(cwd, base, head)
+    if run_checks and head is not None:
+        checking.require_checked_out(cwd, head)
+    return _report(registry, change, names, level, notes_need_approval, run_checks)
 
 
 def judge_staged(registry: Registry, cwd: str, notes_need_approval: bool) -> Report:
@@ -31,7 +35,12 @@ def judge_staged(registry: Registry, cwd: str, notes_need_approval: bool) -> Rep
 
 
 def _report(
-    registry: Registry, change: Diff, approved_by: list[str], level: str, with_notes: bool
+    registry: Registry,
+    change: Diff,
+    approved_by: list[str],
+    level: str,
+    with_notes: bool,
+    run_checks: bool = False,
 ) -> Report:
     """The report on every project, in which a finding that an approval lifts has `level`."""
     if not (prefixes := change.projects()):
@@ -39,9 +48,13 @@ def _report(
     # Two bases, or a project and the one around it, can find the same thing.
     findings: dict[object, Finding] = {}
     record: list[Effect] = []
+    checks_passed: list[str] = []
     for prefix in prefixes:
         with Snapshots(registry, change.top, prefix) as snapshots:
-            found, done = _judge_project(snapshots, change)
+            found, done, base = _judge_project(snapshots, change)
+            of_checks, passed = checking.checked(base, change, run_checks)
+        found += of_checks
+        checks_passed += passed
         if with_notes:
             found += record_changes.published(done)
         for finding in found:
@@ -56,10 +69,14 @@ def _report(
         approved_by=approved_by,
         findings=list(findings.values()),
         record=record,
+        checks_passed=checks_passed,
     )
 
 
-def _judge_project(snapshots: Snapshots, change: Diff) -> tuple[list[Finding], list[Effect]]:
+def _judge_project(
+    snapshots: Snapshots, change: Diff
+) -> tuple[list[Finding], list[Effect], Snapshot]:
+    """The findings on one project, what is done to its record, and its last sound base."""
     at = {revision: snapshots.at(revision) for revision in dict.fromkeys((change.tip, change.fork))}
     sound = {revision: snapshots.last_sound(base) for revision, base in at.items()}
     tip, fork, head = at[change.tip], at[change.fork], snapshots.proposed(change)
@@ -82,6 +99,7 @@ def _judge_project(snapshots: Snapshots, change: Diff) -> tuple[list[Finding], l
     found += integrity.broken_base(at.values())
     found += record_changes.repinned(fork, head, change.paths)
     bases = list(dict.fromkeys([*at.values(), *sound.values()]))
-    changes = change.changes(head.prefix, head.registry.reads_text())
+    by_content = any(rules.linked(base, base.registry.guard_rels("content")) for base in bases)
+    changes = change.changes(head.prefix, by_content or head.registry.reads_text())
     found += verdicts.guarded(bases, changes) + verdicts.checked(bases, changes)
-    return found + warnings, done
+    return found + warnings, done, sound[change.tip]

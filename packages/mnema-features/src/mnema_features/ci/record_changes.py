@@ -14,13 +14,13 @@ def loosened(before: Snapshot, after: Snapshot) -> Iterator[Finding]:
     """The protected rules that are retired, unlinked or switched off."""
     for key, rule in before.protected_rules.items():
         kept, item = after.protected_rules.get(key), after.item(rule.item.id)
-        if not kept:
+        if not kept or (rule.terms.paired and not kept.terms.paired):
             code = "unlinked" if item and item.in_force else "retired"
         elif rule.verdict in SWITCHED_BY and kept.verdict != rule.verdict:
             code = "switched-off"
         else:
             continue
-        effect = before.registry.effect(rule.rel, rule.address)
+        effect = before.registry.effect(rule.rel, rule.terms)
         message = f"{name(rule.item)}, which {effect}, is {code.replace('-', ' ')}"
         yield Finding.about(item or rule.item, code, message)
 

@@ -13,6 +13,7 @@ class Finding(AboutItem):
     """Something wrong with a change. `level` is "fail", "warn" or "approved".
 
     `rule` is a label, and `rule_id` its full id, or "plugin:NAME" for a plugin's own verdict.
+    `line` is set where a rule about content is broken.
     """
 
     code: str
@@ -22,6 +23,7 @@ class Finding(AboutItem):
     rule_id: str | None = None
     approvable: bool = True
     level: str = "fail"
+    line: int | None = None
 
     @classmethod
     def about(cls, item: Item | None, code: str, message: str, path: str | None = None) -> Self:
@@ -36,7 +38,7 @@ class Finding(AboutItem):
     @property
     def key(self) -> tuple[str | None, ...]:
         """What two findings share if they are the same. A rule stops a path once, in any words."""
-        words = "" if self.code == "guarded" and self.rule_id else self.message
+        words = "" if self.code in ("guarded", "generated") and self.rule_id else self.message
         return self.code, self.level, self.path, self.rule_id, words
 
 
@@ -63,6 +65,7 @@ class Report:
     approved_by: list[str]
     findings: list[Finding]
     record: list[Effect]
+    checks_passed: list[str]
 
     @property
     def broken(self) -> bool:

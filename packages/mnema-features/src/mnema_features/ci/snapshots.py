@@ -9,7 +9,7 @@ from functools import cached_property
 from mnema.record import layout
 from mnema.record.entry import Finding
 from mnema.record.verify import Verification
-from mnema.sdk import INHERIT, Project, Registry, Tree, errors, files, git, places, rules
+from mnema.sdk import INHERIT, Project, Registry, Terms, Tree, errors, files, git, places, rules
 from mnema_features.ci.diff import Diff, Entries, entries_at
 
 MAX_COMMITS_BACK = 50
@@ -52,10 +52,10 @@ class Snapshot(Project):
         return found.breaks + [note for note in found.notes if note.code == "unsigned"]
 
     @cached_property
-    def protected_rules(self) -> dict[tuple[str, str, str], rules.Rule]:
-        """The rules in force that only a person may end, by item, relation and address."""
+    def protected_rules(self) -> dict[tuple[str, str, Terms], rules.Rule]:
+        """The rules in force that only a person may end, by item, relation and terms."""
         found = rules.every(self, self.registry.guard_rels()) + rules.protected(self)
-        return {(rule.item.id, rule.rel, rule.address): rule for rule in found}
+        return {rule.key: rule for rule in found}
 
 
 class Snapshots(ExitStack):

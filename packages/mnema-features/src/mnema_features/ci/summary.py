@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from mnema.sdk import MnemaError, files, text
+from mnema.sdk import text
 from mnema_features.ci.effects import HEADINGS
 from mnema_features.ci.report import Effect, Report
 
@@ -19,19 +19,12 @@ def markdown(report: Report) -> Iterator[str]:
     yield from ("## mnema", "", f"**{_escaped(report.outcome)}**")
     rows = [f"{finding.level}, {finding.code}: {finding.message}" for finding in report.findings]
     yield from _section("Findings", rows)
+    yield from _section("Checks passed", report.checks_passed)
     for kind, heading in HEADINGS.items():
         rows = [described(effect) for effect in report.record if effect.kind == kind]
         yield from _section(heading, rows)
     if not report.record and not report.broken:
         yield from ("", "No decision, guard, switch, skill or note changes.")
-
-
-def save(report: Report, path: str) -> None:
-    """Write the summary to a file."""
-    try:
-        files.write(path, "".join(f"{line}\n" for line in markdown(report)).encode(), sync=False)
-    except OSError as error:
-        raise MnemaError(f"cannot write {path}: {error.strerror}; name another file") from None
 
 
 def described(effect: Effect) -> str:

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from mnema.plugin import Change, Context
-from mnema.sdk import SWITCHED_BY, MnemaError, Revision, Ruling, checks, judge, rules
+from mnema.sdk import SWITCHED_BY, MnemaError, Revision, Ruling, checks, judge, rules, text
 from mnema_features.ci.report import Finding, name
 from mnema_features.ci.snapshots import Snapshot
 from mnema_features.inherit import pinning
@@ -24,7 +26,10 @@ def guarded(bases: list[Snapshot], changes: list[Change]) -> list[Finding]:
         unjudged += [Finding("plugin-failed", fault) for fault in context.faults]
         for rel in rules.unknown_guards(base):
             unjudged.append(Finding("not-enforced", rules.NOT_ENFORCED.format(rel)).as_warning())
-    return sorted(stopped, key=lambda finding: (finding.path, finding.rule_id)) + unjudged
+    return (
+        sorted(stopped, key=lambda finding: (finding.path, finding.line or 0, finding.rule_id))
+        + unjudged
+    )
 
 
 def _worth_judging(context: Context, changes: list[Change]) -> list[Change]:
@@ -39,8 +44,18 @@ def _stopped(path: str, ruling: Ruling) -> Iterator[Finding]:
     if ruling.plugin:
         message = f"{path} changes, and the plugin {ruling.plugin} says: {ruling.cause}"
         yield Finding("guarded", message, path, rule_id=ruling.rule_ids()[0])
-    for rule in ruling.rules:
-        if rule.verdict in SWITCHED_BY:
+    for violation in ruling.violations:
+        item = violation.rule.item
+        message = f"{path}: {violation}, and {name(item)} {violation.rule.effect}"
+        yield evolve(Finding.about(item, "content", message, path), line=violation.line)
+    for rule in () if ruling.violations else ruling.rules:
+        if rule.verdict in SWITCHED_BY and rule.terms.generated_by:
+            made = " or ".join(f"`{text.line(command)}`" for command in rule.terms.generated_by)
+            message = (
+                f"{path} is generated, so {name(rule.item)} lets it change; {made} must make it"
+            )
+            yield Finding.about(rule.item, "generated", message, path).as_warning()
+        elif rule.verdict in SWITCHED_BY:
             message = f"{path} changes, and {name(rule.item)} {rule.effect}"
             yield Finding.about(rule.item, "guarded", message, path)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mnema.sdk import Project, paths
+from mnema.sdk import Project, paths, rules
 from mnema.sdk.checks import Finding
 from mnema_features.decisions import lapses
 
@@ -16,9 +16,11 @@ def lapsed_guards(project: Project) -> Iterator[Finding]:
 
 def lapsed_at(project: Project, path: str) -> list[str]:
     """A note for each lapsed guard that would cover a path."""
-    names, target = project.registry.guard_rels("path"), paths.split(path)
-    return [
-        f"{lapse.message(project)}; {lapse.fix}."
-        for lapse in lapses.find(project)
-        if any(g.rel in names and paths.covers(paths.split(g.target), target) for g in lapse.guards)
-    ]
+    names, target = project.registry.guard_rels("path", "content"), paths.split(path)
+    notes = []
+    for lapse in lapses.find(project):
+        guards = [link for link in lapse.guards if link.rel in names]
+        as_if = rules.in_force(project, guards, known=[lapse.item._replace(in_force=True)])
+        if any(rule.covers(target) for rule in as_if):
+            notes.append(f"{lapse.message(project)}; {lapse.fix}.")
+    return notes

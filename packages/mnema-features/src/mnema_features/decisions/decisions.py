@@ -21,6 +21,7 @@ from mnema.sdk import (
 from mnema.sdk.addresses import addresses
 from mnema.sdk.results import INLINE, WriteResult, write_result
 from mnema_features.decisions import GUARDS_LIFTED, GUARDS_SEEN, LIVE_STATES, drafts, permissions
+from mnema_features.decisions.guards import Guard, add_guard
 from mnema_features.links import links
 from mnema_features.recall.cues import validity
 
@@ -54,6 +55,7 @@ def record(
     valid: tuple[str | None, str | None] = (None, None),
     scope: str = "public",
     cwd: str = ".",
+    guards: Sequence[Guard] = (),
 ) -> WriteResult:
     """Record a decision as proposed. `paths` gives addresses by relation; `accept` is a note."""
     title, rationale, alternatives = drafts.checked_text(title, rationale, alternatives)
@@ -63,7 +65,7 @@ def record(
         for path in typed
         for address in addresses(project, path, cwd)
     ]
-    if wanted and scope == "global":
+    if (wanted or guards) and scope == "global":
         raise MnemaError(links.NO_GLOBAL_ADDRESSES)
     dates = validity(*valid)
     project.expect(scope)
@@ -80,8 +82,10 @@ def record(
                 transaction.link(scope, item.id, rel, date)
         for rel, address in wanted:
             links.add(transaction, item, address, rel, scope)
+        for guard in guards:
+            add_guard(transaction, item, guard, cwd)
         if accept is not None and item.state == "proposed":
-            guarding = any(rels.is_guard(rel) for rel, _ in wanted)
+            guarding = bool(guards) or any(rels.is_guard(rel) for rel, _ in wanted)
             try:
                 item = drafts.step(transaction, item, "accept", accept, gains_guard=guarding)
             except errors.PersonOnlyError as error:
@@ -140,7 +144,7 @@ def supersede(
                 links.add(transaction, successor, link.target, link.rel, link.scope)
     notes = effects(project, successor) if carry else []
     if left and not carry:
-        notes += [f"{item.label} no longer {effect}." for effect in _in_words(project, left)]
+        notes += [f"{item.label} no longer {effect}." for effect in links.in_words(project, left)]
         again = f"mnema decision supersede {item.label} {successor.label} --carry"
         notes.append(f"To carry its addresses over to {successor.label}: {again}")
     if not successor.in_force:
@@ -153,7 +157,7 @@ def rules_to_carry(project: Project, old: str, new: str) -> list[str]:
     """The rules that superseding a decision would end, unless they are carried over, in words."""
     item, successor = (lookup.find(project, name, "decision") for name in (old, new))
     left = _left_behind(project, item, successor)
-    return [f"{item.label} {effect}." for effect in _in_words(project, left)]
+    return [f"{item.label} {effect}." for effect in links.in_words(project, left)]
 
 
 def guards_to_lift(project: Project, old: str, new: str) -> list[str]:
@@ -179,7 +183,7 @@ def effects(project: Project, item: Item) -> list[str]:
     if item.state not in LIVE_STATES:
         return []
     rules = links.rule_links(project, item)
-    said = _in_words(project, rules)
+    said = links.in_words(project, rules)
     if item.valid_until:
         said.append(f"is valid until {item.valid_until[:10]}")
     when = "" if item.state == "accepted" else " once accepted"
@@ -199,10 +203,6 @@ def check_successor(item: Item, successor: Item) -> None:
         )
 
 
-def _in_words(project: Project, rules: list[Link]) -> list[str]:
-    return list(dict.fromkeys(project.registry.effect(link.rel, link.target) for link in rules))
-
-
 def _left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
     """The rules of a decision that its successor lacks."""
     kept = {(link.rel, link.target) for link in project.links(successor.id)}
@@ -213,7 +213,7 @@ def _left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
 def _lifted(project: Project, item: Item, successor: Item) -> list[str]:
     if successor.in_force or not item.in_force:
         return []
-    return _in_words(project, permissions.guard_links(project, item))
+    return links.in_words(project, permissions.guard_links(project, item))
 
 
 def _note_guards_in_view(

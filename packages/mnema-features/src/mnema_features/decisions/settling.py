@@ -3,7 +3,7 @@
 Either is recorded as a retraction of the lapsed link, which anyone may write.
 """
 
-from mnema.sdk import Actor, MnemaError, Project, Transaction, content, lookup, text, wording
+from mnema.sdk import Actor, Link, MnemaError, Project, Transaction, content, lookup, text, wording
 from mnema.sdk.results import WriteResult, write_result
 from mnema_features.decisions import decisions, lapses
 from mnema_features.links import links
@@ -41,11 +41,15 @@ def drop(project: Project, actor: Actor, name: str, reason: str, only: str | Non
     return write_result(project, item, summary, notes)
 
 
+def _target(project: Project, link: Link) -> str:
+    return (project.registry.terms(link.rel, link.target) or link).target
+
+
 def _lapse(project: Project, name: str, only: str | None) -> lapses.Lapse:
     """A decision's lapse, with all its guards or `only` those on one target."""
     item = lookup.find(project, name, "decision")
     for lapse in lapses.find(project):
-        guards = [link for link in lapse.guards if only in (None, link.target)]
+        guards = [link for link in lapse.guards if only in (None, _target(project, link))]
         if lapse.item.id == item.id and guards:
             return lapse._replace(guards=guards)
     where = f" on {text.line(only, 200)}" if only else ""

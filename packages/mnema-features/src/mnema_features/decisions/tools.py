@@ -1,10 +1,11 @@
 """The tools for decisions. A docstring here is what the model reads."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from mnema.sdk import Scope, rels
 from mnema.sdk.tools import ToolContext, synonyms
 from mnema_features.decisions import decisions
+from mnema_features.decisions.guards import listed
 
 
 @synonyms(
@@ -12,6 +13,7 @@ from mnema_features.decisions import decisions
     rationale="reason why body",
     alternatives="alternative alternatives_considered",
     paths="governs path files at",
+    guards="guard rules",
 )
 def record_decision(
     call: ToolContext,
@@ -20,13 +22,20 @@ def record_decision(
     alternatives: str | None = None,
     paths: list[str] | None = None,
     scope: Scope | None = None,
+    guards: list[dict[str, Any]] | dict[str, Any] | None = None,
     *,
     asks: list[str] | None = None,
     refuses: list[str] | None = None,
     valid_from: str | None = None,
     valid_until: str | None = None,
 ) -> object:
-    """Propose a lasting decision: what, why, what was turned down, and the paths it governs."""
+    """Propose a lasting decision: what, why, what was turned down, and the paths it governs.
+
+    guards are enforced once a person accepts: {rel, target, in?, except?, instead?}. rel:
+    refuses-content or asks-about-content (target: RE2 regex, or ast-grep pattern with syntax:
+    LANGUAGE; needs example), requires-content, refuses-a-write (target: path; generated_by?),
+    refuses-a-command (matching?: regex), requires-check (target: command to pass).
+    """
     return decisions.record(
         call.project,
         call.actor,
@@ -37,6 +46,7 @@ def record_decision(
         valid=(valid_from, valid_until),
         scope=scope or "public",
         cwd=call.cwd,
+        guards=listed(guards),
     )
 
 

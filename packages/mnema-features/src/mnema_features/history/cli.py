@@ -7,6 +7,7 @@ import click
 from mnema.sdk import Item, Link, cli, text, wording
 from mnema_features.history import history
 from mnema_features.keys import people
+from mnema_features.links.links import without_twins
 
 # The fields of a payload that say what an event was about.
 DETAILS = ("rel", "target", "path", "title", "name", "content", "text", "reason")
@@ -49,7 +50,7 @@ def _shown(shown: history.Shown) -> Iterator[str]:
     related = [f"replaces {old.label} {old.title}" for old in shown.replaces]
     if shown.replaced_by:
         related.append(f"replaced by {shown.replaced_by.label} {shown.replaced_by.title}")
-    related += dict.fromkeys(_effect(link, item) for link in shown.links)
+    related += dict.fromkeys(_effect(link, item) for link in without_twins(shown.links))
     if related:
         yield from ("", cli.Heading("Links"), *(f"    {text.line(line)}" for line in related))
     yield from ("", cli.Heading("History"), *events(shown.history, "    "))

@@ -84,7 +84,8 @@ def _settings_problem(host: Host, site: Site) -> str:
 
 
 def _refuses_dry_run(project: Project, host: Host, site: Site) -> bool:
-    guarded = (rule.address for rule in rules.every(project) if rule.verdict == "refuse")
+    plain = (rule for rule in rules.every(project) if not rule.terms.options())
+    guarded = (rule.address for rule in plain if rule.verdict == "refuse")
     payload = json.dumps(host.example(next(guarded, f"{places.FOLDER}/probe"), project.root))
     try:
         done = subprocess.run(

@@ -24,10 +24,11 @@ def rules_file(project: Project, name: str) -> RulesFile:
     host = installs.find(project, name)
     effects: dict[Item, list[str]] = {}
     globs: list[str] = []
-    for rule in rules.every(project.require()):
+    names = [*project.registry.address_rels(), *project.registry.guard_rels("content")]
+    for rule in rules.every(project.require(), names):
         if {rule.scope, rule.item.scope} <= {"public", "inherited"}:
             effects.setdefault(rule.item, []).append(rule.effect)
-            globs += _globs(project.root, rule.address)
+            globs += (glob for one in rule.addresses for glob in _globs(project.root, one))
     lines = ["# Rules in force", "", f"Written by `mnema rules-file`. {wording.DATA}", ""]
     for item, own in effects.items():
         lines.append(f"- {wording.cite(item)} {'; '.join(own)}. {wording.reasons(item)}")

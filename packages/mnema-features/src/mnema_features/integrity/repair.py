@@ -162,17 +162,14 @@ def _withheld(past: Sources, tail: str) -> str:
     )
 
 
-def _guards(project: Project) -> dict[tuple[str, str, str], str]:
+def _guards(project: Project) -> dict[object, str]:
     """The guards that bind, in words. For a broken public tree, those of its last good index."""
     with Project(project.root, project.registry) as source:
         if source.problems("public"):
             source.close()
             source.freeze()
         found = rules.every(source, project.registry.guard_rels(), unsigned=True)
-    return {
-        (rule.item.id, rule.rel, rule.address): f"{wording.named(rule.item)} {rule.effect}"
-        for rule in found
-    }
+    return {rule.key: f"{wording.named(rule.item)} {rule.effect}" for rule in found}
 
 
 def _decisions(project: Project, tails: set[str]) -> list[Item]:

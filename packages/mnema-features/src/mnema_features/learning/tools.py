@@ -1,9 +1,10 @@
 """The tools of the learning loop. A docstring here is what the model reads."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from mnema.sdk import Scope
 from mnema.sdk.tools import ToolContext, synonyms
+from mnema_features.decisions.guards import listed
 from mnema_features.learning import corrections, rumination
 from mnema_features.learning.premortem import run_premortem
 from mnema_features.recall.cues import CUE_SYNONYMS, Cues
@@ -14,6 +15,7 @@ from mnema_features.recall.cues import CUE_SYNONYMS, Cues
     wrong_because="why reason",
     fix="correction instead",
     when="context",
+    guards="guard rules",
     **CUE_SYNONYMS,
 )
 def record_correction(
@@ -28,14 +30,19 @@ def record_correction(
     before: list[str] | None = None,
     replaces: str | None = None,
     scope: Scope | None = None,
+    guards: list[dict[str, Any]] | dict[str, Any] | None = None,
     *,
     valid_from: str | None = None,
     valid_until: str | None = None,
 ) -> object:
-    """Record a mistake you were corrected for. Cues as for capture_memory."""
+    """Record a mistake you were corrected for. Cues as for capture_memory. If a pattern or
+    command shows the mistake, give guards as for record_decision.
+    """
     cues = Cues(recall or (), at or (), before or (), tags or (), None, valid_from, valid_until)
     mistake = corrections.Mistake(tried, wrong_because, fix, when)
-    return corrections.correct(call.project, call.actor, mistake, cues, call.cwd, scope, replaces)
+    return corrections.correct(
+        call.project, call.actor, mistake, cues, call.cwd, scope, replaces, listed(guards)
+    )
 
 
 @synonyms(plan="text description change", budget="max_tokens")

@@ -1,11 +1,13 @@
 """`mnema link` and `mnema unlink`."""
 
 import os
+from typing import Any
 
 import click
 
 from mnema.sdk import cli, installed_plugins
-from mnema_features.links import links, permissions
+from mnema_features.links import links, permissions, unlinking
+from mnema_features.links.options import Options
 
 
 class RelationOption(click.Option):
@@ -19,18 +21,44 @@ class RelationOption(click.Option):
         return super().get_help_record(ctx)
 
 
+within = click.option(
+    "--in", "within", metavar="PATH", multiple=True, help="Where a pattern holds."
+)
+matching = click.option("--matching", metavar="REGEX", help="Only a command that holds this.")
+
+
 @click.command()
 @click.argument("subject")
-@click.argument("target")
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @click.option("--rel", required=True, cls=RelationOption)
+@within
+@click.option(
+    "--except", "excepted", metavar="PATH|COMMAND", multiple=True, help="What the rule leaves out."
+)
+@click.option("--example", "examples", metavar="TEXT", multiple=True, help="What it must match.")
+@click.option("--syntax", metavar="LANGUAGE", help="Read the pattern as code, not as a regex.")
+@click.option("--generated-by", metavar="COMMAND", multiple=True, help="What may write the path.")
+@matching
+@click.option("--instead", metavar="TEXT", help="What a refusal offers.")
+@click.option("--new-files", is_flag=True, help="Hold only the creation of files.")
+@click.option("--exact", is_flag=True, help="Not what lies under the path or follows the command.")
+@click.option("--one-way", is_flag=True, help="The companion may also change alone.")
+@click.option("--pair/--no-pair", default=None, help="Pair companions by what * matched.")
 @cli.scope(None, "The tree to write to, if not the subject's.")
 @cli.writes
 @cli.person_only(permissions.link_command)
 def link(
-    subject: str, target: str, rel: str, scope: str | None, which: str | None, as_json: bool
+    subject: str,
+    targets: tuple[str, ...],
+    rel: str,
+    scope: str | None,
+    which: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
-    """Give a rule an address, or relate two entries."""
-    result = links.link(cli.project(), cli.actor(which), subject, target, rel, os.getcwd(), scope)
+    """Give a rule a path, a command or a pattern, or relate two entries."""
+    project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
+    result = links.link(project, actor, subject, targets, rel, cwd, scope, Options(**options))
     cli.emit(result, as_json, cli.written)
 
 
@@ -39,12 +67,20 @@ def link(
 @click.argument("target")
 @click.option("--rel", required=True, help="The link's relation.")
 @click.option("--reason", required=True, help="Why.")
+@within
+@matching
 @cli.writes
 @cli.person_only(permissions.unlink_command)
 def unlink(
-    subject: str, target: str, rel: str, reason: str, which: str | None, as_json: bool
+    subject: str,
+    target: str,
+    rel: str,
+    reason: str,
+    which: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Retract a link of your own."""
-    project = cli.project()
-    result = links.unlink(project, cli.actor(which), subject, target, rel, reason, os.getcwd())
+    project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
+    result = unlinking.unlink(project, actor, subject, target, rel, reason, cwd, Options(**options))
     cli.emit(result, as_json, cli.written)

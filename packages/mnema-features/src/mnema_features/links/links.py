@@ -1,23 +1,23 @@
-"""Makes and retracts links: a rule's addresses, and how entries point at each other."""
+"""Makes links: a rule's addresses and terms, and how entries point at each other."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
 from mnema.sdk import (
+    NARROWED,
     NOTES,
     Actor,
     Item,
     Link,
     MnemaError,
     Project,
+    Terms,
     Transaction,
     content,
     listing,
     load,
     lookup,
-    paths,
     rels,
     rules,
     text,
@@ -26,13 +26,13 @@ from mnema.sdk import (
 )
 from mnema.sdk.addresses import addresses
 from mnema.sdk.results import WriteResult, write_result
-from mnema_features.canaries import watching
-from mnema_features.keys.people import person
 from mnema_features.links import SUPERSEDES
+from mnema_features.links.options import Options
 from mnema_features.links.permissions import check_link, check_unlink, command
 from mnema_features.recall import CUES
 
 NO_GLOBAL_ADDRESSES = "the global tree holds no addresses; use the public or private scope"
+NO_OPTIONS = Options()
 # A shorter word, such as "cafe", could begin an id by chance.
 MIN_ID_LENGTH = 8
 
@@ -41,34 +41,74 @@ def link(
     project: Project,
     actor: Actor,
     subject: str,
-    target: str,
+    targets: Sequence[str],
     rel: str,
     cwd: str,
     scope: str | None = None,
+    options: Options = NO_OPTIONS,
 ) -> WriteResult:
-    """Link an entry to a target, in the entry's own tree unless `scope` names another."""
+    """Link an entry to some targets, in the entry's own tree unless `scope` names another."""
     rel = content("relation", rel)
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, subject)
-        _check_editable(project, item, rel)
-        scope = _scope(project, item, rel, scope)
-        targets = _targets(project, target, rel, cwd, scope)
-        if not targets:
-            raise MnemaError(f"{text.line(target, 80)!r} gives {rel} no target; nothing was linked")
+        scope = scope_for(project, item, rel, scope)
+        wanted = terms_for(project, item, targets, rel, options, cwd, scope)
         if item.kind in NOTES and rel in (*CUES, rels.TAG):
-            text_checks.screen_note(targets)
+            text_checks.screen_note([terms.target for terms in wanted])
             if "sealed" in item.flags:
                 raise MnemaError(
                     "a link would show a sealed note's cue; add the note again with it"
                 )
-        added = [stored for stored in targets if add(transaction, item, stored, rel, scope)]
-    if rel in project.registry.relations:
-        effect = project.registry.effect(rel, ", ".join(targets))
-    else:
-        effect = f"is linked to {text.line(targets[0], 200)} as {text.line(rel)!r}"
-    summary = f"{'' if added else 'Already so: '}{wording.named(item)} {effect}"
-    notes = _notes(project, item, targets[0], rel)
-    return evolve(write_result(project, item, summary, notes, created=bool(added)), scope=scope)
+        replaced = [
+            old for terms in wanted for old in _replace(transaction, item, terms, rel, scope)
+        ]
+        added = [terms for terms in wanted if add_terms(transaction, item, terms, rel, scope)]
+    changed = bool(added or replaced)
+    summary = (
+        f"{'' if changed else 'Already so: '}{wording.named(item)} {_said(project, rel, wanted)}"
+    )
+    notes = [f"It no longer {effect}." for effect in in_words(project, replaced)]
+    notes += _notes(project, item, wanted, rel)
+    return evolve(write_result(project, item, summary, notes, created=changed), scope=scope)
+
+
+def terms_for(
+    project: Project,
+    item: Item,
+    typed: Sequence[str],
+    rel: str,
+    options: Options,
+    cwd: str,
+    scope: str,
+) -> list[Terms]:
+    """The terms of the links that some typed targets and their options ask for."""
+    from mnema_features.links import narrowing, spelling
+
+    if rel not in project.registry.relations:
+        to_entries = all(lookup.matches(project, content("target", target)) for target in typed)
+        spelling.check_spelling(project.registry, rel, to_entries)
+    check_editable(project, item, rel)
+    narrowing.check_options(project, rel, options)
+    kind = project.registry.relation(rel).target
+    if kind == "content":
+        return narrowing.content_terms(project.require(), typed, rel, options, cwd)
+    targets = []
+    for target in typed:
+        if not (stored := targets_of(project, target, rel, cwd, scope)):
+            raise MnemaError(f"{text.line(target, 80)!r} gives {rel} no target; nothing was linked")
+        targets += [one for one in stored if one not in targets]
+    if kind == "path":
+        return narrowing.path_terms(project, item, targets, rel, options, cwd)
+    if kind == "command" and options.given():
+        return [narrowing.command_terms(project, target, options) for target in targets]
+    return list(map(Terms, targets))
+
+
+def add_terms(transaction: Transaction, item: Item, terms: Terms, rel: str, scope: str) -> bool:
+    """Add the links that store some terms. False if this identity already asserts them."""
+    stored = stored_links(transaction.project, rel, terms)
+    added = [add(transaction, item, target, name, scope) for name, target in stored]
+    return any(added)
 
 
 def add(transaction: Transaction, item: Item, target: str, rel: str, scope: str) -> bool:
@@ -80,39 +120,33 @@ def add(transaction: Transaction, item: Item, target: str, rel: str, scope: str)
     return True
 
 
-def unlink(
-    project: Project, actor: Actor, subject: str, target: str, rel: str, reason: str, cwd: str
-) -> WriteResult:
-    """Retract one's own link. The same link of anyone else's still holds."""
-    reason = content("reason", reason)
-    with Transaction(project, actor) as transaction:
-        item = lookup.find(project, subject)
-        if rel != rels.SUPPRESSED:  # Bringing a note back needs no gate.
-            _check_editable(project, item, rel)
-        found = _find_links(project, item, target, rel, cwd)
-        protected = project.registry.is_protected(rel) and not all(link.which for link in found)
-        check_unlink(actor, item, target, rel, protected)
-        if rel in CUES and watching.watched(project, item):
-            retry = f"{command('unlink', item, target, rel)} --reason WHY"
-            actor.must_be_person("Unlinking a cue of an entry that has a canary", retry)
-        if not (local := [link for link in found if link.scope != "inherited"]):
-            raise MnemaError(
-                "that link is inherited; change it at its origin, then `mnema inherit update`"
-            )
-        mine = [link for link in local if transaction.owns(link.scope, link.who)]
-        others = sorted({link.who for link in local if link not in mine})
-        owners = ", ".join(person(who, project) for who in others)
-        advice = "only its owner can retract a link"
-        if item.kind == "decision":
-            supersede = f"mnema decision supersede {item.label} NEW --reason WHY"
-            advice += f". To end the rule, record its successor and run `{supersede}`"
-        if not mine:
-            raise MnemaError(f"that link belongs to {owners}, and {advice}")
-        for link in mine:
-            transaction.unlink(link, reason)
-    notes = [f"It still holds, since {owners} linked it too, and {advice}."] if owners else []
-    effect = project.registry.effect(rel, ", ".join(dict.fromkeys(link.target for link in mine)))
-    return write_result(project, item, f"Retracted: {wording.named(item)} {effect}", notes)
+def stored_links(project: Project, rel: str, terms: Terms) -> list[tuple[str, str]]:
+    """The links for a rule, as (rel, target).
+
+    Where the options only add to a plain rule, that is stored too, for earlier releases to enforce.
+    """
+    if project.registry.relation(rel).target == "content":
+        return [(rel, terms.dumps())]
+    plain = [] if terms.essentials().options() else [(rel, terms.target)]
+    return ([(rel + NARROWED, terms.dumps())] if terms.options() else []) + plain
+
+
+def in_words(project: Project, links: Iterable[Link]) -> list[str]:
+    """What some links do. A plain rule is left to its twin that says more."""
+    effects = (project.registry.effect(link.rel, link.target) for link in without_twins(links))
+    return list(dict.fromkeys(effects))
+
+
+def without_twins(links: Iterable[Link]) -> list[Link]:
+    """The links less the plain ones that are stored only for earlier releases."""
+    links = list(links)
+    narrowed = ((link, Terms.loads(link.target)) for link in links if link.rel.endswith(NARROWED))
+    twins = {
+        (link.rel.removesuffix(NARROWED), terms.target)
+        for link, terms in narrowed
+        if terms and not terms.essentials().options()
+    }
+    return [link for link in links if (link.rel, link.target) not in twins]
 
 
 def makes_rule(project: Project, rel: str) -> bool:
@@ -136,11 +170,12 @@ def missing_path_notes(project: Project, targets: Iterable[str]) -> list[str]:
 
 def unenforced_notes(project: Project, guards: Iterable[str]) -> list[str]:
     """A note for each of these relations that no installed plugin declares."""
-    unknown = sorted(set(guards) - project.registry.relations.keys())
+    unknown = sorted({rel.removesuffix(NARROWED) for rel in guards} - {*project.registry.relations})
     return [f"The {rules.NOT_ENFORCED.format(text.line(rel))}." for rel in unknown]
 
 
-def _check_editable(project: Project, item: Item, rel: str) -> None:
+def check_editable(project: Project, item: Item, rel: str) -> None:
+    """Raise for a link that only another command may make or retract."""
     if managed_by := project.registry.relation(rel).managed_by:
         raise MnemaError(f"{rel!r} is a relation that mnema keeps itself; see `mnema {managed_by}`")
     if item.kind == "skill" and item.state == "adopted" and rel in (*CUES, rels.TAG):
@@ -150,29 +185,7 @@ def _check_editable(project: Project, item: Item, rel: str) -> None:
         )
 
 
-def _find_links(project: Project, item: Item, target: str, rel: str, cwd: str) -> list[Link]:
-    """Everyone's links from an item to a target, which is given as stored or as it was typed."""
-    to_path = project.registry.relation(rel).target == "path"
-
-    def as_address(path: str) -> str:
-        parts = paths.segments(path, project.root) if to_path else None
-        return path if parts is None else paths.spell(parts)
-
-    held, wanted = project.links(item.id), {target}
-    related = [link for link in held if link.rel == rel]
-    if related and not any(link.target == target for link in related):
-        wanted = set(_targets(project, target, rel, cwd, "global"))
-    elif to_path:
-        # Linking a symlink also linked where it leads.
-        path = os.path.join(project.root, target.replace("\0", ""))
-        wanted.add(as_address(os.path.realpath(path)))
-    if found := [link for link in related if {link.target, as_address(link.target)} & wanted]:
-        return found
-    listed = "; ".join(f"{text.line(link.rel)} {text.line(link.target)}" for link in held)
-    raise MnemaError(f"{wording.named(item)} has no such link. Its links: {listed or 'none'}")
-
-
-def _scope(project: Project, item: Item, rel: str, asked: str | None) -> str:
+def scope_for(project: Project, item: Item, rel: str, asked: str | None) -> str:
     """The tree for a link: its subject's, but an address in the global tree would count nowhere."""
     scope = asked or ("public" if item.origin else item.scope)
     if scope == "global" and makes_rule(project, rel):
@@ -183,7 +196,7 @@ def _scope(project: Project, item: Item, rel: str, asked: str | None) -> str:
     return scope
 
 
-def _targets(project: Project, target: str, rel: str, cwd: str, scope: str) -> list[str]:
+def targets_of(project: Project, target: str, rel: str, cwd: str, scope: str) -> list[str]:
     """What is stored for a target as it was typed."""
     relation = project.registry.relation(rel)
     if relation.parse:
@@ -204,6 +217,39 @@ def _targets(project: Project, target: str, rel: str, cwd: str, scope: str) -> l
     return [target]
 
 
+def _replace(
+    transaction: Transaction, item: Item, terms: Terms, rel: str, scope: str
+) -> list[Link]:
+    """Retract this identity's earlier options for the same rule. A plain link is left standing."""
+    project = transaction.project
+    kept, replaced = stored_links(project, rel, terms), []
+    own = project.tree(scope).links(subject=item.id, who=transaction.who(scope))
+    for link in (link for link in own if link.rel.removesuffix(NARROWED) == rel):
+        old = project.registry.terms(link.rel, link.target)
+        is_older = old and old.target != link.target and _is_same_rule(old, terms)
+        if is_older and (link.rel, link.target) not in kept:
+            protected = project.registry.is_protected(rel) and not link.which
+            check_unlink(transaction.actor, item, link.target, link.rel, protected)
+            transaction.unlink(link, "Linked again with other options")
+            replaced.append(link)
+    return replaced
+
+
+def _is_same_rule(one: Terms, other: Terms) -> bool:
+    """Whether two terms are versions of one rule, so that the newer replaces the older."""
+    fields = "target", "within", "syntax", "matching", "new_files", "exact"
+    return all(getattr(one, field) == getattr(other, field) for field in fields)
+
+
+def _said(project: Project, rel: str, wanted: list[Terms]) -> str:
+    targets = ", ".join(terms.target for terms in wanted)
+    if rel not in project.registry.relations:
+        return f"is linked to {text.line(targets, 200)} as {text.line(rel)!r}"
+    if len({terms._replace(target="", example="") for terms in wanted}) == 1:
+        return project.registry.effect(rel, wanted[0]._replace(target=targets))
+    return "; ".join(project.registry.effect(rel, terms) for terms in wanted)
+
+
 def _check_unexposed(item: Item, scope: str) -> None:
     if scope == "public" and item.scope in ("private", "global"):
         raise MnemaError(
@@ -212,7 +258,7 @@ def _check_unexposed(item: Item, scope: str) -> None:
         )
 
 
-def _notes(project: Project, item: Item, target: str, rel: str) -> list[str]:
+def _notes(project: Project, item: Item, wanted: list[Terms], rel: str) -> list[str]:
     """Warnings about a new link that does less than it may seem to."""
     if rel == SUPERSEDES:
         retire = f"mnema decision supersede OLD {item.label} --reason WHY"
@@ -220,7 +266,8 @@ def _notes(project: Project, item: Item, target: str, rel: str) -> list[str]:
     if rel not in project.registry.relations:
         from difflib import get_close_matches
 
-        close = get_close_matches(rel, project.registry.rule_rels(), n=1, cutoff=0.55)
+        known = filter(project.registry.relations.get, project.registry.rule_rels())
+        close = get_close_matches(rel, list(known), n=1, cutoff=0.55)
         if rels.is_guard(rel):
             return unenforced_notes(project, [rel]) + [f"Did you mean {name}?" for name in close]
         inert = f"{text.line(rel)!r} is only a label and binds nothing"
@@ -229,6 +276,17 @@ def _notes(project: Project, item: Item, target: str, rel: str) -> list[str]:
         return []
     idle = f"It has no effect while {item.label} is not in force (it is {item.state})."
     notes = [] if item.in_force else [idle]
-    if project.registry.relation(rel).target == "path":
-        notes += missing_path_notes(project, [target])
+    kind = project.registry.relation(rel).target
+    if kind in ("path", "content"):
+        own = [terms.target for terms in wanted] if kind == "path" else wanted[0].within
+        notes += missing_path_notes(project, [*own, *wanted[0].excepted])
+    if kind == "content":
+        notes.append(f"`mnema scan --rule {item.label}` lists what breaks it today.")
+    if any(terms.paired for terms in wanted):
+        notes.append("Each file pairs with the one of the same name; --no-pair lets any do.")
+    plain = {link.target for link in project.links(item.id) if link.rel == rel}
+    for terms in (one for one in wanted if one.essentials().options() and one.target in plain):
+        drop = f"{command('unlink', item, terms.target, rel)} --reason WHY"
+        effect = project.registry.effect(rel, terms.target)
+        notes.append(f"It also still {effect}, with no options. To end that: {drop}")
     return notes

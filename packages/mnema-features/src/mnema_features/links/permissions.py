@@ -1,17 +1,23 @@
 """Which links are a person's alone to make or retract."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mnema.sdk import PENDING, Actor, Item, Project, lookup, rels, text
+from mnema.sdk import NARROWED, PENDING, Actor, Item, Project, Terms, lookup, rels, text
+from mnema_features.links.options import Options
+
+SETTING = "Putting a guard in force (an agent may put one on a proposed decision)"
 
 
 def link_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
     """The rule for `mnema link`."""
     if rels.is_guard(rel := params.get("rel", "").strip()):
         item = lookup.find(project, params.get("subject", ""))
-        check_link(actor, item, params.get("target", ""), rel)
+        options = Options(**{name: params[name] for name in Options._fields if name in params})
+        if item.state not in PENDING:
+            retry = _spelt("link", item, params.get("targets", ()), rel, options)
+            actor.must_be_person(SETTING, retry)
 
 
 def unlink_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
@@ -24,8 +30,7 @@ def unlink_command(project: Project, actor: Actor, params: Mapping[str, Any]) ->
 def check_link(actor: Actor, item: Item, target: str, rel: str) -> None:
     """Raise unless the actor may make a link."""
     if rels.is_guard(rel) and item.state not in PENDING:
-        act = "Putting a guard in force (an agent may put one on a proposed decision)"
-        actor.must_be_person(act, command("link", item, target, rel))
+        actor.must_be_person(SETTING, command("link", item, target, rel))
 
 
 def check_unlink(actor: Actor, item: Item, target: str, rel: str, protected: bool = False) -> None:
@@ -36,5 +41,14 @@ def check_unlink(actor: Actor, item: Item, target: str, rel: str, protected: boo
 
 
 def command(verb: str, item: Item, target: str, rel: str) -> str:
-    """The `mnema link` or `mnema unlink` command for a link."""
-    return text.line(shlex.join(["mnema", verb, item.label, target, "--rel", rel]))
+    """The `mnema link` or `mnema unlink` command for a link, as it is stored or as it was typed."""
+    terms = Terms.loads(target) or Terms(target)
+    options = Options.of(terms)
+    if verb == "unlink":
+        options = Options(within=terms.within, matching=terms.matching or None)
+    return _spelt(verb, item, [terms.target], rel.removesuffix(NARROWED), options)
+
+
+def _spelt(verb: str, item: Item, targets: Sequence[str], rel: str, options: Options) -> str:
+    words = "mnema", verb, item.label, *targets, "--rel", rel, *options.words()
+    return text.line(shlex.join(words))

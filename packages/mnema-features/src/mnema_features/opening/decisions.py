@@ -48,7 +48,7 @@ def _lapses(project: Project) -> list[Snippet]:
 def _guard_links(project: Project) -> list[Link]:
     found: list[Link] = []
     for rel in project.registry.guard_rels():
-        for tree in rules.sources(project):
+        for tree in (tree for tree in rules.sources(project) if tree.has_links(rel)):
             room = max(0, MAX_LINES - len(found))
             found += queries.live_links(tree, rel, room)
     return found
@@ -66,5 +66,5 @@ def _addresses(project: Project, items: dict[str, Item]) -> dict[str, list[rules
 def _line(item: Item, addresses: list[rules.Rule]) -> str:
     effects = [rule.effect for rule in addresses[:MAX_EFFECTS]]
     if len(addresses) > MAX_EFFECTS:
-        effects.append(f"and {len(addresses) - MAX_EFFECTS} more paths")
+        effects.append(f"and {len(addresses) - MAX_EFFECTS} more rules")
     return f"- {wording.cite(item)} {'; '.join(effects)}".rstrip()

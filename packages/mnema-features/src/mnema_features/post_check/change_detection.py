@@ -8,6 +8,7 @@ import os
 import time
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import TypedDict
 
 from mnema.sdk import Project, files, listing, paths, places
@@ -31,6 +32,22 @@ class Snapshot(TypedDict):
     dirty: dict[str, State]
     reflog: int
     merging: bool
+
+
+class Before(TypedDict):
+    """What is noted before a command. `head` and `events` show whether the record shrank.
+
+    `by_content` are those of the `addresses` that a rule about content, or a check, has.
+    """
+
+    addresses: list[str]
+    by_content: list[str]
+    files: Snapshot
+    texts: dict[str, str]
+    asked: list[str]
+    head: str
+    events: int
+    stash: str | None
 
 
 def snapshot(project: Project, addresses: Sequence[str]) -> Snapshot:
@@ -79,6 +96,17 @@ def changed(project: Project, addresses: Sequence[str], before: Snapshot) -> lis
     return found
 
 
+def base(project: Project, before: Snapshot) -> str:
+    """The commit that held the clean files before the command, or that it then pulled."""
+    own = [*takewhile(_is_own_commit, reversed(_moves(project, before)))]
+    return own[-1].split()[0].decode() if own else "HEAD"
+
+
+def brought_in(project: Project, before: Snapshot) -> bool:
+    """Whether HEAD moved by anything but new commits, as in a pull or a switch."""
+    return not all(map(_is_own_commit, _moves(project, before)))
+
+
 def undone(project: Project, written: Collection[str]) -> set[str]:
     """The paths that were written since HEAD last moved, and are as it has them all the same."""
     if not (moved := files.stamp(_reflog(project))):
@@ -124,6 +152,10 @@ def _moves(project: Project, before: Snapshot) -> list[bytes]:
     return (files.read(_reflog(project)) or b"")[before["reflog"] :].splitlines()
 
 
+def _is_own_commit(move: bytes) -> bool:
+    return os.fsdecode(move.partition(b"\t")[2]).startswith(OWN_COMMITS)
+
+
 def _dirty(project: Project, addresses: Sequence[str]) -> Iterator[str]:
     wanted = paths.Addresses(map(paths.split, addresses))
     for path in _differing(project, addresses) if addresses else ():
@@ -154,11 +186,9 @@ def _differing(project: Project, addresses: Sequence[str]) -> Iterator[str]:
 
 def _committed(project: Project, moves: list[bytes], addresses: Sequence[str]) -> Iterator[str]:
     """What the command itself committed, which no longer differs from HEAD."""
-    for move in moves:
-        about, _, message = move.decode("utf-8", "replace").partition("\t")
-        if message.startswith(OWN_COMMITS):
-            options = "--name-only", "--relative", "--no-renames", "-z", *about.split()[:2]
-            yield from _git_under(project, addresses, "diff", *options)
+    for move in filter(_is_own_commit, moves):
+        options = "--name-only", "--relative", "--no-renames", "-z", *os.fsdecode(move).split()[:2]
+        yield from _git_under(project, addresses, "diff", *options)
 
 
 def _git_under(project: Project, addresses: Sequence[str], *args: str) -> list[str]:

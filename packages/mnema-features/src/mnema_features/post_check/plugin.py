@@ -1,7 +1,7 @@
-"""Notes the guarded files before a shell command, and compares them after it."""
+"""Notes the guarded files before a command, and compares them after it and after the turn."""
 
-from mnema.plugin import AfterCommand, Answer, BeforeCommand, Context, hookimpl
-from mnema_features.post_check import post_check
+from mnema.plugin import AfterCommand, Answer, BeforeCommand, Context, TurnEnd, hookimpl
+from mnema_features.post_check import post_check, turn
 
 
 @hookimpl(advisory=True)
@@ -17,3 +17,14 @@ def mnema_before_command(moment: BeforeCommand, context: Context) -> Answer | No
 @hookimpl
 def mnema_after_command(moment: AfterCommand, context: Context) -> Answer | None:
     return post_check.report(context, moment.command)
+
+
+@hookimpl
+def mnema_prompt_submitted(context: Context) -> None:
+    # An interrupted turn never ends, and what the person did since is not the agent's work.
+    turn.forget(context)
+
+
+@hookimpl(tryfirst=True)
+def mnema_turn_end(moment: TurnEnd, context: Context) -> Answer | None:
+    return turn.end(context, moment.again)

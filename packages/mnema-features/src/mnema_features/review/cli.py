@@ -40,7 +40,7 @@ def review(as_json: bool) -> None:
 @cli.writes
 @cli.person_only("Promoting")
 def promote(id: str, which: str | None, as_json: bool) -> None:
-    """Share a private note, correction or skill with the team."""
+    """Share a private note, correction, skill or decision with the team."""
     cli.emit(promotion.promote(cli.project(), cli.actor(which), id), as_json, cli.written)
 
 

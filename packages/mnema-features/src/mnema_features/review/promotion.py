@@ -1,4 +1,4 @@
-"""Copies a private or global note or skill into the public tree."""
+"""Copies a private or global note or skill, or a private decision, into the public tree."""
 
 from mnema.sdk import (
     NOTES,
@@ -15,20 +15,25 @@ from mnema.sdk import (
     wording,
 )
 from mnema.sdk.results import WriteResult, write_result
-from mnema_features.decisions import decisions
+from mnema_features.decisions import LIVE_STATES, decisions, sharing
 from mnema_features.notes import storing
 from mnema_features.skills import drafts, skills
 
 CARRIED = (*storing.CARRIED, rels.VALID_FROM, rels.VALID_UNTIL)
 
 
-def promote(project: Project, actor: Actor, name: str) -> WriteResult:
-    """Make a public copy of a note or skill, with its cues and nothing else of its past."""
+def promote(project: Project, actor: Actor, name: str, accept: str | None = None) -> WriteResult:
+    """Make a public copy of an item, with its cues or rules and nothing else of its past.
+
+    With `accept`, which is a note, the copy of a proposed decision is accepted too.
+    """
     with Transaction(project.require(), actor) as transaction:
         item = lookup.find(project, name)
         if item.scope == "public":
             raise MnemaError(f"{wording.named(item)} is public already")
-        if item.kind == "skill" and item.state not in ("rejected", "deprecated"):
+        if (item.kind, item.scope) == ("decision", "private") and item.state in LIVE_STATES:
+            same, copy = None, sharing.share(transaction, item, accept)
+        elif item.kind == "skill" and item.state not in ("rejected", "deprecated"):
             same = drafts.same_skill(project, "public", item.title, item.body)
             copy = same or drafts.public_copy(transaction, item)
         elif item.kind in NOTES and item.state == "active":
@@ -39,7 +44,9 @@ def promote(project: Project, actor: Actor, name: str) -> WriteResult:
                 storing.replace(transaction, item, copy)
         else:
             what = f"the {item.kind} {wording.named(item)}"
-            raise MnemaError(f"{what} is {item.state}; promote a standing note or skill")
+            raise MnemaError(
+                f"{what} is {item.state}; promote a standing note or skill, or a private decision"
+            )
         if item.which and not same:
             transaction.credit(copy.id, item.which)
     named = f"{wording.named(copy)} (id {copy.id})"

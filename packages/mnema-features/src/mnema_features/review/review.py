@@ -9,6 +9,7 @@ from mnema.sdk.results import WriteResult, write_result
 from mnema_features.decisions import decisions
 from mnema_features.notes import notes
 from mnema_features.review import promotion
+from mnema_features.review.effect import effect
 from mnema_features.skills import skills
 
 NOTE = "Decided in `mnema review`."
@@ -42,17 +43,20 @@ def card(project: Project, item: Item) -> ReviewCard:
     """The card for a waiting item."""
     if item.kind not in NOTES:
         choices = ["accept", "reject"] if item.state in PENDING else ["keep"]
+        if (item.kind, item.scope, item.state) == ("decision", "private", "proposed"):
+            choices.append("promote")
     elif item.scope == "public":
         choices = ["keep", "discard"]
     else:
         choices = ["keep", "discard", "promote"]
-    return ReviewCard("\n".join([item.text, *promotion.details(project, item)]), choices)
+    lines = [item.text, *promotion.details(project, item), *effect(project, item)]
+    return ReviewCard("\n".join(lines), choices)
 
 
 def decide(project: Project, actor: Actor, item: Item, choice: str) -> WriteResult:
     """Carry out one of a card's choices."""
     if choice == "promote":
-        return promotion.promote(project, actor, item.id)
+        return promotion.promote(project, actor, item.id, accept=NOTE)
     if choice == "discard":
         return notes.retract(project, actor, item.id, NOTE)
     if choice == "keep" or (choice == "accept" and "quarantined" in item.flags):

@@ -1,6 +1,7 @@
 """`mnema approve`: the pause for a person, in hosts that cannot ask by themselves."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mnema.plugin import Change, Context
 from mnema.sdk import (
@@ -15,42 +16,68 @@ from mnema.sdk import (
     new_id,
     paths,
     rels,
+    rules,
     text,
     wording,
 )
 from mnema.sdk.addresses import locate
 from mnema.sdk.results import WriteResult
+from mnema_features.rules import held
 
 # How long after a plugin asked the person may still answer, in seconds.
 ASK_LIFETIME = 86_400
 
 
+class Grant(NamedTuple):
+    """One thing that an approval lets pass at `target`: its id, and its name for the person."""
+
+    project: Project
+    target: str
+    id: str
+    said: str
+
+
 def approve(project: Project, actor: Actor, path: str, cwd: str) -> WriteResult:
-    """Let writes at or under a path, or else a command, pass whatever now asks about it."""
+    """Let writes at or under a path, or else a command, pass whatever now asks about it.
+
+    Of the rules about content, it lifts only the violations that were last stopped at that path.
+    """
     rulings = _rulings(project.require(), content("path", path), cwd)
     if rulings and rulings[0].verdict == "refuse":
         raise MnemaError(f"an approval never lifts a refusal. {rulings[0].explain()}")
-    if not (held := [ruling for ruling in rulings if ruling.verdict == "ask"]):
-        raise MnemaError(f"no rule asks about {text.line(path)}, so there is nothing to approve")
-    id, passes = new_id(), []
-    for ruling in held:
-        with Transaction(ruling.project, actor) as transaction:
-            for rule in ruling.rule_ids():
-                transaction.link(
-                    "private", approvals.subject(rule, id), rels.APPROVES, ruling.target
-                )
-        passes += [wording.named(rule.item) for rule in ruling.deciding_rules()]
-        passes += [f"the plugin {ruling.plugin}"] if ruling.plugin else []
-    targets = text.line(", ".join(dict.fromkeys(ruling.target for ruling in held)))
-    notes = [f"It passes {what}." for what in dict.fromkeys(passes)]
+    grants = [grant for ruling in rulings for grant in _grants(ruling)]
+    if not grants:
+        raise MnemaError(
+            f"no rule asks about {text.line(path)} and none has stopped a text there, so there is "
+            "nothing to approve"
+        )
+    id = new_id()
+    for owner in dict.fromkeys(grant.project for grant in grants):
+        with Transaction(owner, actor) as transaction:
+            for rule, target in {(g.id, g.target) for g in grants if g.project is owner}:
+                transaction.link("private", approvals.subject(rule, id), rels.APPROVES, target)
+    targets = text.line(", ".join(dict.fromkeys(grant.target for grant in grants)))
+    notes = [f"It passes {what}." for what in dict.fromkeys(grant.said for grant in grants)]
     summary = f"Approved {targets} for {approvals.MINUTES} minutes."
     return WriteResult(id, summary, scope="private", notes=notes)
+
+
+def _grants(ruling: Ruling) -> Iterator[Grant]:
+    """What there is to approve at a ruling's target."""
+    project, target = ruling.project, ruling.target
+    if ruling.verdict == "ask":
+        for rule in ruling.deciding_rules():
+            yield Grant(project, target, rule.item.id, wording.named(rule.item))
+        if ruling.plugin:
+            yield Grant(project, target, ruling.rule_ids()[0], f"the plugin {ruling.plugin}")
+    if not ruling.command:
+        yield from (Grant(project, target, *one) for one in held.at(project.root, target))
 
 
 def _rulings(project: Project, typed: str, cwd: str) -> list[Ruling]:
     """The rulings on what was typed, read as a command where a rule knows it as one."""
     context, path = Context(project), locate(project, typed, cwd)
-    as_command = judge(Change(command=typed, cwd=cwd), context)
+    as_command = [*judge(Change(command=typed, cwd=cwd), context), *_named_rules(project, typed)]
     if any(ruling.command and not ruling.plugin for ruling in as_command):
         return as_command
     as_path = judge(Change(path), context)
@@ -59,7 +86,14 @@ def _rulings(project: Project, typed: str, cwd: str) -> list[Ruling]:
     if not found and not logged and any(ruling.command for ruling in as_command):
         return as_command
     known = {(ruling.plugin, ruling.target) for ruling in found}
-    return found + [ruling for ruling in logged if (ruling.plugin, ruling.target) not in known]
+    return as_path + [ruling for ruling in logged if (ruling.plugin, ruling.target) not in known]
+
+
+def _named_rules(project: Project, typed: str) -> list[Ruling]:
+    """The rules that ask about a command only with some text in it, named by that command alone."""
+    found = rules.every(project, project.registry.guard_rels("command"))
+    own = tuple(r for r in found if r.terms.matching and (r.address, r.verdict) == (typed, "ask"))
+    return [Ruling(project, typed, "ask", own, command=True)] if own else []
 
 
 def _logged_asks(project: Project, path: str, command: str) -> Iterator[Ruling]:

@@ -61,7 +61,7 @@ def list_or_test(path: str, cases: str | None, as_json: bool) -> None:
 @cli.writes
 @cli.person_only("Approving a held write")
 def approve_held(path: str, which: str | None, as_json: bool) -> None:
-    """Let an agent's held write or command through, for 15 minutes."""
+    """Let an agent's held write, text or command through, for 15 minutes."""
     from mnema_features.rules.approve import approve
 
     cli.emit(approve(cli.project(), cli.actor(which), path, os.getcwd()), as_json, cli.written)
@@ -76,7 +76,7 @@ def _why(found: why.Why) -> Iterator[str]:
     yield from (f"  {note}" for note in found.notes)
     for rule in found.rules:
         yield from ("", text.line(f"{rule.label} {rule.title} ({rule.standing})"))
-        yield f"  {cli.registry().effect(rule.rel, rule.address)}"
+        yield f"  {rule.effect}"
         if rule.verdict == "governs" and rels.is_guard(rule.rel):
             yield "  Its channel is switched off, so it only governs; see `mnema switch`."
         if not rule.signed:
@@ -94,8 +94,7 @@ def _commit(found: commits.Explained) -> Iterator[str]:
     if not found.decisions and not found.unknown:
         yield "It cites no decision; `mnema trailer ADR-N` prints the line that would."
     for rule in found.rules:
-        effect = cli.registry().effect(rule.rel, rule.address)
-        yield text.line(f"changes a path where {rule.label} {effect}")
+        yield text.line(f"changes a path where {rule.label} {rule.effect}")
     yield from (
         f"the plugin {said.plugin} says: {text.line(said.reason)}" for said in found.plugins
     )

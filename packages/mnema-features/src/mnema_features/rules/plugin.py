@@ -40,6 +40,10 @@ def mnema_register_switches(register: Callable[[Switch], None]) -> None:
 
 @hookimpl(advisory=True)
 def mnema_before_write(moment: BeforeWrite | AfterWrite, context: Context) -> Answer | None:
+    if not context.dry_run and any(ruling.violations for ruling in context.held):
+        from mnema_features.rules import held
+
+        held.note(context.held)
     return _remind(moment.paths, context)
 
 

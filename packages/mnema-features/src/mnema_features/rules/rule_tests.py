@@ -6,11 +6,16 @@ from typing import Any
 
 from attrs import frozen
 
+from mnema.plugin import Change
 from mnema.sdk import MnemaError, Project, lookup, rules, settings_file, text
-from mnema_features.rules.why import why, why_command
+from mnema_features.rules.why import why, why_command, why_text
 
-SHAPE = '{"path": "src/a.py", "expect": "refuse"}, or the same with "command"'
-KEYS = ("path", "command", "expect", "verdict", "rule")
+SHAPE = (
+    '{"path": "src/a.py", "expect": "refuse"}, perhaps with "content", or the same with "command"'
+)
+KEYS = ("path", "content", "before", "command", "expect", "verdict", "rule")
+# Beside the verdicts, a case may expect this: that nothing refuses or asks.
+ALLOW = "allow"
 
 
 @frozen
@@ -52,22 +57,27 @@ def run(project: Project, source: str, name: str) -> Outcomes:
 def _outcome(project: Project, case: Any, where: str) -> Outcome:
     get = case.get if isinstance(case, dict) else {}.get
     path, command, rule = get("path"), get("command"), get("rule")
-    expect = get("expect") or get("verdict")
+    expect, new, old = get("expect") or get("verdict"), get("content"), get("before")
     if (
         not isinstance(path or command, str)
         or (path and command)
-        or not isinstance(rule, str | None)
+        or not all(isinstance(said, str | None) for said in (rule, new, old))
+        or (command and new is not None)
+        or (old is not None and new is None)
         or expect is None
     ):
         raise MnemaError(f"{where} must look like {SHAPE}")
     if typos := [key for key in case if key not in KEYS and get_close_matches(key, KEYS, 1, 0.75)]:
         raise MnemaError(f"{where} has the key {text.line(typos[0], 40)!r}; use {', '.join(KEYS)}")
-    if expect not in rules.VERDICTS:
+    if expect not in (known := (*rules.VERDICTS, ALLOW)):
         raise MnemaError(
-            f"{where} expects {text.line(repr(expect), 40)}; use one of {', '.join(rules.VERDICTS)}"
+            f"{where} expects {text.line(repr(expect), 40)}; use one of {', '.join(known)}"
         )
-    found = (why if path else why_command)(project, str(path or command), project.root)
+    if new is None:
+        found = (why if path else why_command)(project, str(path or command), project.root)
+    else:
+        found = why_text(project, Change(str(path), old, new, is_new=old is None))
     cited = not rule or lookup.find(project, rule).id in [one.id for one in found.rules]
     labels = list(dict.fromkeys(one.label for one in found.rules))
-    ok = found.verdict == expect and cited
+    ok = cited and found.verdict in (("governs", "none") if expect == ALLOW else (expect,))
     return Outcome(ok, path, command, expect, verdict=found.verdict, rule=rule, rules=labels)

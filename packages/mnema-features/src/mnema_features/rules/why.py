@@ -1,9 +1,9 @@
 """Which rules cover a path or a command, and the verdict that it would get."""
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from mnema.plugin import Change, Context
 from mnema.sdk import (
@@ -25,7 +25,7 @@ CROSSED = "It is not in force, and only a new decision mends that."
 
 @frozen
 class CitedRule:
-    """A rule, with the decision that it comes from."""
+    """A rule, with the decision that it comes from. `options` are those that narrow it."""
 
     id: str
     adr: str | None
@@ -40,6 +40,8 @@ class CitedRule:
     scope: str
     signed: bool
     diverged: bool
+    effect: str
+    options: dict[str, Any] = field(hash=False)
 
     @classmethod
     def of(cls, rule: rules.Rule) -> Self:
@@ -58,6 +60,8 @@ class CitedRule:
             scope=rule.scope,
             signed=rule.signed,
             diverged=item.diverged,
+            effect=rule.registry.effect(rule.rel, rule.terms),
+            options=rule.terms.options(),
         )
 
 
@@ -88,8 +92,16 @@ def why(project: Project, path: str, cwd: str) -> Why:
     rulings = judge(Change(whole), context)
     if not rulings:
         project.require()
+    rulings += _about_content(context, whole)
+    rulings.sort(key=lambda ruling: rules.VERDICTS.index(ruling.verdict))
     found = _explained(rulings[0].target if rulings else path, rulings, context)
     return evolve(found, notes=[*found.notes, *_absent_from_worktree(project, whole, rulings)])
+
+
+def why_text(project: Project, change: Change) -> Why:
+    """The verdict on a write whose text is given. Its path counts from the root."""
+    context = Context(project.require())
+    return _explained(change.path, judge(change, context), context)
 
 
 def why_command(project: Project, command: str, cwd: str) -> Why:
@@ -105,6 +117,13 @@ def cited_rules(rulings: list[Ruling]) -> list[CitedRule]:
 def plugin_verdicts(rulings: list[Ruling]) -> list[PluginVerdict]:
     said = (PluginVerdict(one.plugin, one.verdict, one.cause) for one in rulings if one.plugin)
     return list(dict.fromkeys(said))
+
+
+def _about_content(context: Context, path: str) -> Iterator[Ruling]:
+    """The rules that go by what a write holds. Until that is known, they only govern."""
+    for ruling in context.rulings(path):
+        if own := tuple(rule for rule in ruling.rules if rule.is_about_content):
+            yield ruling._replace(verdict="governs", rules=own)
 
 
 def _explained(subject: str, rulings: list[Ruling], context: Context) -> Why:
@@ -131,11 +150,11 @@ def _absent_from_worktree(project: Project, path: str, rulings: list[Ruling]) ->
     own = paths.segments(in_own_checkout(project, path), project.root)
     if own is None or own == paths.segments(path, project.root):
         return []
-    held = {(rule.item.id, rule.rel, rule.address) for one in rulings for rule in one.rules}
+    held = {rule.key for one in rulings for rule in one.rules}
     return [
         f"{wording.named(rule.item)} {rule.effect} in this checkout, and not in that worktree."
         for rule in rules.covering(project, paths.spell(own))
-        if (rule.item.id, rule.rel, rule.address) not in held
+        if rule.key not in held
     ]
 
 
@@ -146,7 +165,8 @@ def _moved_apart(ruling: Ruling) -> list[str]:
         links = [
             link for link in project.links(item.id) if link.rel in project.registry.address_rels()
         ]
-        if any(paths.covers(paths.split(link.target), target) for link in links):
+        as_if = rules.in_force(project, links, known=[item._replace(in_force=True)])
+        if any(rule.covers(target) for rule in as_if):
             end = "It is in force all the same." if item.in_force else CROSSED
             notes.append(
                 f"Two machines moved {wording.named(item)} apart, by concurrent moves. {end}"

@@ -22,6 +22,10 @@ STORY = {
     ),
     "A person accepts it.": 'decision move accept ADR-1 --note "Agreed in review."',
     "Give it an address, and it becomes a rule.": "link ADR-1 src/billing --rel refuses-a-write",
+    "A rule can also be about what a write adds, anywhere.": (
+        "link ADR-1 'float\\(' --rel refuses-content --in '**/*.py' --example 'float(total)'"
+    ),
+    "See what breaks it today. Old violations stop nobody; new ones are refused.": "scan",
 }
 TARGET = "src/billing/invoice.py"
 
@@ -58,6 +62,7 @@ class Stage:
     def __init__(self, folder: Path) -> None:
         self.folder, self.project, home = folder, folder / "shop", folder / "home"
         (self.project / TARGET).parent.mkdir(parents=True)
+        (self.project / "src/report.py").write_text("total = float(cents) / 100\n", "utf-8")
         home.mkdir()
         self.env = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
         self.env |= {"HOME": str(home), "USERPROFILE": str(home)}

@@ -8,8 +8,21 @@ from typing import NamedTuple
 
 from mnema.model import standing
 from mnema.model.fold import FAMILY
-from mnema.sdk import NOTES, SWITCHED_BY, Entry, Fold, Item, Registry, rels, rules, seals, text
+from mnema.sdk import (
+    NOTES,
+    SWITCHED_BY,
+    Entry,
+    Fold,
+    Item,
+    Registry,
+    Terms,
+    rels,
+    rules,
+    seals,
+    text,
+)
 from mnema_features.integrity.remarks import MemoryHistory
+from mnema_features.links.links import without_twins
 
 
 class Wording(NamedTuple):
@@ -19,6 +32,7 @@ class Wording(NamedTuple):
     after: str
     verdict: str
     channel: str | None
+    has_terms: bool
 
 
 class Card(NamedTuple):
@@ -41,7 +55,10 @@ class Rule(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """All that the page lists, newest first. `anchors` are by id; `agents` are agents' keys."""
+    """All that the page lists, newest first. `anchors` are by id; `agents` are agents' keys.
+
+    `terms` are those of each binding.
+    """
 
     now: str
     relations: dict[str, Wording]
@@ -50,12 +67,14 @@ class Contents(NamedTuple):
     rules: list[Rule]
     notes: list[Card]
     agents: set[str]
+    terms: dict[tuple[str, str], Terms]
 
 
 def fold(entries: Sequence[Entry], registry: Registry) -> Contents:
     """What a tree's entries add up to, as of this second."""
     now = time.strftime("%Y-%m-%dT%H:%M:%S.999Z", time.gmtime())
     relations = {rel: _wording(registry, rel) for rel in registry.rule_rels()}
+    terms: dict[tuple[str, str], Terms] = {}
     history, subjects = MemoryHistory(entries), dict[str, list[Entry]]()
     agents = {entry.payload["agentFp"] for entry in entries if entry.kind == "agent.enrolled"}
     for entry in entries:
@@ -66,8 +85,9 @@ def fold(entries: Sequence[Entry], registry: Registry) -> Contents:
         folded = Fold(own, history)
         if folded.switch is False:
             off.add(subject)
-        links = dict.fromkeys((link.rel, link.target) for link in folded.links)
+        links = dict.fromkeys((link.rel, link.target) for link in without_twins(folded.links))
         bindings = [(rel, target) for name in relations for rel, target in links if rel == name]
+        terms |= {bound: registry.terms(*bound) or Terms(bound[1]) for bound in bindings}
         tags = [target for rel, target in links if rel == rels.TAG]
         for item in folded.items:
             moves = [move for move in folded.applied if FAMILY[move.kind] == item.kind][1:]
@@ -90,14 +110,16 @@ def fold(entries: Sequence[Entry], registry: Registry) -> Contents:
     cards.reverse()
     decisions = {card.item.id: card for card in cards if card.item.kind == "decision"}
     notes = [card for card in cards if card.item.kind in NOTES and card.standing != "retracted"]
-    return Contents(now, relations, decisions, _anchors(decisions), listed, notes, agents)
+    return Contents(now, relations, decisions, _anchors(decisions), listed, notes, agents, terms)
 
 
 def _wording(registry: Registry, rel: str) -> Wording:
-    effect = text.line(registry.effect(rel, "{}")).replace("`{}`", "{}")
+    effect = text.line(registry.effect(rel, Terms("{}"))).replace("`{}`", "{}")
     before, _, after = map(str.strip, (effect[:1].upper() + effect[1:]).partition("{}"))
     verdict = registry.relation(rel).verdict
-    return Wording(before, after, verdict, SWITCHED_BY.get(verdict))
+    return Wording(
+        before, after, verdict, SWITCHED_BY.get(verdict), registry.terms(rel, "") is None
+    )
 
 
 def _standing(item: Item, now: str) -> str:

@@ -8,6 +8,7 @@ from importlib import resources
 import jinja2
 from markupsafe import Markup, escape
 
+from mnema.model.terms import FIELDS, WORDS, Terms
 from mnema.sdk import text
 from mnema_features.keys.people import person
 from mnema_features.site import pictures
@@ -26,7 +27,9 @@ def page(title: str, record: Snapshot, shown: Contents, names: dict[str, str]) -
     style = _source("page/style.css")
     # The table says which rules must be listed and how, so it goes under the script's hash.
     relations = f"const RELATIONS = new Map({_inline_json([*shown.relations.items()])});"
-    script = "\n".join(['"use strict";', relations, *map(_source, SCRIPTS)])
+    types = {name: type(Terms._field_defaults.get(f, "")).__name__ for name, f in FIELDS.items()}
+    options = f"const OPTIONS = {_inline_json({'types': types, 'words': [*WORDS.items()]})};"
+    script = "\n".join(['"use strict";', relations, options, *map(_source, SCRIPTS)])
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"

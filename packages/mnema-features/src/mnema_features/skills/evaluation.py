@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mnema.sdk import (
+    NARROWED,
     Item,
     MnemaError,
     Project,
@@ -90,9 +91,10 @@ def _evaluate(
                 failures.append(f"a canary fails: the {trigger} {how} bring back {named}")
 
     guards = rules.every(project, project.registry.guard_rels())
-    kept = {(link.rel, link.target) for link in project.links(item.id)} if adopting else set()
+    links = project.links(item.id) if adopting else []
+    kept = {(link.rel.removesuffix(NARROWED), rules.terms_of(project, link)) for link in links}
     for rule in guards:
-        if overrides.get(rule.item.id) is False and (rule.rel, rule.address) not in kept:
+        if overrides.get(rule.item.id) is False and (rule.rel, rule.terms) not in kept:
             failures.append(f"a guard would be lost: {wording.named(rule.item)} {rule.effect}")
 
     contexts = list(_contexts(project))

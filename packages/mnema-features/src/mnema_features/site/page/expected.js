@@ -1,12 +1,42 @@
 // What each list must show, given the folded record: for every row, its pieces in page order.
 // A piece is a run of text, the row that a link leads to, or the tone that colours something.
 // RELATIONS, which render.py puts at the top of the script, maps each relation that makes a rule
-// to [the words before its target, those after, its verdict, the channel that switches it].
+// to [the words before its target, those after, its verdict, the channel that switches it,
+// whether its target is a rule's terms as JSON]. OPTIONS gives the terms' types and words.
 
 const rowKey = (...parts) => JSON.stringify(parts);
 const tone = (name) => ({ tone: name });
 const linkTo = (id) => ({ link: rowKey(id) });
 const when = (condition, ...pieces) => (condition ? pieces : []);
+
+// A rule's terms, or null if they hold anything that is not known.
+function readTerms(stored) {
+  const fits = {
+    str: (value) => typeof value === "string",
+    bool: (value) => typeof value === "boolean",
+    tuple: (value) => Array.isArray(value) && value.every((part) => typeof part === "string"),
+  };
+  try {
+    const terms = JSON.parse(stored);
+    const isKnown = ([name, value]) => Object.hasOwn(OPTIONS.types, name) && fits[OPTIONS.types[name]](value);
+    return terms.target && Object.entries(terms).every(isKnown) ? terms : null;
+  } catch {
+    return null;
+  }
+}
+
+const isSet = (value) => value === true || value?.length > 0;
+
+// A plain rule is also stored beside one that only adds advice or pairing, for earlier releases.
+function withoutTwins(links) {
+  const additions = ["target", "example", "instead", "paired"];
+  const twins = links.flatMap(([rel, stored]) => {
+    const terms = rel.endsWith("-narrowed") && readTerms(stored);
+    const onlyAdds = terms && Object.keys(terms).every((name) => additions.includes(name) || !isSet(terms[name]));
+    return when(onlyAdds, rowKey(rel.replace(/-narrowed$/, ""), terms?.target));
+  });
+  return links.filter((link) => !twins.includes(rowKey(...link)));
+}
 
 function expectedLists(record, now) {
   const folded = foldRecord(record.entries);
@@ -39,10 +69,14 @@ function expectedLists(record, now) {
     when(item.validUntil, "valid until", item.validUntil),
   ];
   const bindings = (item) =>
-    [...RELATIONS.keys()].flatMap((rel) => item.links.filter((link) => link[0] === rel));
+    [...RELATIONS.keys()].flatMap((rel) => withoutTwins(item.links).filter((link) => link[0] === rel));
   const effect = ([rel, target]) => {
-    const [before, after, verdict] = RELATIONS.get(rel);
-    return [tone(verdict), when(before, before), target, when(after, after)];
+    const [before, after, verdict, , hasTerms] = RELATIONS.get(rel);
+    const terms = (hasTerms && readTerms(target)) || { target };
+    const options = OPTIONS.words.map(([name, words]) =>
+      when(isSet(terms[name]), words, terms[name] === true ? [] : terms[name]),
+    );
+    return [tone(verdict), when(before, before), terms.target, when(after, after), options];
   };
 
   const decision = (item) => {

@@ -83,13 +83,14 @@ function foldNote(events) {
   };
 }
 
-// The [rel, target] pairs that anyone still asserts.
+// The [rel, target] pairs that anyone still asserts. Anyone may retract a check.
 function foldLinks(events) {
   const asserted = new Map();
   for (const { kind, who, payload } of ofKind(events, "knowledge.linked", "link.retracted")) {
     const edge = JSON.stringify([payload.rel, payload.target]);
     if (kind === "knowledge.linked") asserted.set(edge + who, edge);
-    else asserted.delete(edge + who);
+    else if (payload.rel !== "requires-check") asserted.delete(edge + who);
+    else for (const [key, held] of asserted) if (held === edge) asserted.delete(key);
   }
   return [...new Set(asserted.values())].map((edge) => JSON.parse(edge));
 }

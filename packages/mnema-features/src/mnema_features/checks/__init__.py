@@ -1,0 +1,3 @@
+"""Checks: commands that must pass before work that changed some paths is finished."""
+
+DECLARED = "check.declared"

@@ -1,0 +1,111 @@
+"""One version of a file as patterns see it, and where they match in it."""
+
+import json
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from mnema.sdk import MnemaError, Terms, regex
+
+if TYPE_CHECKING:
+    from mnema_features.content.syntax import Code
+
+# git takes a file for binary if it finds a NUL this early.
+BINARY_SNIFF = 8000
+# A minified file is one long line, so only so much of it goes with a match.
+MAX_CONTEXT = 200
+
+
+class Match(NamedTuple):
+    """What a pattern matched, the line that it starts on, and that line's text."""
+
+    text: str
+    line: int
+    source: str
+
+
+class Document:
+    """A file's text with LF, in NFC and with no byte order mark. Of a notebook, its cells' text."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self._path, self._raw = path, text
+        self._codes: dict[str, Code] = {}
+        self._cells = _cells(text) if path.endswith(".ipynb") else None
+        if self._cells is not None:
+            text = "\n".join(source for _, source in self._cells)
+        self.text = _normal(text)
+
+    @cached_property
+    def _bytes(self) -> bytes:
+        return regex.encoded(self.text)
+
+    def may_match(self, patterns: Sequence[str]) -> set[str]:
+        """The regular expressions that are worth looking for one by one."""
+        return regex.present(patterns, self._bytes) if patterns else set()
+
+    def matches(self, terms: Terms) -> list[Match]:
+        """Where a pattern matches. One that cannot be read here matches nowhere."""
+        with suppress(MnemaError, RuntimeError):
+            return list(self._as_code(terms) if terms.syntax else self._as_text(terms.target))
+        return []
+
+    def line_in_file(self, match: Match) -> int:
+        """The line of the file that holds a match. In a notebook, that is a line of its JSON."""
+        if self._cells is None:
+            return match.line
+        spellings = (json.dumps(match.source.strip(), ensure_ascii=a)[1:-1] for a in (False, True))
+        return self._raw.count("\n", 0, max(0, *map(self._raw.find, spellings))) + 1
+
+    def _as_text(self, pattern: str) -> Iterator[Match]:
+        data, line, counted = self._bytes, 1, 0
+        for found in regex.compiled(pattern).finditer(data):
+            start, end = found.span()
+            # `^\s*` may take in the blank lines before the one that is meant.
+            if (body := data[start:end].lstrip(b"\n")).strip():
+                start = end - len(body)
+            if end > start:
+                line, counted = line + data.count(b"\n", counted, start), start
+                before = data[max(0, start - MAX_CONTEXT) : start].rpartition(b"\n")[2]
+                source = before + data[start : start + MAX_CONTEXT].partition(b"\n")[0]
+                yield Match(_decoded(data[start:end]), line, _decoded(source))
+
+    def _as_code(self, terms: Terms) -> Iterator[Match]:
+        from mnema_features.content import languages, syntax
+
+        if terms.syntax not in languages.EXTENSIONS:
+            return
+        if terms.syntax not in self._codes:
+            cells = (text for kind, text in self._cells or () if kind == "code")
+            source = self.text if self._cells is None else _normal("\n".join(cells))
+            grammar = languages.grammar(terms.syntax, self._path)
+            self._codes[terms.syntax] = syntax.Code(_decoded(regex.encoded(source)), grammar)
+        code = self._codes[terms.syntax]
+        nodes = code.find(terms.target)
+        lines = code.source.split("\n") if nodes else []
+        for node in nodes:
+            start = node.range().start
+            around = slice(max(0, start.column - MAX_CONTEXT), start.column + MAX_CONTEXT)
+            yield Match(node.text(), start.line + 1, lines[start.line][around])
+
+
+def is_binary(text: str) -> bool:
+    return "\0" in text[:BINARY_SNIFF]
+
+
+def _cells(text: str) -> list[tuple[str, str]] | None:
+    """Each cell's type and source. None if the text is no notebook."""
+    try:
+        cells = json.loads(text.removeprefix("\ufeff"))["cells"]
+        return [(cell.get("cell_type", "code"), "".join(cell["source"])) for cell in cells]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n"))
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode("utf-8", "replace")

@@ -1,0 +1,55 @@
+"""Files' texts as git holds them, and which new files are old ones that moved."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from mnema.plugin import Change
+from mnema.sdk import MAX_KNOWN_TEXT, files, git
+
+# A line that more deleted files hold, such as a closing brace, does not tell them apart.
+MAX_SHARING = 20
+
+
+def stored_texts(folder: str, ids: Iterable[str]) -> dict[str, str]:
+    """The text of each of git's objects, by id. One that is absent or too large is left out."""
+    if not (asked := "".join(f"{id}\n" for id in set(ids)).encode()):
+        return {}
+    listed = git.run(folder, "cat-file", "--batch-check=%(objectname) %(objectsize)", stdin=asked)
+    sizes = map(str.split, listed.decode().splitlines())
+    small = [id for id, size in sizes if size.isdigit() and int(size) <= MAX_KNOWN_TEXT]
+    return {id: data.decode("utf-8", "replace") for id, data in git.blobs(folder, small).items()}
+
+
+def text_on_disk(path: str) -> str | None:
+    """A regular file's text. A link has none, since it could lead to any file of this machine."""
+    is_linked = os.path.realpath(path) != os.path.normpath(path)
+    return None if is_linked else files.read_text(path, MAX_KNOWN_TEXT)
+
+
+def with_moves(changes: Sequence[Change]) -> list[Change]:
+    """The changes, with each new file that has half of a deleted one's lines taken for a move."""
+    deleted = {change.path: change for change in changes if change.old and change.new is None}
+    lines = {path: _lines(change.old) for path, change in deleted.items()}
+    holders: dict[str, list[str]] = {}
+    for path, own in lines.items():
+        for line in own:
+            holders.setdefault(line, []).append(path)
+    identical = {change.old: path for path, change in deleted.items()}
+    found = []
+    for change in changes:
+        if deleted and change.is_new and change.new:
+            own = _lines(change.new)
+            telling = (
+                holders[line] for line in own if 0 < len(holders.get(line, ())) <= MAX_SHARING
+            )
+            shared = Counter(path for held in telling for path in held if path in deleted)
+            source = identical.get(change.new) or max(shared, key=shared.__getitem__, default="")
+            if source in deleted and 2 * len(own & lines[source]) >= len(lines[source]):
+                change = change._replace(old=deleted.pop(source).old, moved_from=source)
+        found.append(change)
+    return found
+
+
+def _lines(text: str | None) -> set[str]:
+    return {line.strip() for line in (text or "").split("\n")} - {""}

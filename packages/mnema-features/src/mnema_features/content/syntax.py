@@ -1,0 +1,61 @@
+"""Finds patterns of code with ast-grep, which passes over comments and strings."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from mnema_features.content.languages import FUNCTIONS
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+# `$NAME` stands for one piece of code, and `$$$` for any number.
+VARIABLE = r"\$\$\$[A-Z_0-9]*|\$\$?[A-Z_][A-Z_0-9]*"
+
+
+class Code:
+    """A text in a known language. It is parsed only if a pattern's words are all in it."""
+
+    def __init__(self, source: str, language: str) -> None:
+        self.source, self.language = source, language
+
+    def find(self, pattern: str) -> list["SgNode"]:
+        """The nodes that match. Raises RuntimeError if the pattern is not one piece of code."""
+        words = re.findall(r"[A-Za-z_]\w*", re.sub(VARIABLE, " ", pattern))
+        if not all(word in self.source for word in words):
+            return []
+        return self._root.find_all({"rule": _rule(pattern, self.language)})
+
+    @cached_property
+    def _root(self) -> "SgNode":
+        return _parsed(self.source, self.language)
+
+
+def in_a_function(statement: str, language: str) -> str:
+    before, after = FUNCTIONS.get(language, ("", ""))
+    return before + statement + after
+
+
+def is_broken(node: "SgNode") -> bool:
+    """Whether a node is, or holds, code that does not parse."""
+    return bool(node.find(kind="ERROR"))
+
+
+def _rule(pattern: str, language: str) -> Any:
+    """ast-grep's rule for a pattern: as it reads by itself and, if it can, as a statement."""
+    if language not in FUNCTIONS:
+        return {"pattern": pattern}
+    plain = re.sub(VARIABLE, "x", pattern.strip())
+    node = _parsed(in_a_function(plain, language), language)
+    while inner := [child for child in node.named_children() if plain in child.text()]:
+        node = inner[-1]
+    if node.text() != plain or is_broken(node):
+        return {"pattern": pattern}
+    statement = {"context": in_a_function(pattern.strip(), language), "selector": node.kind()}
+    return {"any": [{"pattern": statement}, {"pattern": pattern}]}
+
+
+def _parsed(source: str, language: str) -> "SgNode":
+    from ast_grep_py import SgRoot
+
+    return SgRoot(source, language).root()

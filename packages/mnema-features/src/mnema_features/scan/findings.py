@@ -1,0 +1,66 @@
+"""What both kinds of scan share: the rules that they try, and what they find."""
+
+from collections.abc import Collection, Sequence
+from typing import Self
+
+from attrs import frozen
+
+from mnema.sdk import Item, MnemaError, Project, Violation, paths, rules, text
+from mnema.sdk.addresses import addresses
+
+
+@frozen
+class ScanFinding:
+    """Where a rule is broken. `rule` is its label; it is `proposed` until a person accepts it.
+
+    `line` and `match` are set for a rule about content. In history, `commit` is what broke it.
+    """
+
+    path: str | None
+    line: int | None
+    rule: str
+    rule_id: str
+    title: str
+    proposed: bool
+    message: str
+    match: str | None = None
+    commit: str | None = None
+
+    @classmethod
+    def about(cls, item: Item, path: str | None, message: str) -> Self:
+        return cls(path, None, item.label, item.id, item.title, item.state == "proposed", message)
+
+    @classmethod
+    def of(cls, violation: Violation, path: str) -> Self:
+        item, message = violation.rule.item, f"it lacks `{text.line(violation.rule.address, 200)}`"
+        return cls(
+            path=path,
+            line=violation.line,
+            rule=item.label,
+            rule_id=item.id,
+            title=item.title,
+            proposed=item.state == "proposed",
+            message=text.line(violation.source, 160) if violation.match else message,
+            match=violation.match or None,
+        )
+
+
+def guards(project: Project, targets: Sequence[str], only: Collection[str]) -> list[rules.Rule]:
+    """The guards with some kinds of target, in force or proposed: all, or `only` some items'."""
+    names = project.require().registry.guard_rels(*targets)
+    found = rules.every(project, names) + rules.proposed(project, names)
+    return [rule for rule in found if not only or rule.item.id in only]
+
+
+def scope(project: Project, typed: Sequence[str], cwd: str) -> list[str]:
+    """The addresses of the paths to look at. With none, the whole project."""
+    return [address for path in typed for address in addresses(project, path, cwd)] or ["."]
+
+
+def within(addresses: Sequence[str]) -> paths.Addresses:
+    return paths.Addresses(map(paths.split, addresses))
+
+
+def require_no_fault(faults: list[str]) -> None:
+    if faults:
+        raise MnemaError(f"the scan is not whole, since {faults[0]}")
