@@ -115,6 +115,21 @@ def test_the_script_judges_the_head_and_writes_the_summary(api, guarded, tmp_pat
     assert "approved by writer" in summary.read_text()
 
 
+def test_the_script_annotates_and_runs_checks_without_the_token(api, guarded, tmp_path):
+    guarded.mnema("check", "declare", "ADR-3", "--", "sh", "-c", 'test -z "$INPUT_TOKEN"')
+    base = guarded.commit()
+    guarded.write("db/a")
+    (sent := tmp_path / "event.json").write_text(json.dumps(event(guarded.commit(), base)))
+    env = {"GITHUB_EVENT_PATH": str(sent), "GITHUB_ACTIONS": "true", "INPUT_CHECKS": "true"}
+
+    out = guarded.run(sys.executable, SCRIPT, env=env | {"INPUT_SARIF": "../out.sarif"}).out
+
+    assert "passed: the check" in out
+    assert out.count("::error") == 1
+    assert out.splitlines()[-1].startswith("::error file=db/a,")
+    assert json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"]
+
+
 def test_no_expression_reaches_a_shell():
     runs = re.findall(r"^ +run: (.*)", (ROOT / "action.yml").read_text(), re.M)
 

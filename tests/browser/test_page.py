@@ -5,6 +5,7 @@ import pytest
 
 from forge import BEN, CAL, swap
 from mnema.plugin import Relation
+from mnema.sdk import Terms
 from mnema_features.site import render, snapshot
 
 HOSTILE = (
@@ -38,6 +39,26 @@ def test_a_sound_page(tab, tail, publish):
     assert tab.texts(".rule code") == ["git push --force", "src/billing"]
     assert tab.texts("#ADR-3 .agent") == ["agent bot"]
     assert tab.texts(".chain .label") == ["ADR-1", "ADR-2"]
+
+
+def test_a_rules_terms_are_shown_and_checked(tab, tail, publish):
+    content = Terms(HOSTILE, within=("src", "lib"), syntax="go", example="a", instead="log")
+    tail.link("2", content.dumps(), "refuses-content")
+    tail.link(
+        "2", Terms("git push --force", instead="rebase").dumps(), "refuses-a-command-narrowed"
+    )
+    tail.link("2", Terms("db", new_files=True).dumps(), "refuses-a-write-narrowed")
+    tail.link("2", '{"target": "a", "unless": "b"}', "requires-content")
+    tail.link("2", Terms("make").dumps(), "requires-check")
+    retracted = {"target": Terms("make").dumps(), "rel": "requires-check", "reason": "Slow"}
+    tail.add("link.retracted", "2", retracted)
+
+    assert tab.open(publish()).verdict() == ("verified", [])
+    rules = [" ".join(rule.split()) for rule in tab.texts(".rule")]
+    assert sum("git push --force" in rule for rule in rules) == 1
+    assert any("db for new files only" in rule for rule in rules)
+    assert any("as go in src lib instead use log" in rule for rule in rules)
+    assert not any("make" in rule for rule in rules)
 
 
 def test_an_observation_names_the_decision_that_it_is_about(tab, tail, publish):

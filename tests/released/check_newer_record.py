@@ -63,6 +63,34 @@ def lift_guards_for_a_proposed_successor(shop):
     shop.mnema("decision", "supersede", old, new, "--reason", "A trial.", "--lift-guards")
 
 
+@newer_feature
+def narrow_rules_so_that_none_reaches_the_free_file(shop):
+    id = shop.decide("Narrow rules", "--governs", "docs/en/*.md")
+    for rel, *words in (
+        ("refuses-content", "x", "--example", "x", "--in", "lib"),
+        ("requires-content", "SPDX", "--in", "lib"),
+        ("refuses-a-write", "src", "--except", "src/free.py", "--except", "src/billing"),
+        ("refuses-a-write", "src/*.py", "--generated-by", "make"),
+        ("refuses-a-command", "git status", "--matching", "porcelain"),
+        ("refuses-a-command", "pip install", "--instead", "uv add"),
+        ("changes-with", "docs/fr/*.md"),
+    ):
+        shop.mnema("link", id, *words, "--rel", rel)
+    released = ReleasedClone(shop.root, shop.person)
+    assert released.before_command("git status").decision is None
+    assert released.before_command("pip install a").decision == "deny"
+
+
+@newer_feature
+def sign_a_checks_result(shop):
+    shop.mnema("check", "declare", shop.decide("Git works"), "--", "git", "version")
+    anchor = shop.json("key", "list")["anchor"]
+    request = shop.json("key", "request", "--anchor", anchor, "--checker")
+    shop.mnema("key", "enroll", "--checker", request["line"])
+    shop.commit()
+    shop.mnema("check", "run", "--key", request["file"])
+
+
 class ReleasedClone(Clone):
     """A checkout in which `run`, and so each hook, starts the released programs."""
 

@@ -256,6 +256,14 @@ def lapsed_guards(shop):
     shop("decision drop", f"{old} --reason Unused")
 
 
+def checks(shop):
+    id = shop.clone.decide("Work is tested")
+    shop("check declare", f"{id} --on tests git version")
+    for command in ("check trust", "check run", "check list", "scan", "scan --history 3"):
+        shop(command)
+    shop("check withdraw", id)
+
+
 def history(shop):
     base = shop.clone.commit()
     trailer = shop("trailer", "ADR-1")["trailer"]
@@ -431,6 +439,7 @@ STEPS = (
     writing_tools,
     reading_tools,
     lapsed_guards,
+    checks,
     keys,
     damage,
     exposure,

@@ -111,7 +111,7 @@ OWN = [f".mnema/{name}" for name in "abcdef"]
         (["src/a"], False, None),
         (["db"], True, HELD),
         (["db"], False, [*HELD, APPROVE]),
-        (["db", "src/billing"], False, [*REFUSED, gate.ADVICE]),
+        (["db", "src/billing"], False, [*REFUSED, f"{gate.ADVICE} {gate.LIFTING}"]),
         (OWN[:5], True, [*map(own, OWN[:5])]),
         (OWN, True, [*map(own, OWN[:5]), "The same goes for 1 more paths."]),
     ],

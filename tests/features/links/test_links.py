@@ -31,7 +31,9 @@ def test_linking_again_adds_nothing(guarded):
 
 
 def test_link_that_binds_nothing_says_so(guarded):
-    assert "refuses-a-write?" in guarded.mnema("link", "ADR-1", "lib", "--rel", "refuses").out
+    assert (
+        "refuses-a-write?" in guarded.mnema("link", "ADR-1", "lib", "--rel", "forbids-a-write").out
+    )
     said = guarded.mnema("link", "ADR-2", "ADR-1", "--rel", "supersedes").out
     assert "mnema decision supersede" in said
     assert guarded.verdict("src/billing") == "refuse"
