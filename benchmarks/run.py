@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import compare
+import content
 import globs
 import homes
 import relevance
@@ -14,7 +15,7 @@ import teams
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="speed|shell|globs|recall|teams|homes")
+    parser.add_argument("parts", nargs="*", metavar="speed|shell|globs|content|recall|teams|homes")
     parser.add_argument("--records", nargs="+", default=speed.RECORDS, metavar="EVENTS[:TAILS]")
     parser.add_argument("--runs", type=int, default=41, help="timings behind each median")
     parser.add_argument(
@@ -28,6 +29,7 @@ def main() -> None:
         "speed": lambda: speed.main(options.records, options.runs),
         "shell": lambda: shell.main(options.runs),
         "globs": lambda: globs.main(options.runs),
+        "content": lambda: content.main(options.runs),
         "recall": relevance.main,
         "teams": teams.main,
         "homes": homes.main,
