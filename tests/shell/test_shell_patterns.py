@@ -42,6 +42,7 @@ def matched(pattern, command):
         ("npx prettier@2", "npx prettier@2 ."),
         ("pip install requests", "pip install 'requests[socks]>=2'"),
         ("npm install", "npm i left-pad"),
+        ("cargo build --release", "cargo b -r"),
         ("yarn test", "yarn --cwd web test"),
         ("cargo publish --dry-run", "cargo publish --dry-run"),
         ("npm publish", "npm publish --dry-run=false"),

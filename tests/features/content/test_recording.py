@@ -56,6 +56,8 @@ def test_a_pattern_that_would_guard_nothing_is_refused(project):
             "Thread.Sleep(1)",
             "class A { void F() { Thread.Sleep(2); } }",
         ),
+        ("typescript", "any", "let a: any", "// any\nexpect.any(a as Map<any>, 'any')"),
+        ("typescript", "$A!", "a!", "const b = !a.get(c)!.d;"),
         ("rust", "$A.unwrap()", "x.unwrap()", "fn f() { let a = g().unwrap(); }"),
         ("python", "print($$$)", "print(1)", "def f(:\n    pass\nprint('é')"),
     ],

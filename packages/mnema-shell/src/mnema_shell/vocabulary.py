@@ -74,6 +74,7 @@ SWITCHES = ("--silent", "--quiet", "--verbose", "--debug", "--global", "--offlin
 # Programs whose long options start with one dash.
 SINGLE_DASH = ("find", "go", "java", "terraform", "tofu", "ffmpeg", "openssl", "xcodebuild")
 SYNONYMS = {
+    **{f"cargo {action}": {"-r": "--release"} for action in ("build", "check", "run", "test")},
     "git add": {"--all": "-A", "--force": "-f", "--dry-run": "-n"},
     "git branch": {"--delete": "-d", "--force": "-f", "-D": "-d -f"},
     "git clean": {"--force": "-f", "--dry-run": "-n"},

@@ -34,14 +34,17 @@ EXTENSIONS = {
 ALIASES = {"c++": "cpp", "c#": "csharp", "cs": "csharp", "golang": "go", "js": "javascript"}
 ALIASES |= {"jsx": "javascript", "kt": "kotlin", "py": "python", "rb": "ruby", "rs": "rust"}
 ALIASES |= {"sh": "bash", "terraform": "hcl", "ts": "typescript", "yml": "yaml"}
-# Where a call outside a function would be read as a declaration: the code around a statement.
-FUNCTIONS = {
+# The code around a pattern that by itself would be read as something else: a call outside any
+# function as a declaration, or a type as a variable.
+CONTEXTS = {
     "c": ("void f() {\n", ";\n}"),
     "cpp": ("void f() {\n", ";\n}"),
     "csharp": ("class C { void F() {\n", ";\n} }"),
     "dart": ("void f() {\n", ";\n}"),
     "go": ("func f() {\n", "\n}"),
     "java": ("class C { void f() {\n", ";\n} }"),
+    "tsx": ("type T =\n", ";"),
+    "typescript": ("type T =\n", ";"),
 }
 
 

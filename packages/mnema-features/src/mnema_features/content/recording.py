@@ -62,7 +62,7 @@ def _check_language(language: str) -> None:
 
 def _matches_as_code(terms: Terms) -> bool:
     _check_language(terms.syntax)
-    spellings = syntax.in_a_function(terms.example, terms.syntax), terms.example
+    spellings = syntax.in_context(terms.example, terms.syntax), terms.example
     grammars = terms.syntax, languages.grammar(terms.syntax, ".tsx")
     try:
         codes = (syntax.Code(source, grammar) for source in spellings for grammar in grammars)

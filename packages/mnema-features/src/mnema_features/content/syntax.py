@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mnema_features.content.languages import FUNCTIONS
+from mnema_features.content.languages import CONTEXTS
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -31,9 +31,9 @@ class Code:
         return _parsed(self.source, self.language)
 
 
-def in_a_function(statement: str, language: str) -> str:
-    before, after = FUNCTIONS.get(language, ("", ""))
-    return before + statement + after
+def in_context(code: str, language: str) -> str:
+    before, after = CONTEXTS.get(language, ("", ""))
+    return before + code + after
 
 
 def is_broken(node: "SgNode") -> bool:
@@ -42,17 +42,17 @@ def is_broken(node: "SgNode") -> bool:
 
 
 def _rule(pattern: str, language: str) -> Any:
-    """ast-grep's rule for a pattern: as it reads by itself and, if it can, as a statement."""
-    if language not in FUNCTIONS:
+    """ast-grep's rule for a pattern: as it reads by itself and, if it can, in its context."""
+    if language not in CONTEXTS:
         return {"pattern": pattern}
     plain = re.sub(VARIABLE, "x", pattern.strip())
-    node = _parsed(in_a_function(plain, language), language)
+    node = _parsed(in_context(plain, language), language)
     while inner := [child for child in node.named_children() if plain in child.text()]:
         node = inner[-1]
     if node.text() != plain or is_broken(node):
         return {"pattern": pattern}
-    statement = {"context": in_a_function(pattern.strip(), language), "selector": node.kind()}
-    return {"any": [{"pattern": statement}, {"pattern": pattern}]}
+    placed = {"context": in_context(pattern.strip(), language), "selector": node.kind()}
+    return {"any": [{"pattern": placed}, {"pattern": pattern}]}
 
 
 def _parsed(source: str, language: str) -> "SgNode":
