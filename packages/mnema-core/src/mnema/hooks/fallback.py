@@ -15,7 +15,7 @@ from mnema.session.moments import BeforeCommand, BeforeWrite, Gated
 
 
 def fallback(call: Call, registry: Registry, fault: str) -> Reply:
-    """Refuse what the last good index guards, and warn. No plugin's code is run."""
+    """Refuse what the last good index guards, and warn. No plugin's hook is run."""
     projects, reasons = Projects(registry, frozen=True), []
     try:
         if not (project := locate(call, projects)):
