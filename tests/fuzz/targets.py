@@ -27,7 +27,7 @@ from mnema.session.moments import AfterWrite, BeforeWrite
 from mnema_features.adr import reading
 from mnema_features.adr.document import NotADecisionError
 from mnema_features.hosts.formats import jsonc, toml, yaml
-from mnema_shell.patch import patch_paths
+from mnema_shell.patch import patch_paths, patch_write
 
 TESTS = Path(__file__).parents[1]
 FILES = (PROOF, CHECKPOINTS, "000001.jsonl")
@@ -118,6 +118,8 @@ def patch(data):
     assert "last" in patch_paths(f"{text}\n*** Delete File: last\n")
     added = "".join(f"+{each}\n" for each in text.split("\n"))
     assert patch_paths(f"*** Add File: only\n{added}") == ("only",)
+    for write in (patch_write(text), patch_write(f"*** Update File: a\n{text}")):
+        assert {edit.path for edit in write.edits} <= {*write.paths, ""}
 
 
 def command(data):
@@ -129,7 +131,8 @@ def command(data):
         assert os.path.join(cwd, "first") in [each.path for each in found.writes]
         assert all(os.path.isabs(each.path) and "\0" not in each.path for each in found.writes)
         for run in found.runs:
-            shell.matches("git push --force", run)
+            for pattern in ("git push --force", "npx prettier", "pip install a"):
+                shell.matches(pattern, run)
         found = shell.read(f"echo {shlex.quote(text)}\ntouch last", cwd)
         assert [each.path for each in found.writes] == [os.path.join(cwd, "last")]
 

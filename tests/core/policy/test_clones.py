@@ -67,3 +67,14 @@ def test_the_sessions_own_repository_stays(guarded, scratch):
     scratch.git("worktree", "add", "-q", "--detach", "../tree")
     assert verdict(Clone(scratch / "../tree", scratch.person)) == "refuse"
     assert verdict(scratch, "rm -rf ../tree") == "refuse"
+
+
+def test_a_copy_of_the_sessions_own_folder_may_go(guarded, tmp_path):
+    guarded.write("src/billing/a.py", "1")
+    guarded.commit()
+    guarded.mnema("memory", "A private note")
+    guarded.run("cp", "-r", guarded.root, tmp_path / "copy", code=0)
+
+    assert guarded.before_command("rm -rf ../copy").decision is None
+    guarded.write("../copy/src/billing/a.py", "2")
+    assert guarded.before_command("rm -rf ../copy").decision == "deny"

@@ -29,7 +29,7 @@ def test_scan_lists_todays_violations(shop):
     assert "no rule about content" in shop.mnema("scan").out
     shop.decide("Use the logger", accept=False)
     shop.mnema("link", "ADR-1", *PRINT)
-    shop.write("new.py", "\ufeffx = 1\r\n\r\nprint(x)\r\n")
+    shop.write("new.py", "\ufeffx = 1\r\n\rprint(x)\r\n")
     shop.write(".gitignore", "ignored.py")
     shop.write("ignored.py", "print(1)")
 

@@ -26,19 +26,28 @@ def is_other_clone(context: Context, project: Project, folder: str) -> bool:
     return files.inside(project.git.common, folder)
 
 
-def would_lose(project: Project, guards: Guards) -> str:
-    """What of the record or under a guard only this clone holds, in words. Empty if nothing."""
-    kept = (tree.count() - tree.count("run") for tree in project.trees("private"))
-    if project.problems("private") or any(kept):
+def would_lose(project: Project, guards: Guards, ours: Project) -> str:
+    """What of the record or under a guard only this clone holds, in words. Empty if nothing.
+
+    What it has in common with `ours`, as a copy of that folder does, is not lost.
+    """
+    private = (item for tree in project.trees("private") for item in tree.items())
+    if project.problems("private") or any(i.kind != "run" and not ours.item(i.id) for i in private):
         return "its private notes"
     try:
         for path in _unshared(project, guards.all):
             parts = paths.split(paths.nfc(path))
-            if parts[:1] == (places.FOLDER,) or guards.all.covering(parts):
+            is_kept = parts[:1] == (places.FOLDER,) or guards.all.covering(parts)
+            if is_kept and not _is_same(path, project, ours):
                 return f"a change to {path} that is not committed and pushed"
     except git.GitError:
         return "changes that git cannot list"
     return ""
+
+
+def _is_same(path: str, project: Project, ours: Project) -> bool:
+    both = [os.path.join(root, path) for root in (project.root, ours.root)]
+    return all(map(os.path.isfile, both)) and files.read(both[0]) == files.read(both[1])
 
 
 def _unshared(project: Project, guarded: paths.Addresses) -> Iterator[str]:

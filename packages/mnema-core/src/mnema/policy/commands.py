@@ -144,7 +144,7 @@ def _judge_clone(context: Context, write: shell.Write, reach: Reach) -> list[Rul
     projects = _projects_at(context, folder := os.path.realpath(write.path))
     if not projects or not all(clones.is_other_clone(context, one, folder) for one in projects):
         return None
-    lost = {project: clones.would_lose(project, reach.guards(project)) for project in projects}
+    lost = {one: clones.would_lose(one, reach.guards(one), context.project) for one in projects}
     return [
         Ruling(one, folder, "refuse", cause=clones.CAUSE.format(what))
         for one, what in lost.items()

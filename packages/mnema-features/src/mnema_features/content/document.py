@@ -104,7 +104,8 @@ def _cells(text: str) -> list[tuple[str, str]] | None:
 
 
 def _normal(text: str) -> str:
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    with_lf = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", with_lf)
 
 
 def _decoded(data: bytes) -> str:
