@@ -18,6 +18,7 @@ from mnema import shell
 from mnema.decode import decode
 from mnema.errors import LimitError, MnemaError
 from mnema.hooks import payload
+from mnema.plugin import patch_write
 from mnema.record import canonical, kinds
 from mnema.record.entry import BreakError
 from mnema.record.layout import CHECKPOINTS, PROOF
@@ -27,7 +28,7 @@ from mnema.session.moments import AfterWrite, BeforeWrite
 from mnema_features.adr import reading
 from mnema_features.adr.document import NotADecisionError
 from mnema_features.hosts.formats import jsonc, toml, yaml
-from mnema_shell.patch import patch_paths, patch_write
+from mnema_shell.patch import patch_paths
 
 TESTS = Path(__file__).parents[1]
 FILES = (PROOF, CHECKPOINTS, "000001.jsonl")

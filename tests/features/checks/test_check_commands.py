@@ -139,4 +139,7 @@ def test_ci_runs_the_checks_of_the_base(checked, teammate, runs):
     assert [finding["code"] for finding in found] == ["unlinked", "check"]
     assert "src/a.py:BAD" in found[1]["message"]
     assert not (theirs / "../ran").exists()
-    assert "not at" in theirs.mnema(*ci, "--head", "HEAD~", "--run-checks", code=1).err
+    assert "a check does" in theirs.mnema(*ci, "--run-checks", "--approved-by", "A", code=1).out
+    assert "not those" in theirs.mnema(*ci, "--head", "HEAD~", "--run-checks", code=1).err
+    theirs.write("src/a.py", "Mended, and not committed.")
+    assert "not those" in theirs.mnema(*ci, "--head", "HEAD", "--run-checks", code=1).err

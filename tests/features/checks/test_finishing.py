@@ -37,6 +37,22 @@ def test_it_is_sent_back_once_for_each_distinct_failure(checked):
     assert finish(checked, "BAD two").verdict == "refuse"
 
 
+def test_a_failure_is_new_after_any_pass(checked):
+    assert finish(checked, "BAD").verdict == "refuse"
+    checked.write("src/a.py", "x = 1\n")
+    checked.mnema("check", "run")
+
+    assert finish(checked, "BAD").verdict == "refuse"
+
+
+def test_a_files_mode_is_part_of_its_content(checked, runs):
+    finish(checked, "x = 2\n")
+    (checked / "src/a.py").chmod(0o755)
+    finish(checked, "x = 2\n")
+
+    assert runs() == 2
+
+
 def test_failures_that_always_differ_end_too(checked):
     verdicts = [finish(checked, f"BAD {name}", name != "a").verdict for name in "abcdefg"]
 

@@ -29,6 +29,8 @@ def test_a_pattern_that_would_guard_nothing_is_refused(project):
         ("print(", "--example", "print(", "--syntax", "python"): "or is malformed",
         ("a; b", "--example", "a; b", "--syntax", "ts"): "or is malformed",
         ("a", "--example", "a", "--in", "../other"): "outside the project",
+        ("\\r$", "--example", "a\r\n"): "no pattern sees a CR",
+        ("a", "--example", "a", "--in", "src/**", "--except", "src"): "leave nothing",
         ("a", "--example", "a", "--exact"): "takes no --exact",
     }
     for words, error in errors.items():

@@ -2,7 +2,8 @@
 
 import json
 
-from mnema.plugin import AfterCommand, BeforeCommand, PromptSubmitted, TurnEnd
+from mnema.plugin import AfterCommand, AfterWrite, BeforeCommand, PromptSubmitted, TurnEnd
+from mnema_features.post_check import post_check, turn
 
 ADD = "echo 'let b = process.env.NEW;' >> src/old.ts"
 
@@ -49,6 +50,35 @@ def test_what_was_there_before_is_not_blamed(shop):
     assert shop.ask(TurnEnd()).verdict is None
 
 
+def test_undoing_an_edit_or_renaming_in_two_steps_is_not_blamed(shop):
+    for command in ("sed -i /OLD/d src/old.ts", "rm bare.py", "git restore src/old.ts bare.py"):
+        assert "breaks a rule" not in run(shop, command)
+    assert "breaks a rule" in run(shop, "cp src/old.ts src/new.ts")
+    run(shop, "rm src/old.ts")
+
+    assert not any(shop.ask(TurnEnd()))
+
+
+def test_what_the_person_agreed_to_at_the_gate_is_not_blamed(shop):
+    run(shop, "sleep 0")
+    shop.write("src/a.ts", "console.log(1)\n")
+    shop.ask(AfterWrite(("src/a.ts",)))
+    run(shop, "echo 'let a;' >> src/a.ts")
+
+    assert not any(shop.ask(TurnEnd()))
+
+
+def test_files_past_a_commands_limit_are_judged_at_the_turns_end(shop, monkeypatch):
+    monkeypatch.setattr(post_check, "MAX_JUDGED", 1)
+    run(shop, "touch src/a.ts; echo process.env > src/z.ts")
+    assert "src/z.ts" in shop.ask(TurnEnd()).reason
+
+    monkeypatch.setattr(turn, "MAX_JUDGED", 1)
+    shop.ask(PromptSubmitted("Go on."))
+    run(shop, "touch src/b.ts src/c.ts")
+    assert "too many files" in shop.ask(TurnEnd()).warning
+
+
 def test_a_commit_or_an_uncommitted_file_hides_nothing(shop):
     shop.write("src/draft.ts", "process.env.DRAFT\n")
 
@@ -58,9 +88,10 @@ def test_a_commit_or_an_uncommitted_file_hides_nothing(shop):
 
 
 def test_a_write_after_its_command_returned_is_caught_at_the_turns_end(shop):
-    run(shop, "sleep 0")
+    run(shop, "echo 'let c;' >> src/old.ts")
     shop.run("bash", "-c", ADD)
     assert shop.ask(TurnEnd()).verdict == "refuse"
+    shop.ask(PromptSubmitted("Go on."))
 
     run(shop, "sleep 0")
     shop.write("src/the persons.ts", "process.env.A")
@@ -93,6 +124,16 @@ def test_ci_gives_file_and_line_in_every_form(shop):
         "region": {"startLine": 2},
     }
     shop.mnema(*ci, "--approved-by", "Reviewer")
+
+
+def test_ci_names_a_file_that_is_too_large_to_judge(shop):
+    shop.write("src/big.ts", " " * (4 << 20) + "process.env")
+    shop.git("rm", "-q", "src/old.ts")
+    shop.commit()
+
+    found = shop.json("ci", "--base", "HEAD~")["findings"]
+
+    assert {(finding["code"], finding["path"]) for finding in found} == {("not-read", "src/big.ts")}
 
 
 def test_ci_holds_a_change_to_the_rule_that_it_widens(shop):

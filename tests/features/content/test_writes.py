@@ -104,6 +104,14 @@ def test_a_patch_is_judged_file_by_file(shop):
     assert patch(shop, "*** Update File: bare.py", move("lib/bare.py")).verdict is None
 
 
+def test_a_hunk_is_placed_after_its_anchor(shop):
+    shop.write("a.ts", "/*\nlet a;\n*/\nfunction f() {\nlet a;\n}\n")
+
+    held = patch(shop, "*** Update File: a.ts", "@@ function f() {", "-let a;", "+console.log(1);")
+
+    assert "line 5 adds" in held.reason
+
+
 def test_a_notebook_is_judged_on_its_cells(project):
     project.decide("No printing")
     rule = "--rel", "refuses-content", "--example", 'print("a")'

@@ -111,6 +111,7 @@ def test_a_near_miss_of_a_relation_is_refused(ruled):
         "refuses-command": "refuses-a-command",
         "asks-content": "asks-about-content",
         "require-content": "requires-content",
+        "requires-a-check": "requires-check",
         "govern": "governs",
         "changes_with": "changes-with",
         "refuses": "refuses-a-write or refuses-a-command or refuses-content",
@@ -137,7 +138,7 @@ def test_matching_reads_a_message_however_it_is_given(ruled):
             "git commit --file=message",
             "cat > m <<EOF\nCo-Authored-By: x\nEOF\ngit commit -F m",
         ],
-        ["git commit -m Fix", "git commit -m Fix && git log | grep '\nCo-Authored-By'"],
+        ["git commit -m Fix", "git commit -m $(cat V) && git log | grep '\nCo-Authored-By'"],
     )
     assert "malformed" in ruled.mnema("link", "ADR-1", "a", *COMMAND, "--matching", "(", code=1).err
 

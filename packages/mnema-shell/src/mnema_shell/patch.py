@@ -8,12 +8,16 @@ ADD, _, DELETE, MOVE = HEADERS
 
 
 class Hunk(NamedTuple):
-    """Lines of `path` before and after, with their context. A new file has no `old`."""
+    """Lines of `path` before and after, with their context. A new file has no `old`.
+
+    `after` are lines that come earlier in the file, such as the head of a function.
+    """
 
     path: str
     moved_from: str
     old: str | None
     new: str
+    after: tuple[str, ...] = ()
 
 
 def patch_paths(patch: str) -> tuple[str, ...]:
@@ -24,18 +28,24 @@ def patch_paths(patch: str) -> tuple[str, ...]:
 
 
 def hunks(patch: str) -> Iterator[Hunk]:
-    """The hunks of an `apply_patch` text, in order. A file that is only moved has an empty one."""
+    """The hunks of an `apply_patch` text, in order. A file that is moved ends with an empty one."""
     for action, path, moved_from, lines in _files(patch):
         if action == ADD:
             yield Hunk(path, "", None, _side(lines, "+"))
         elif action != DELETE:
-            blocks: list[list[str]] = [[]]
-            for line in lines:
-                if line.startswith("@@"):
-                    blocks.append([])
-                else:
-                    blocks[-1].append(line or " ")
-            yield from (Hunk(path, moved_from, _side(b, " -"), _side(b, " +")) for b in blocks)
+            anchors, block = list[str](), list[str]()
+            for line in (*lines, "@@"):
+                if not line.startswith("@@"):
+                    block.append(line or " ")
+                    continue
+                if block:
+                    yield Hunk(
+                        path, moved_from, _side(block, " -"), _side(block, " +"), (*anchors,)
+                    )
+                    anchors, block = [], []
+                anchors.append(line[2:].strip())
+            if moved_from:
+                yield Hunk(path, moved_from, "", "")
 
 
 def _files(patch: str) -> list[tuple[str, str, str, list[str]]]:

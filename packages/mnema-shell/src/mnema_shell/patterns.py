@@ -32,7 +32,7 @@ def spelt(run: Run) -> str:
     while run.started_by:
         run = run.started_by
     words = run.typed or run.program, *run.words
-    return " ".join(word if word == "$_" else _quoted(word) for word in words)
+    return " ".join(word if word == "$_" else _quoted(word) for word in words).replace("$_", "$(…)")
 
 
 def matches(pattern: str, run: Run, exact: bool = False) -> bool:
@@ -80,8 +80,8 @@ def _is_trial(given: Arguments, run: Run) -> bool:
     program = given.command.partition(" ")[0]
     if run.words in (("--help",), ("--version",)):
         return True
-    if given.command in vocabulary.STARTS_ANOTHER:
-        return run.words[1:] == ("--help",)
+    if given.command in (*vocabulary.STARTS_ANOTHER, *vocabulary.HAS_NO_TRIAL):
+        return program != given.command and run.words[1:] == ("--help",)
     helps = {"--help", "-help"} if program in vocabulary.SINGLE_DASH else {"--help"}
     if program in HAS_ACTIONS and program not in vocabulary.TAKES_A_HOST:
         helps.add("-h")
@@ -96,6 +96,8 @@ def _same_action(run: Run, action: str, given: Arguments) -> bool:
     if given.plain[:1] == [action] or run.program == "git" or action not in given.plain:
         return given.plain[:1] == [action]
     earlier = given.plain[: given.plain.index(action)]
+    if run.program in vocabulary.NESTS_ACTIONS.split():
+        return {*earlier}.isdisjoint(vocabulary.TAKES_NAMES.split())
     before = dict(zip(run.words[1:], run.words, strict=False))
     flags = (before.get(word, "") for word in earlier if not word.startswith("+"))
     return all(

@@ -41,6 +41,12 @@ HAS_ACTIONS = {
     "uvx": UV_OPTIONS,
     "yarn": "--cwd",
 }
+# Programs whose action may follow other words, as in `yarn workspace web add`.
+NESTS_ACTIONS = (
+    "apt apt-get brew bun bundle composer conda deno dotnet gem pipx podman rustup tofu yarn"
+)
+# After one of these actions, their words are names and no longer actions.
+TAKES_NAMES = "add dlx exec help info install remove require run search show task uninstall why x"
 # The options of particular actions, and of programs with none, that take a value.
 VALUED = {
     "curl": "-X -H -d -o -u -A -b -F -T -w",
@@ -94,5 +100,7 @@ ACTION_ALIASES = {
 TAKES_PACKAGES = "bun bunx cargo go npm npx pip pipx pnpm poetry uv uvx yarn"
 # Programs to which `-h` is a host.
 TAKES_A_HOST = ("docker", "podman")
+# Programs that, on some systems, take a late `--dry-run` or `--help` for a file's name.
+HAS_NO_TRIAL = ("rm", "mv", "cp", "chmod", "chown")
 # Commands whose later flags belong to the command that they start.
 STARTS_ANOTHER = ("sudo", "doas", "ssh", "docker run", "docker exec", "podman run", "kubectl exec")

@@ -78,7 +78,7 @@ def patch_write(patch: str) -> BeforeWrite:
     """The write that an `apply_patch` text makes, with its edits."""
     from mnema_shell.patch import hunks
 
-    edits = (Edit(path, new, old, moved_from=source) for path, source, old, new in hunks(patch))
+    edits = (Edit(**hunk._asdict()) for hunk in hunks(patch))
     return BeforeWrite(patch_paths(patch), edits=tuple(edits))
 
 

@@ -11,6 +11,7 @@ from mnema.project.project import Project
 
 CAUSE = "only this clone holds {}; ask the person to delete or move it"
 UNPUSHED = "HEAD", "--branches", "--glob=refs/stash*", "--not", "--remotes"
+NAMES = "--name-only", "--relative", "--no-renames", "-z"
 
 
 def is_other_clone(context: Context, project: Project, folder: str) -> bool:
@@ -29,36 +30,52 @@ def is_other_clone(context: Context, project: Project, folder: str) -> bool:
 def would_lose(project: Project, guards: Guards, ours: Project) -> str:
     """What of the record or under a guard only this clone holds, in words. Empty if nothing.
 
-    What it has in common with `ours`, as a copy of that folder does, is not lost.
+    What a copy of `ours` has in common with it is not lost. Our own remote is no copy.
     """
+    config = files.read_text(os.path.join(ours.git.common, "config")) if ours.git else None
+    original = ours if config and project.root not in config else None
     private = (item for tree in project.trees("private") for item in tree.items())
-    if project.problems("private") or any(i.kind != "run" and not ours.item(i.id) for i in private):
+    kept = (
+        item for item in private if item.kind != "run" and not (original and ours.item(item.id))
+    )
+    if project.problems("private") or any(kept):
         return "its private notes"
     try:
-        for path in _unshared(project, guards.all):
+        for path in _unshared(project, guards.all, original):
             parts = paths.split(paths.nfc(path))
-            is_kept = parts[:1] == (places.FOLDER,) or guards.all.covering(parts)
-            if is_kept and not _is_same(path, project, ours):
+            if parts[:1] == (places.FOLDER,) or guards.all.covering(parts):
                 return f"a change to {path} that is not committed and pushed"
     except git.GitError:
         return "changes that git cannot list"
     return ""
 
 
-def _is_same(path: str, project: Project, ours: Project) -> bool:
-    both = [os.path.join(root, path) for root in (project.root, ours.root)]
-    return all(map(os.path.isfile, both)) and files.read(both[0]) == files.read(both[1])
-
-
-def _unshared(project: Project, guarded: paths.Addresses) -> Iterator[str]:
-    """The paths, from the root, with a change that no remote has."""
-    shape = "--name-only", "--relative", "--no-renames", "-z"
+def _unshared(
+    project: Project, guarded: paths.Addresses, original: Project | None
+) -> Iterator[str]:
+    """The paths, from the root, with a change that neither a remote nor the original has."""
     # A record that git ignores is in no other clone.
     if not git.fields(project.root, "ls-files", "-z", "--", f"{places.FOLDER}/tails"):
         yield places.FOLDER
+    for path in _uncommitted(project, guarded):
+        both = [os.path.join(one.root, path) for one in (project, original) if one]
+        if not (original and all(map(os.path.isfile, both)) and len({*map(files.read, both)}) == 1):
+            yield path
+    commits = git.run(project.root, "rev-list", *UNPUSHED, "--").split()
+    if original:
+        held = git.run(
+            original.root, "cat-file", "--batch-check", stdin=b"\n".join([*commits, b""])
+        )
+        commits = [row.split()[0] for row in held.splitlines() if row.endswith(b"missing")]
+    if commits:
+        options = "--no-walk", "--stdin", "--format=", "-c", *NAMES
+        changed = git.run(project.root, "log", *options, stdin=b"\n".join(commits))
+        yield from map(os.fsdecode, filter(None, changed.split(b"\0")))
+
+
+def _uncommitted(project: Project, guarded: paths.Addresses) -> Iterator[str]:
     yield from git.fields(project.root, "ls-files", "-zo", "--exclude-standard")
-    yield from git.fields(project.root, "diff", *shape, "HEAD", "--")
-    yield from git.fields(project.root, "log", "--format=", "-c", *shape, *UNPUSHED, "--")
+    yield from git.fields(project.root, "diff", *NAMES, "HEAD", "--")
     # An ignored file is a build product, unless a guard names it rather than a folder above it.
     for path in git.fields(project.root, "ls-files", "-zoi", "--exclude-standard", "--directory"):
         parts = paths.split(paths.nfc(path))

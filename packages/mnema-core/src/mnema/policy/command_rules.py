@@ -15,16 +15,16 @@ MESSAGE_FILES = ("-F", "--file", "--body-file", "--notes-file")
 NEUTRAL = ("cd", "pushd", "popd", "tee", "mkdir", "rm", "true")
 
 
-def breaking(terms: Terms, runs: Sequence[shell.Run], command: str) -> shell.Run | None:
+def breaking(terms: Terms, runs: Sequence[shell.Run]) -> shell.Run | None:
     """The first of a command's runs that a rule's terms cover."""
     switches = any(run.program == "git" and {"checkout", "switch"} & {*run.words} for run in runs)
-    for run in runs:
+    for number, run in enumerate(runs):
         spellings = {run, run if switches else _with_branch(run)}
         if not any(shell.matches(terms.target, one, terms.exact) for one in spellings):
             continue
         if any(shell.matches(spared, one) for spared in terms.excepted for one in _chain(run)):
             continue
-        if not terms.matching or _says(terms.matching, run, command):
+        if not terms.matching or _says(terms.matching, run, runs[:number]):
             return run
     return None
 
@@ -59,7 +59,7 @@ def _with_branch(run: shell.Run) -> shell.Run:
     return run._replace(words=(*words, *implied))
 
 
-def _says(pattern: str, run: shell.Run, command: str) -> bool:
+def _says(pattern: str, run: shell.Run, earlier: Sequence[shell.Run]) -> bool:
     """Whether a pattern is in a run's words, or in a message that they point at."""
     from mnema import regex
 
@@ -68,9 +68,9 @@ def _says(pattern: str, run: shell.Run, command: str) -> bool:
     given = [part for word in run.words for part in word.split("=", 1)]
     named = [name for flag, name in pairwise(given) if flag in MESSAGE_FILES]
     texts += [files.read_text(os.path.join(run.cwd, name), MAX_KNOWN_TEXT) or "" for name in named]
-    # The command may make the message itself, in a way that only running it would show.
+    # An earlier part of the command may make the message, in a way that only running would show.
     if "$_" in texts[0] or {*named} - {"-"} or (named and not stdin):
-        texts.append(command)
+        texts += (said for one in earlier for said in (*one.words, shell.input_of(one)))
     try:
         return any(regex.search(pattern, said) for said in texts)
     except MnemaError:

@@ -51,7 +51,7 @@ def judge_writes(context: Context, reading: shell.Reading, judge: JudgePath) -> 
     return rulings
 
 
-def judge_runs(context: Context, reading: shell.Reading, command: str) -> Iterator[Ruling]:
+def judge_runs(context: Context, reading: shell.Reading) -> Iterator[Ruling]:
     """A ruling for each command rule that the command matches."""
     for root, runs in _runs_by_project(context, reading).items():
         project = source = context.projects.project(root)
@@ -59,7 +59,7 @@ def judge_runs(context: Context, reading: shell.Reading, command: str) -> Iterat
             # Reading must go on while the record is broken, but its command rules must not lapse.
             source = Projects(project.registry, frozen=True).project(root)
         known = rules.every(source, project.registry.guard_rels("command"), unsigned=True)
-        matched = {rule: run for rule in known if (run := breaking(rule.terms, runs, command))}
+        matched = {rule: run for rule in known if (run := breaking(rule.terms, runs))}
         for pattern in dict.fromkeys(rule.address for rule in matched):
             own = tuple(rule for rule in matched if rule.address == pattern)
             ran = shell.spelt(matched[own[0]])
@@ -102,7 +102,7 @@ def projects_in_checkouts(runs: list[shell.Run]) -> list[str]:
 
 def _runs_by_project(context: Context, reading: shell.Reading) -> dict[str, list[shell.Run]]:
     by_root: dict[str, list[shell.Run]] = {}
-    for cwd in {run.cwd for run in reading.runs}:
+    for cwd in dict.fromkeys(run.cwd for run in reading.runs):
         for root in {context.root, *islice(places.roots(os.path.realpath(cwd)), 1)}:
             by_root.setdefault(root, []).extend(run for run in reading.runs if run.cwd == cwd)
     return by_root

@@ -14,12 +14,22 @@ def change_by(edits: Sequence[Edit], path: str, source: str = "") -> Change:
     old = files.read_text(source or path, MAX_KNOWN_TEXT)
     new = old if os.path.lexists(source or path) else ""
     for edit in edits:
-        new = _applied(edit, new)
+        start = _past(edit.after, new or "")
+        rest = _applied(edit, new[start:]) if new and start else None
+        new = new[:start] + rest if new and rest is not None else _applied(edit, new)
     if new is not None:
         return Change(path, old, new, moved_from=source)
     # A host may still find a place for them, as some have a model mend an edit.
     before, after = "\n".join(e.old or "" for e in edits), "\n".join(e.new for e in edits)
     return Change(path, old, moved_from=source, fragments=(before, after))
+
+
+def _past(anchors: Sequence[str], text: str) -> int:
+    """Where the last of some lines starts, each being sought from the one before."""
+    at = 0
+    for anchor in anchors:
+        at = max(at, text.find(anchor, at))
+    return text.rfind("\n", 0, at) + 1
 
 
 def _applied(edit: Edit, text: str | None) -> str | None:

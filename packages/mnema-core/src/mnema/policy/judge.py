@@ -72,10 +72,7 @@ def _judge_command(context: Context, change: Change, answered: Answers | None) -
     except LimitError as error:
         return [commands.refusal(context, change.command, str(error))]
     rulings = commands.judge_writes(context, reading, partial(_judge_write, context))
-    by_rule = [
-        *commands.judge_runs(context, reading, change.command),
-        _with_text_rules(whole, context),
-    ]
+    by_rule = [*commands.judge_runs(context, reading), _with_text_rules(whole, context)]
     narrowed = (_narrowed(ruling, change, context) for ruling in by_rule)
     rulings += [ruling for ruling in narrowed if ruling.rules]
     rulings += commands.protect_mnema(context, change.command, reading)

@@ -36,6 +36,7 @@ class Edit(NamedTuple):
 
     With no `old`, `new` is the whole file, and with an empty one it is added at the end. In a
     notebook, `new` is the source of the `cell` with that id, or of a new one if the id is empty.
+    `after` are lines that come before the place, in order.
     """
 
     path: str
@@ -45,6 +46,7 @@ class Edit(NamedTuple):
     moved_from: str = ""
     cell: str | None = None
     cell_type: str = ""
+    after: tuple[str, ...] = ()
 
 
 class BeforeWrite(NamedTuple):

@@ -142,6 +142,6 @@ def brought_back(recall: Recall, trigger: Trigger) -> set[str]:
         runs = shell.read(trigger.text, project.root).runs
         guards = rules.every(project, project.registry.guard_rels("command"))
         hits = recall.running(runs)
-        applying = [r for r in guards if command_rules.breaking(r.terms, runs, trigger.text)]
+        applying = [r for r in guards if command_rules.breaking(r.terms, runs)]
     ruling = {rule.item.id for rule in applying if recall.overrides.get(rule.item.id, True)}
     return {hit.item.id for hit in hits[:MAX_RECALLED]} | ruling

@@ -72,14 +72,15 @@ def _marks(memory: Memory, result: Result | None) -> list[str]:
     if not result:
         return [f"not run on {memory.content}"]
     said = NOISE.sub("", f"{result.failure} {result.output}")
-    return [f"failed on {memory.content}", f"said {files.checksum(said)}"]
+    marks = f"failed on {memory.content}", f"said {files.checksum(said)}"
+    return [f"{mark} since {memory.last_pass}" for mark in marks]
 
 
 def _reason(check: Check, result: Result | None) -> str:
     rule = f"{wording.cite(check.item)} requires a pass of `{text.line(check.command, 200)}`"
     if not result:
         return (
-            f"mnema: {rule} after this turn's changes. It is too slow to run here, so run "
+            f"mnema: {rule} after this turn's changes. There is no time to run it here, so run "
             f"`{_command(check)}` now."
         )
     end = [f"> {line}" for line in result.output[-MAX_SHOWN:].splitlines()]

@@ -45,6 +45,11 @@ class Memory:
         """How long its last run took."""
         return next((result.seconds for result in reversed(self._results.values())), 0)
 
+    @property
+    def last_pass(self) -> float:
+        """When it last passed, on any files."""
+        return max((one.ended for one in self._results.values() if not one.failure), default=0)
+
     def run(self, timeout: float) -> Result:
         """Run the check, and remember how it ended."""
         result = running.run(self._check.argv, self._project.root, timeout)
@@ -61,17 +66,20 @@ class Memory:
 
 
 def _contents(project: Project, check: Check) -> dict[str, str]:
-    """Each watched file with git's id for its content, so that only changed ones are read."""
+    """Each watched file with git's mode and id for it, so that only changed ones are read."""
     root = project.root
     try:
         rows = (row.split("\t", 1) for row in git.fields(root, "ls-files", "-z", "--stage"))
-        ids = {path: about.split()[1] for about, path in rows}
+        ids = {path: " ".join(about.split()[:2]) for about, path in rows}
         changed = list(check.watched(git.fields(root, "ls-files", "-zmo", "--exclude-standard")))
     except git.GitError:
         ids, changed = {}, list(check.watched(list(listing.walk(root, "."))))
     found = {path: ids[path] for path in check.watched(ids.keys() - changed)}
     present = [path for path in changed if os.path.isfile(os.path.join(root, path))]
-    return found | dict(zip(present, _hashed(root, present), strict=True))
+    for path, id in zip(present, _hashed(root, present), strict=True):
+        is_executable = os.stat(os.path.join(root, path)).st_mode & 0o100
+        found[path] = f"{'100755' if is_executable else '100644'} {id}"
+    return found
 
 
 def _hashed(root: str, paths: list[str]) -> list[str]:

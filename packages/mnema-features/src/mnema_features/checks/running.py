@@ -22,6 +22,7 @@ class Result(NamedTuple):
     output: str
     seconds: float
     timed_out: bool = False
+    ended: float = 0
 
 
 def run(argv: list[str], folder: str, timeout: float = TIMEOUT) -> Result:
@@ -52,7 +53,7 @@ def run(argv: list[str], folder: str, timeout: float = TIMEOUT) -> Result:
     took = time.monotonic() - start
     if code is None:
         return Result(f"did not end in {timeout:g} s", output, took, timed_out=True)
-    return Result(f"failed with exit code {code}" if code else "", output, took)
+    return Result(f"failed with exit code {code}" if code else "", output, took, ended=time.time())
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:

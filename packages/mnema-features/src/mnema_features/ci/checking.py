@@ -2,6 +2,8 @@
 
 import os
 
+from attrs import evolve
+
 from mnema.sdk import MnemaError, git, text
 from mnema_features.checks import declared, running
 from mnema_features.ci.diff import Diff
@@ -22,7 +24,7 @@ def checked(base: Snapshot, change: Diff, run: bool) -> tuple[list[Finding], lis
         elif (result := running.run(check.argv, os.path.join(change.top, base.prefix))).failure:
             end = text.line(result.output[-MAX_OUTPUT:])
             message = f"{said} {result.failure}{end and f': {end}'}"
-            findings.append(Finding.about(check.item, "check", message))
+            findings.append(evolve(Finding.about(check.item, "check", message), approvable=False))
         else:
             passed.append(check.command)
     return findings, passed
@@ -32,5 +34,8 @@ def require_checked_out(cwd: str, head: str) -> None:
     """Raise unless the files on disk are those of `head`, or of its merge with the base."""
     wanted = git.commit(cwd, head)
     here, *parents = git.run(cwd, "rev-list", "--parents", "-1", "HEAD").decode().split()
-    if wanted not in (here, *parents[1:]):
-        raise MnemaError(f"checks run on the checkout, which is not at {head!r}; check that out")
+    if wanted not in (here, *parents[1:]) or git.run(cwd, "status", "--porcelain", "-uno"):
+        raise MnemaError(
+            f"checks run on the files on disk, which are not those of {head!r}; check that out "
+            "with no changes, or leave out --head"
+        )

@@ -53,6 +53,18 @@ class Diff(NamedTuple):
         texts = zip(found, olds, news, strict=True)
         return revisions.with_moves([one._replace(old=old, new=new) for one, old, new in texts])
 
+    def unread(self, prefix: str, changes: list[Change]) -> list[str]:
+        """The regular files among some changes with text that were, or are, too large to read."""
+        found = []
+        for change in changes:
+            whole = prefix + change.path
+            is_file = self.entries.get(whole, ("",))[0].startswith("100")
+            is_there = not self.on_disk or os.path.isfile(os.path.join(self.top, whole))
+            is_unknown = change.new is None or (change.old is None and not change.is_new)
+            if is_file and is_there and is_unknown:
+                found.append(change.path)
+        return found
+
     def projects(self) -> list[str]:
         """The prefixes of the projects around `cwd`, and of those below it that are touched.
 

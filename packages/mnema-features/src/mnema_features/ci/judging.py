@@ -102,4 +102,6 @@ def _judge_project(
     by_content = any(rules.linked(base, base.registry.guard_rels("content")) for base in bases)
     changes = change.changes(head.prefix, by_content or head.registry.reads_text())
     found += verdicts.guarded(bases, changes) + verdicts.checked(bases, changes)
+    if by_content:
+        found += verdicts.not_read(sound[change.tip], change.unread(head.prefix, changes))
     return found + warnings, done, sound[change.tip]

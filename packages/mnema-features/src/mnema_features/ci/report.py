@@ -69,8 +69,9 @@ class Report:
 
     @property
     def broken(self) -> bool:
-        """Whether it fails in a way that no approval lifts."""
-        return any(finding.level == "fail" and not finding.approvable for finding in self.findings)
+        """Whether the record fails in a way that no approval lifts."""
+        fixed = (one for one in self.findings if one.level == "fail" and not one.approvable)
+        return any(finding.code != "check" for finding in fixed)
 
     @property
     def outcome(self) -> str:
@@ -78,6 +79,8 @@ class Report:
         levels = [finding.level for finding in self.findings]
         if self.broken:
             return "FAILED: the record is broken or cut, which no approval lifts"
+        if any(finding.code == "check" for finding in self.findings):
+            return "FAILED: a check does not pass, which no approval lifts"
         if failed := levels.count("fail"):
             return f"FAILED: an approval is needed for {text.count(failed, 'finding')}"
         if "approved" in levels:

@@ -32,6 +32,15 @@ def guarded(bases: list[Snapshot], changes: list[Change]) -> list[Finding]:
     )
 
 
+def not_read(base: Snapshot, unread: list[str]) -> Iterator[Finding]:
+    """A warning for each of some unread files that a rule about content reaches."""
+    for path in unread:
+        for rule in rules.covering(base, path):
+            if base.registry.relation(rule.rel).find:
+                said = f"{base.prefix}{path} is over 4 MiB, so {name(rule.item)} did not judge it"
+                yield Finding.about(rule.item, "not-read", said, base.prefix + path).as_warning()
+
+
 def _worth_judging(context: Context, changes: list[Change]) -> list[Change]:
     """The changes that anything could stop. Sifting by address is far cheaper than judging."""
     base, rulings = context.project, context.projects.rulings

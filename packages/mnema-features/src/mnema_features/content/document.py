@@ -35,7 +35,7 @@ class Document:
         self._cells = _cells(text) if path.endswith(".ipynb") else None
         if self._cells is not None:
             text = "\n".join(source for _, source in self._cells)
-        self.text = _normal(text)
+        self.text = normal(text)
 
     @cached_property
     def _bytes(self) -> bytes:
@@ -78,7 +78,7 @@ class Document:
             return
         if terms.syntax not in self._codes:
             cells = (text for kind, text in self._cells or () if kind == "code")
-            source = self.text if self._cells is None else _normal("\n".join(cells))
+            source = self.text if self._cells is None else normal("\n".join(cells))
             grammar = languages.grammar(terms.syntax, self._path)
             self._codes[terms.syntax] = syntax.Code(_decoded(regex.encoded(source)), grammar)
         code = self._codes[terms.syntax]
@@ -103,7 +103,7 @@ def _cells(text: str) -> list[tuple[str, str]] | None:
         return None
 
 
-def _normal(text: str) -> str:
+def normal(text: str) -> str:
     with_lf = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", with_lf)
 

@@ -4,6 +4,7 @@ import os
 
 from mnema.sdk import MnemaError, Project, Terms, paths, regex, text
 from mnema_features.content import languages, syntax
+from mnema_features.content.document import normal
 
 
 def forbidden(project: Project, stored: str, cwd: str) -> list[str]:
@@ -27,7 +28,9 @@ def check(terms: Terms) -> None:
             )
     elif regex.search(terms.target, ""):
         raise MnemaError(f"the pattern `{pattern}` matches an empty file, and so any; narrow it")
-    elif terms.example and not regex.search(terms.target, terms.example):
+    elif terms.example and not regex.search(terms.target, normal(terms.example)):
+        if regex.search(terms.target, terms.example):
+            raise MnemaError("no pattern sees a CR or a byte order mark; use a check for those")
         raise MnemaError(
             f"the pattern `{pattern}` does not match its example `{example}`; it is a regular "
             "expression, so put `\\` before a literal sign, or give --syntax for a pattern of code"

@@ -11,6 +11,7 @@ from mnema.sdk import (
     command_rules,
     content,
     load,
+    paths,
     regex,
     rels,
     shell,
@@ -53,6 +54,7 @@ def content_terms(
         syntax=_optional("language", options.syntax),
         instead=_optional("alternative", options.instead),
     )
+    _check_something_is_left(shared.addresses, shared.excepted)
     examples = [_verbatim("example", example) for example in options.examples] or [""]
     found: dict[str, Terms] = {}
     errors: dict[str, MnemaError] = {}
@@ -84,6 +86,7 @@ def path_terms(
         exact=options.exact,
         one_way=options.one_way,
     )
+    _check_something_is_left(targets, shared.excepted)
     pairs = pairing.pairing(project, item, targets, options.pair) if rel == CHANGES_WITH else ()
     return [shared._replace(target=target, paired=target in pairs) for target in targets]
 
@@ -101,9 +104,19 @@ def command_terms(project: Project, target: str, options: Options) -> Terms:
         regex.compiled(terms.matching)
     if offered := _offer_in_the_way(project, terms):
         terms = terms._replace(excepted=(*terms.excepted, offered))
-    if not command_rules.breaking(terms._replace(matching=""), _runs(project, target), target):
+    if not command_rules.breaking(terms._replace(matching=""), _runs(project, target)):
         raise MnemaError(f"its exceptions leave nothing of `{text.line(target)}`; narrow them")
     return terms
+
+
+def _check_something_is_left(own: Sequence[str], excepted: Sequence[str]) -> None:
+    # A wildcard stands for names that a glob with a wildcard of its own may not cover.
+    whole = (one for one in excepted if one in own or "*" not in one)
+    spared = paths.Addresses(map(paths.split, whole))
+    if all(spared.covering(paths.split(address)) for address in own):
+        raise MnemaError(
+            f"its exceptions leave nothing of {text.line(', '.join(own))}; narrow them"
+        )
 
 
 def _offer_in_the_way(project: Project, terms: Terms) -> str:
@@ -114,7 +127,7 @@ def _offer_in_the_way(project: Project, terms: Terms) -> str:
         return ""
     wrapped = [run for run in _runs(project, f"{offered} {terms.target}") if run.started_by]
     runs = [*_runs(project, offered), *wrapped]
-    return offered if command_rules.breaking(terms, runs, offered) else ""
+    return offered if command_rules.breaking(terms, runs) else ""
 
 
 def _runs(project: Project, command: str) -> list[shell.Run]:
@@ -143,4 +156,4 @@ def _verbatim(name: str, typed: str) -> str:
     text_checks.screen(name, typed)
     if not typed:
         raise MnemaError(f"the {name} is empty; give it some text")
-    return unicodedata.normalize("NFC", typed).replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", typed)

@@ -19,7 +19,11 @@ def check_spelling(registry: Registry, rel: str, to_an_entry: bool) -> None:
 
 
 def _meant(registry: Registry, rel: str, to_an_entry: bool) -> list[str]:
-    known = {name: one for name, one in registry.relations.items() if not one.managed_by}
+    known = {
+        name: one
+        for name, one in registry.relations.items()
+        if not one.managed_by or one.verdict != "none"
+    }
     typed = _stems(rel)
     if same := [name for name in known if _stems(name) == typed]:
         return same

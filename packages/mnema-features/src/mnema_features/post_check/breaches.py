@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mnema.plugin import Change, Context, Snippet
 from mnema.sdk import Ruling, approvals, gate, judge, paths, text, wording
+from mnema_features.post_check import texts
 from mnema_features.post_check.change_detection import CLOCK_TICK_NS, Snapshot
 from mnema_features.rules import held
 
@@ -44,6 +45,21 @@ def broken_by(
     was_asked = asked and asked.covering(paths.split(change.path))
     by_path = [one for one in found if not (one.violations or (was_asked and one.verdict == "ask"))]
     return by_path[:1] + [one for one in found if one.violations]
+
+
+def not_committed(context: Context, broken: list[Ruling], snapshot: Snapshot) -> list[Ruling]:
+    """The rulings less the violations that the last commit has, as after an edit is undone."""
+    violated = sorted({ruling.target for ruling in broken if ruling.violations})
+    changes = texts.since_commit(context.project, violated, snapshot) if violated else []
+    rulings = (ruling for one in changes if one.path in violated for ruling in judge(one, context))
+    fresh = {(ruling.target, one.key) for ruling in rulings for one in ruling.violations}
+    found = []
+    for ruling in broken:
+        left = tuple(one for one in ruling.violations if (ruling.target, one.key) in fresh)
+        if left or not ruling.violations:
+            own = tuple(dict.fromkeys(one.rule for one in left)) or ruling.rules
+            found.append(ruling._replace(violations=left, rules=own))
+    return found
 
 
 def report(context: Context, broken: Sequence[Ruling]) -> list[Snippet]:

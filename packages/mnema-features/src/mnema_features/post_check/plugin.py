@@ -1,6 +1,6 @@
 """Notes the guarded files before a command, and compares them after it and after the turn."""
 
-from mnema.plugin import AfterCommand, Answer, BeforeCommand, Context, TurnEnd, hookimpl
+from mnema.plugin import AfterCommand, AfterWrite, Answer, BeforeCommand, Context, TurnEnd, hookimpl
 from mnema_features.post_check import post_check, turn
 
 
@@ -17,6 +17,11 @@ def mnema_before_command(moment: BeforeCommand, context: Context) -> Answer | No
 @hookimpl
 def mnema_after_command(moment: AfterCommand, context: Context) -> Answer | None:
     return post_check.report(context, moment.command)
+
+
+@hookimpl
+def mnema_after_write(moment: AfterWrite, context: Context) -> None:
+    turn.note_accounted_for(context, filter(None, map(context.relative, moment.paths)))
 
 
 @hookimpl

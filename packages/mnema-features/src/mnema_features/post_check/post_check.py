@@ -1,6 +1,7 @@
 """What a command changed that its text did not show. It is told and logged, never reverted."""
 
 import json
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from mnema.plugin import Answer, Context, Snippet
@@ -50,8 +51,9 @@ def report(context: Context, command: str) -> Answer | None:
     changed = change_detection.changed(project, before["addresses"], snapshot)
     if changed and before["stash"] is not None:
         # What goes into a stash or comes out of one was changed earlier.
-        turn.note_command(context, changed, [])
-        changed = sorted({*changed} - change_detection.stashed(project, changed, before["stash"]))
+        stashed = change_detection.stashed(project, changed, before["stash"])
+        turn.note_accounted_for(context, stashed)
+        changed = sorted({*changed} - stashed)
     excused = project.problems("public") or snapshot["merging"]
     lost = _events(project) < before["events"] and not excused
     if lost and (
@@ -103,15 +105,14 @@ def _breaches(
     guarded = paths.Addresses(map(paths.split, _guarded(context.project)))
     ordered = sorted(changed, key=lambda path: not guarded.covering(paths.split(path)))
     judged = breaches.unjudged(context, ordered, before["files"])[:MAX_JUDGED]
-    broken = {
-        change: breaches.broken_by(context, change._replace(made_by=command), asked)
-        for change in texts.changes(context.project, judged, before["files"], before["texts"])
-    }
-    violating = [change for change, own in broken.items() if any(one.violations for one in own)]
-    turn.note_command(context, changed, violating)
+    changes = texts.changes(context.project, judged, before["files"], before["texts"])
+    rulings = (breaches.broken_by(context, one._replace(made_by=command), asked) for one in changes)
+    broken = breaches.not_committed(context, [*chain.from_iterable(rulings)], before["files"])
+    violated = {ruling.target for ruling in broken if ruling.violations}
+    turn.note_broken(context, [change for change in changes if change.path in violated])
     # Another command may still be running, and will see what the person agreed to here.
     context.note_judged([path for path in changed if asked.covering(paths.split(path))])
-    return breaches.report(context, [ruling for own in broken.values() for ruling in own])
+    return breaches.report(context, broken)
 
 
 def _guarded(project: Project) -> list[str]:

@@ -10,7 +10,7 @@ from mnema_features.content import revisions
 from mnema_features.post_check import change_detection
 from mnema_features.post_check.change_detection import Snapshot
 
-MAX_KEPT = 8 << 20
+MAX_KEPT, MAX_DELETED = 8 << 20, 300
 
 
 def uncommitted(project: Project, snapshot: Snapshot, addresses: Sequence[str]) -> dict[str, str]:
@@ -28,18 +28,33 @@ def changes(
     project: Project, changed: list[str], snapshot: Snapshot, kept: dict[str, str]
 ) -> list[Change]:
     """Each changed path with its text before and now. `kept` is what `uncommitted` gave."""
-    clean = [path for path in changed if path not in snapshot["dirty"]]
+    found = _committed(
+        project, [path for path in changed if path not in snapshot["dirty"]], snapshot
+    )
+    for path in (path for path in changed if path in snapshot["dirty"]):
+        found.append(Change(path, kept.get(path), is_new=snapshot["dirty"][path][0] == str(None)))
+    return _as_on_disk(project, found)
+
+
+def since_commit(project: Project, changed: list[str], snapshot: Snapshot) -> list[Change]:
+    """Each path with its text in the commit that the snapshot was taken on, and now."""
+    deleted: list[str] = []
+    with suppress(git.GitError):
+        shape = "--name-only", "--relative", "--no-renames", "--diff-filter=D", "-z"
+        base = change_detection.base(project, snapshot)
+        deleted = git.fields(project.root, "diff-index", *shape, base, "--")[:MAX_DELETED]
+    return _as_on_disk(project, _committed(project, sorted({*changed, *deleted}), snapshot))
+
+
+def _committed(project: Project, wanted: list[str], snapshot: Snapshot) -> list[Change]:
     ids, stored = dict[str, str](), dict[str, str]()
     with suppress(git.GitError):
-        if project.git and clean:
-            ids = git.listing(project.root, change_detection.base(project, snapshot), *clean)
+        if project.git and wanted:
+            ids = git.listing(project.root, change_detection.base(project, snapshot), *wanted)
             stored = revisions.stored_texts(project.root, ids.values())
-    found = []
-    for path in changed:
-        if path in snapshot["dirty"]:
-            old, is_new = kept.get(path), snapshot["dirty"][path][0] == str(None)
-        else:
-            old, is_new = stored.get(ids.get(path, "")), path not in ids
-        new = revisions.text_on_disk(os.path.join(project.root, path))
-        found.append(Change(path, old, new, cwd=project.root, is_new=is_new))
-    return revisions.with_moves(found)
+    return [Change(path, stored.get(ids.get(path, "")), is_new=path not in ids) for path in wanted]
+
+
+def _as_on_disk(project: Project, found: list[Change]) -> list[Change]:
+    texts = ((one, revisions.text_on_disk(os.path.join(project.root, one.path))) for one in found)
+    return revisions.with_moves([one._replace(new=new, cwd=project.root) for one, new in texts])

@@ -1,7 +1,6 @@
 """Replays recent commits under today's rules, and says which each would have stopped."""
 
 import os
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -121,7 +120,7 @@ def _stopped(context: Context, change: Change) -> Iterator[ScanFinding]:
 def _by_message(project: Project, commit: Commit, own: list[rules.Rule]) -> Iterator[ScanFinding]:
     run = shell.Run("git", ("commit", "-m", commit.message), project.root)
     for rule in own:
-        if command_rules.breaking(rule.terms, [run], shlex.join(["git", *run.words])):
+        if command_rules.breaking(rule.terms, [run]):
             yield ScanFinding.about(rule.item, None, f"it {rule.effect}")
 
 
