@@ -27,7 +27,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install tox
-      - run: tox ${{ runner.os != 'Linux' && '-e tests' || '' }} -- --cov
+      - run: tox ${{ runner.os != 'Linux' && '-e tests,faults' || '' }} -- --cov
       - run: tox -m slow
         if: runner.os == 'Linux'
 
