@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mnema.plugin import BeforeCommand, BeforeWrite, SessionOpen
-from mnema.sdk import Terms
+from mnema.sdk import Actor, Project, Terms, Transaction, installed_plugins
 from mnema_features.content import languages, recording
 from mnema_features.content.document import Document
 
@@ -132,6 +132,20 @@ def test_it_is_carried_shown_and_inherited(shop, teammate):
         assert effect in project.ask(SessionOpen()).text
         assert effect in project.mnema("why", "src/a.css").out
     assert (shop.verdict("src/a.css"), shop.verdict("lib/a.css")) == ("governs", "none")
+
+
+def test_a_rule_from_a_later_release_stops_nothing_and_is_pointed_out(project):
+    id = project.decide("A rule")
+    with (
+        Project(str(project.root), installed_plugins()) as opened,
+        Transaction(opened, Actor()) as act,
+    ):
+        act.link("public", id, "refuses-content", '{"target": "process", "unless": "env"}')
+        act.link("public", id, "refuses-content", Terms("process", syntax="cobol").dumps())
+
+    assert project.ask(NEW).verdict is None
+    said = project.mnema("doctor", code=None).out
+    assert ("cannot be read" in said, "no language 'cobol'" in said) == (True, True)
 
 
 def test_rules_test_takes_content(shop):

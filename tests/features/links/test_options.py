@@ -33,7 +33,9 @@ def test_except_holds_at_every_door(ruled):
     for number in range(25):
         ruled.write(f"db/a/{number}.md")
     ruled.write("db/a/z.sql")
-    ruled.mnema("link", "ADR-1", "db/**/*.*", *REFUSES, "--except", "**/*.md", "--except", "db/seeds")
+    ruled.mnema(
+        "link", "ADR-1", "db/**/*.*", *REFUSES, "--except", "**/*.md", "--except", "db/seeds"
+    )
     ruled.mnema("link", "ADR-1", "docs", "--rel", "governs", "--except", "docs/old")
     ruled.commit()
 

@@ -24,6 +24,7 @@ from mnema.sdk.addresses import addresses
 from mnema.sdk.results import WriteResult, write_result
 from mnema_features.checks import DECLARED, declared, permissions, trust
 from mnema_features.links import links
+from mnema_features.links.stored import in_words
 
 SHELL_SIGNS = ("&&", "||", "|", ";", ">", "<")
 
@@ -48,7 +49,7 @@ def declare(
         for link in older:
             transaction.unlink(link, "Another check was declared")
         created = add(transaction, item, terms) or bool(older)
-    notes = [f"It no longer {effect}." for effect in links.in_words(project, older)]
+    notes = [f"It no longer {effect}." for effect in in_words(project, older)]
     notes += links.missing_path_notes(project, terms.on)
     if not item.in_force:
         notes.append(f"It has no effect while {item.label} is not in force (it is {item.state}).")
@@ -119,7 +120,7 @@ def withdraw(project: Project, actor: Actor, name: str, reason: str | None) -> W
             raise MnemaError(f"{wording.named(item)} has no check to withdraw{where}")
         for link in own:
             transaction.unlink(link, content("reason", "Withdrawn" if reason is None else reason))
-    effects = "; ".join(links.in_words(project, own))
+    effects = "; ".join(in_words(project, own))
     return write_result(project, item, f"{wording.named(item)} no longer {effects}")
 
 

@@ -23,6 +23,7 @@ from mnema.sdk.results import INLINE, WriteResult, write_result
 from mnema_features.decisions import GUARDS_LIFTED, GUARDS_SEEN, LIVE_STATES, drafts, permissions
 from mnema_features.decisions.guards import Guard, add_guard
 from mnema_features.links import links
+from mnema_features.links.stored import in_words
 from mnema_features.recall.cues import validity
 
 STATES = moves.states("decision")
@@ -144,7 +145,7 @@ def supersede(
                 links.add(transaction, successor, link.target, link.rel, link.scope)
     notes = effects(project, successor) if carry else []
     if left and not carry:
-        notes += [f"{item.label} no longer {effect}." for effect in links.in_words(project, left)]
+        notes += [f"{item.label} no longer {effect}." for effect in in_words(project, left)]
         again = f"mnema decision supersede {item.label} {successor.label} --carry"
         notes.append(f"To carry its addresses over to {successor.label}: {again}")
     if not successor.in_force:
@@ -157,7 +158,7 @@ def rules_to_carry(project: Project, old: str, new: str) -> list[str]:
     """The rules that superseding a decision would end, unless they are carried over, in words."""
     item, successor = (lookup.find(project, name, "decision") for name in (old, new))
     left = _left_behind(project, item, successor)
-    return [f"{item.label} {effect}." for effect in links.in_words(project, left)]
+    return [f"{item.label} {effect}." for effect in in_words(project, left)]
 
 
 def guards_to_lift(project: Project, old: str, new: str) -> list[str]:
@@ -183,7 +184,7 @@ def effects(project: Project, item: Item) -> list[str]:
     if item.state not in LIVE_STATES:
         return []
     rules = links.rule_links(project, item)
-    said = links.in_words(project, rules)
+    said = in_words(project, rules)
     if item.valid_until:
         said.append(f"is valid until {item.valid_until[:10]}")
     when = "" if item.state == "accepted" else " once accepted"
@@ -213,7 +214,7 @@ def _left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
 def _lifted(project: Project, item: Item, successor: Item) -> list[str]:
     if successor.in_force or not item.in_force:
         return []
-    return links.in_words(project, permissions.guard_links(project, item))
+    return in_words(project, permissions.guard_links(project, item))
 
 
 def _note_guards_in_view(

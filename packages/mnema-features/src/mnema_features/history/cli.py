@@ -7,7 +7,7 @@ import click
 from mnema.sdk import Item, Link, cli, text, wording
 from mnema_features.history import history
 from mnema_features.keys import people
-from mnema_features.links.links import without_twins
+from mnema_features.links.stored import without_twins
 
 # The fields of a payload that say what an event was about.
 DETAILS = ("rel", "target", "path", "title", "name", "content", "text", "reason")

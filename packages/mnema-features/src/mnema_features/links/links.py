@@ -28,7 +28,8 @@ from mnema.sdk.addresses import addresses
 from mnema.sdk.results import WriteResult, write_result
 from mnema_features.links import SUPERSEDES
 from mnema_features.links.options import Options
-from mnema_features.links.permissions import check_link, check_unlink, command
+from mnema_features.links.permissions import check_link, command
+from mnema_features.links.stored import in_words, retract_older, stored_links
 from mnema_features.recall import CUES
 
 NO_GLOBAL_ADDRESSES = "the global tree holds no addresses; use the public or private scope"
@@ -60,13 +61,12 @@ def link(
                     "a link would show a sealed note's cue; add the note again with it"
                 )
         replaced = [
-            old for terms in wanted for old in _replace(transaction, item, terms, rel, scope)
+            old for terms in wanted for old in retract_older(transaction, item, terms, rel, scope)
         ]
         added = [terms for terms in wanted if add_terms(transaction, item, terms, rel, scope)]
     changed = bool(added or replaced)
-    summary = (
-        f"{'' if changed else 'Already so: '}{wording.named(item)} {_said(project, rel, wanted)}"
-    )
+    lead = "" if changed else "Already so: "
+    summary = f"{lead}{wording.named(item)} {_said(project, rel, wanted)}"
     notes = [f"It no longer {effect}." for effect in in_words(project, replaced)]
     notes += _notes(project, item, wanted, rel)
     return evolve(write_result(project, item, summary, notes, created=changed), scope=scope)
@@ -118,35 +118,6 @@ def add(transaction: Transaction, item: Item, target: str, rel: str, scope: str)
         return False
     transaction.link(scope, item.id, rel, target)
     return True
-
-
-def stored_links(project: Project, rel: str, terms: Terms) -> list[tuple[str, str]]:
-    """The links for a rule, as (rel, target).
-
-    Where the options only add to a plain rule, that is stored too, for earlier releases to enforce.
-    """
-    if project.registry.relation(rel).target == "content":
-        return [(rel, terms.dumps())]
-    plain = [] if terms.essentials().options() else [(rel, terms.target)]
-    return ([(rel + NARROWED, terms.dumps())] if terms.options() else []) + plain
-
-
-def in_words(project: Project, links: Iterable[Link]) -> list[str]:
-    """What some links do. A plain rule is left to its twin that says more."""
-    effects = (project.registry.effect(link.rel, link.target) for link in without_twins(links))
-    return list(dict.fromkeys(effects))
-
-
-def without_twins(links: Iterable[Link]) -> list[Link]:
-    """The links less the plain ones that are stored only for earlier releases."""
-    links = list(links)
-    narrowed = ((link, Terms.loads(link.target)) for link in links if link.rel.endswith(NARROWED))
-    twins = {
-        (link.rel.removesuffix(NARROWED), terms.target)
-        for link, terms in narrowed
-        if terms and not terms.essentials().options()
-    }
-    return [link for link in links if (link.rel, link.target) not in twins]
 
 
 def makes_rule(project: Project, rel: str) -> bool:
@@ -215,30 +186,6 @@ def targets_of(project: Project, target: str, rel: str, cwd: str, scope: str) ->
         _check_unexposed(other, scope)
         return [other.id]
     return [target]
-
-
-def _replace(
-    transaction: Transaction, item: Item, terms: Terms, rel: str, scope: str
-) -> list[Link]:
-    """Retract this identity's earlier options for the same rule. A plain link is left standing."""
-    project = transaction.project
-    kept, replaced = stored_links(project, rel, terms), []
-    own = project.tree(scope).links(subject=item.id, who=transaction.who(scope))
-    for link in (link for link in own if link.rel.removesuffix(NARROWED) == rel):
-        old = project.registry.terms(link.rel, link.target)
-        is_older = old and old.target != link.target and _is_same_rule(old, terms)
-        if is_older and (link.rel, link.target) not in kept:
-            protected = project.registry.is_protected(rel) and not link.which
-            check_unlink(transaction.actor, item, link.target, link.rel, protected)
-            transaction.unlink(link, "Linked again with other options")
-            replaced.append(link)
-    return replaced
-
-
-def _is_same_rule(one: Terms, other: Terms) -> bool:
-    """Whether two terms are versions of one rule, so that the newer replaces the older."""
-    fields = "target", "within", "syntax", "matching", "new_files", "exact"
-    return all(getattr(one, field) == getattr(other, field) for field in fields)
 
 
 def _said(project: Project, rel: str, wanted: list[Terms]) -> str:

@@ -1,4 +1,4 @@
-"""Registers `mnema link`, `mnema unlink`, their tools, the plain relations and a check."""
+"""Registers `mnema link`, `mnema unlink`, their tools, the plain relations and two checks."""
 
 from collections.abc import Callable
 
@@ -28,3 +28,4 @@ def mnema_register_relations(register: Callable[[Relation], None]) -> None:
 @hookimpl
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
     register(Check("doctor", f"{__package__}.checks:unmatched_addresses"))
+    register(Check("doctor", f"{__package__}.checks:unreadable_terms"))

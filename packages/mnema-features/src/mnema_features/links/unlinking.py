@@ -26,6 +26,7 @@ from mnema_features.keys.people import person
 from mnema_features.links import links
 from mnema_features.links.options import Options
 from mnema_features.links.permissions import check_unlink, command
+from mnema_features.links.stored import in_words
 from mnema_features.recall import CUES
 
 
@@ -70,7 +71,7 @@ def unlink(
         for link in mine:
             transaction.unlink(link, reason)
     notes = [f"It still holds, since {owners} linked it too, and {advice}."] if owners else []
-    effects = "; ".join(links.in_words(project, mine))
+    effects = "; ".join(in_words(project, mine))
     return write_result(project, item, f"Retracted: {wording.named(item)} {effects}", notes)
 
 

@@ -22,7 +22,7 @@ from mnema.sdk import (
     text,
 )
 from mnema_features.integrity.remarks import MemoryHistory
-from mnema_features.links.links import without_twins
+from mnema_features.links.stored import without_twins
 
 
 class Wording(NamedTuple):
