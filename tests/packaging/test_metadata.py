@@ -12,6 +12,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = sorted(path.parent.name for path in ROOT.glob("packages/*/pyproject.toml"))
 DISTRIBUTIONS = {
+    "re2": "google-re2",
     "markdown_it": "markdown-it-py",
     "mnema": "mnema-core",
     "nacl": "pynacl",
