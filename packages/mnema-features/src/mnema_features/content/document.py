@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+import re2
+
 from mnema.sdk import MnemaError, Terms, regex
 
 if TYPE_CHECKING:
@@ -42,8 +44,17 @@ class Document:
         return regex.encoded(self.text)
 
     def may_match(self, patterns: Sequence[str]) -> set[str]:
-        """The regular expressions that are worth looking for one by one."""
-        return regex.present(patterns, self._bytes) if patterns else set()
+        """The regular expressions that may match somewhere, found in one pass over the text."""
+        together = re2.Set.SearchSet(regex.options())
+        try:
+            for pattern in (*patterns, ""):
+                together.Add(regex.encoded(regex.FLAGS + pattern))
+            together.Compile()
+        except re2.error:
+            return set(patterns)
+        # The empty pattern always matches, so no match at all means that RE2 ran out of memory.
+        found = together.Match(self._bytes) or range(len(patterns))
+        return {patterns[number] for number in found if number < len(patterns)}
 
     def matches(self, terms: Terms) -> list[Match]:
         """Where a pattern matches. One that cannot be read here matches nowhere."""
