@@ -17,6 +17,16 @@ def test_released_interface_holds(pin, describe):
     assert "\n".join(interface.breaks(pinned(pin), describe())) == ""
 
 
+def test_a_released_tuple_still_unpacks():
+    released, current = pinned("python"), interface.python_api()
+    tuples = [name for name, members in released.items() if {"base": "tuple"} in members.values()]
+
+    assert "mnema.plugin.BeforeWrite" in tuples
+    assert {name: len(current[f"{name}()"]) for name in tuples} == {
+        name: len(released[f"{name}()"]) for name in tuples
+    }
+
+
 SCOPE = {"takes": "text", "choices": ["public", "private"], "default": "public"}
 
 

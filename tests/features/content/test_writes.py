@@ -201,4 +201,4 @@ def test_the_matchers_load_only_where_a_rule_reaches(shop):
 def test_a_switched_off_rule_only_governs(shop):
     shop.mnema("switch", "off", "edit-refuses-a-write")
 
-    assert shop.ask(BeforeWrite(("src/a.ts",), edits=(Edit("src/a.ts", OLD),))).verdict is None
+    assert shop.ask(BeforeWrite(("src/a.ts",)).with_edits([Edit("src/a.ts", OLD)])).verdict is None

@@ -15,7 +15,7 @@ from mnema.hosts.adapter_helpers import (
 from mnema.hosts.host import Call, Host, Payload, Setting, Site
 from mnema.policy.change import Change
 from mnema.policy.context import Context
-from mnema.session.answers import Answer, Reply, Snippet
+from mnema.session.answers import Answer, InsistentAnswer, Reply, Snippet
 from mnema.session.moments import (
     AfterCommand,
     AfterWrite,
@@ -47,6 +47,7 @@ __all__ = [
     "Context",
     "Edit",
     "Host",
+    "InsistentAnswer",
     "MemoryWritten",
     "Moment",
     "Payload",

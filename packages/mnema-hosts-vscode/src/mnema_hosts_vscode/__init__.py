@@ -132,7 +132,7 @@ def _write(tool: str | None, given: Payload) -> BeforeWrite:
             Edit(one["filePath"], str(one.get("newString", "")), str(one.get("oldString", "")))
             for one in given["replacements"]
         )
-        return BeforeWrite(tuple(edit.path for edit in edits), edits=edits)
+        return BeforeWrite(tuple(edit.path for edit in edits)).with_edits(edits)
     if tool not in EDIT_TOOLS:
         return BeforeWrite(())
     path = given.get("filePath") or given["dirPath"]

@@ -6,7 +6,7 @@ from mnema.policy.context import Context
 from mnema.policy.plugin_calls import call_plugins
 from mnema.project.project import Project
 from mnema.session import last_run
-from mnema.session.answers import Answer, Reply
+from mnema.session.answers import Answer, InsistentAnswer, Reply
 from mnema.session.moments import (
     AfterWrite,
     Gated,
@@ -47,11 +47,7 @@ def _run_moment(context: Context, call: Call, moment: Moment) -> list[Answer]:
     answered = call_plugins(hook, context, moment=moment)
     answers = list(answered.values())
     # A plugin's verdict on a write or a command counts through the judge.
-    ends, again = isinstance(moment, TurnEnd), isinstance(moment, TurnEnd) and moment.again
-    answers = [
-        answer if ends and (answer.insists or not again) else answer._replace(verdict=None)
-        for answer in answers
-    ]
+    answers = [a if _may_send_back(moment, a) else a._replace(verdict=None) for a in answers]
     if isinstance(moment, Gated):
         from mnema.hooks.gate import gate
 
@@ -67,6 +63,10 @@ def _run_moment(context: Context, call: Call, moment: Moment) -> list[Answer]:
         answers.append(Answer(last.verdict, last.reason, warning=last.warning))
         context.faults.clear()
     return answers
+
+
+def _may_send_back(moment: Moment, answer: Answer) -> bool:
+    return isinstance(moment, TurnEnd) and (isinstance(answer, InsistentAnswer) or not moment.again)
 
 
 def _with_owed_opening(context: Context, call: Call) -> list[Moment]:

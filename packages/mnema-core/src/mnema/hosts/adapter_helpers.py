@@ -79,7 +79,7 @@ def patch_write(patch: str) -> BeforeWrite:
     from mnema_shell.patch import hunks
 
     edits = (Edit(**hunk._asdict()) for hunk in hunks(patch))
-    return BeforeWrite(patch_paths(patch), edits=tuple(edits))
+    return BeforeWrite(patch_paths(patch)).with_edits(edits)
 
 
 def tool_write(path: str, given: Payload, keys: str = USUAL_KEYS) -> BeforeWrite:
@@ -98,4 +98,6 @@ def tool_write(path: str, given: Payload, keys: str = USUAL_KEYS) -> BeforeWrite
         cell = "" if mode == "insert" else str(given.get("cell_id") or "")
         source = "" if mode == "delete" else str(given.get("new_source") or "")
         edits.append(Edit(path, source, cell=cell, cell_type=kind))
-    return BeforeWrite((path,), given.get(content), given.get(old), given.get(new), tuple(edits))
+    return BeforeWrite((path,), given.get(content), given.get(old), given.get(new)).with_edits(
+        edits
+    )

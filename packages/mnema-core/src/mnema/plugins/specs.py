@@ -129,5 +129,5 @@ def mnema_subagent_stop(moment: moments.SubagentStop, context: Context) -> Answe
 def mnema_turn_end(moment: moments.TurnEnd, context: Context) -> Answer | None:
     """The agent is about to stop. "refuse" sends it back with the reason.
 
-    That happens at most once a turn, unless the answer `insists`.
+    That happens at most once a turn, but for an `InsistentAnswer`.
     """

@@ -8,34 +8,42 @@ Verdict = Literal["refuse", "ask"]
 NO_REASON = "A mnema plugin stopped this, and gave no reason."
 
 
-class Snippet(NamedTuple):
-    """Text for the model, sent whole or not at all.
-
-    A snippet with a `key` is sent once per session, until the context compacts. Lower ranks go
-    first and are the last to be left out. Neighbours with the same `heading` share it. `item`
-    is the id of the recorded item that it shows, if any.
-    """
-
+# Released code may unpack the tuple, so it never gains a field.
+class _SnippetFields(NamedTuple):
     text: str
     key: str = ""
     heading: str = ""
     rank: int = 50
-    item: str = ""
+
+
+class Snippet(_SnippetFields):
+    """Text for the model, sent whole or not at all.
+
+    A snippet with a `key` is sent once per session, until the context compacts. Lower ranks go
+    first and are the last to be left out. Neighbours with the same `heading` share it.
+    """
+
+    item = ""
+
+    def with_item(self, id: str) -> "Snippet":
+        """The same snippet, known to show the recorded item with this id."""
+        snippet = Snippet(*self)
+        snippet.item = id
+        return snippet
 
 
 class Answer(NamedTuple):
-    """What one plugin says at a moment. `omitted` counts snippets that it did not even offer.
-
-    With `insists`, a refusal at a turn's end counts even if the agent was sent back already. The
-    plugin must then see to it that this ends.
-    """
+    """What one plugin says at a moment. `omitted` counts snippets that it did not even offer."""
 
     verdict: Verdict | None = None
     reason: str = ""
     snippets: Sequence[Snippet] = ()
     omitted: int = 0
     warning: str = ""
-    insists: bool = False
+
+
+class InsistentAnswer(Answer):
+    """An answer that sends the agent back even a second time. The plugin must see that it ends."""
 
 
 class Reply(NamedTuple):

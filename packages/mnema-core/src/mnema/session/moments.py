@@ -1,5 +1,6 @@
 """What happens in a session, in words that no host owns."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -49,18 +50,28 @@ class Edit(NamedTuple):
     after: tuple[str, ...] = ()
 
 
-class BeforeWrite(NamedTuple):
-    """A tool is about to create, change, move or delete these paths.
-
-    Where the payload tells, `content` is the whole new text, or `old` is replaced by `new`. A
-    patch, a multi-edit and a notebook's cell come as `edits`, in order.
-    """
-
+# Released code may unpack the tuple, so it never gains a field.
+class _WriteFields(NamedTuple):
     paths: tuple[str, ...]
     content: str | None = None
     old: str | None = None
     new: str | None = None
+
+
+class BeforeWrite(_WriteFields):
+    """A tool is about to create, change, move or delete these paths.
+
+    Where the payload tells, `content` is the whole new text, or `old` is replaced by `new`. A
+    patch, a multi-edit and a notebook's cell come as `edits`, which `with_edits` sets.
+    """
+
     edits: tuple[Edit, ...] = ()
+
+    def with_edits(self, edits: Iterable[Edit]) -> "BeforeWrite":
+        """The same write, made by these edits in order."""
+        write = BeforeWrite(*self)
+        write.edits = tuple(edits)
+        return write
 
 
 class AfterWrite(NamedTuple):

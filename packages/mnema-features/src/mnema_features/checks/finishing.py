@@ -3,7 +3,7 @@
 import re
 import time
 
-from mnema.plugin import Answer, Context
+from mnema.plugin import Answer, Context, InsistentAnswer
 from mnema.sdk import files, text, wording
 from mnema_features.checks import trust
 from mnema_features.checks.declared import Check
@@ -53,7 +53,7 @@ def send_back(context: Context, checks: list[Check], changed: list[str], again: 
     if not reasons:
         return Answer(warning=" ".join(warnings))
     turns.add(str(len(list(turns))))
-    return Answer("refuse", "\n".join([*reasons, ADVICE]), warning=" ".join(warnings), insists=True)
+    return InsistentAnswer("refuse", "\n".join([*reasons, ADVICE]), warning=" ".join(warnings))
 
 
 def _result(memory: Memory, deadline: float, has_changed: bool) -> Result | None:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
-from mnema.plugin import Answer, Change, Context
+from mnema.plugin import Answer, Change, Context, InsistentAnswer
 from mnema.sdk import Ruling, files, paths, places, text, wording
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def end(context: Context, again: bool) -> Answer | None:
     for note in (*notes, {"sent back": True}):
         _append(context, note)
     reason = "\n".join([SENT_BACK, *breaches.lines(broken)])
-    return Answer("refuse", reason, warning=warning, insists=True)
+    return InsistentAnswer("refuse", reason, warning=warning)
 
 
 def _changes(context: Context, notes: list[dict[str, Any]], before: "Before") -> list[Change]:

@@ -28,7 +28,7 @@ def snippets(items: Sequence[Item], free: float | None) -> list[Snippet]:
         if in_full and len(said.encode()) > room:
             said = _cut(item, room) if first else _brief(item)
         room -= len(said.encode())
-        made.append(Snippet(said, sent_key(item), HEADING, rank=30, item=item.id))
+        made.append(Snippet(said, sent_key(item), HEADING, rank=30).with_item(item.id))
     return made
 
 

@@ -21,5 +21,5 @@ def reminders(rulings: list[Ruling], context: Context) -> Answer:
             dict.fromkeys(r.effect for r in by_key[key][:MAX_EFFECTS]),
         )
         said = f"- {wording.cite(item)} {'; '.join(effects)}. {wording.reasons(item)}"
-        snippets.append(Snippet(said, key, HEADING, rank=10, item=item.id))
+        snippets.append(Snippet(said, key, HEADING, rank=10).with_item(item.id))
     return Answer(snippets=snippets, omitted=len(unsent) - len(snippets))
