@@ -14,9 +14,7 @@ def change_by(edits: Sequence[Edit], path: str, source: str = "") -> Change:
     old = files.read_text(source or path, MAX_KNOWN_TEXT)
     new = old if os.path.lexists(source or path) else ""
     for edit in edits:
-        start = _past(edit.after, new or "")
-        rest = _applied(edit, new[start:]) if new and start else None
-        new = new[:start] + rest if new and rest is not None else _applied(edit, new)
+        new = _applied_after_anchors(edit, new)
     if new is not None:
         return Change(path, old, new, moved_from=source)
     # A host may still find a place for them, as some have a model mend an edit.
@@ -24,12 +22,16 @@ def change_by(edits: Sequence[Edit], path: str, source: str = "") -> Change:
     return Change(path, old, moved_from=source, fragments=(before, after))
 
 
-def _past(anchors: Sequence[str], text: str) -> int:
-    """Where the last of some lines starts, each being sought from the one before."""
-    at = 0
-    for anchor in anchors:
-        at = max(at, text.find(anchor, at))
-    return text.rfind("\n", 0, at) + 1
+def _applied_after_anchors(edit: Edit, text: str | None) -> str | None:
+    """The text after an edit, which is placed past its `after` lines if it fits there."""
+    if text and edit.after:
+        at = 0
+        for anchor in edit.after:
+            at = max(at, text.find(anchor, at))
+        start = text.rfind("\n", 0, at) + 1
+        if (rest := _applied(edit, text[start:])) is not None:
+            return text[:start] + rest
+    return _applied(edit, text)
 
 
 def _applied(edit: Edit, text: str | None) -> str | None:

@@ -97,7 +97,7 @@ def _by_content(ruling: Ruling, change: Change, context: Context) -> Iterator[Ru
         return
     finders: dict[tuple[str, str], list[rules.Rule]] = {}
     for rule in ruling.rules:
-        if (find := rule.registry.relation(rule.rel).find) and rule.verdict in SWITCHED_BY:
+        if (find := rule.relation.find) and rule.verdict in SWITCHED_BY:
             finders.setdefault((find, rule.verdict), []).append(rule)
     for (find, verdict), own in finders.items():
         try:
@@ -124,7 +124,7 @@ def _narrowed(ruling: Ruling, change: Change, context: Context) -> Ruling:
 
 
 def _matches(rule: rules.Rule, change: Change, context: Context) -> bool:
-    relation = rule.registry.relation(rule.rel)
+    relation = rule.relation
     if relation.target == "content" or (rule.terms.new_files and not change.is_new):
         return False
     try:

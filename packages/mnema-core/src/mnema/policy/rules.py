@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mnema import files, places
+from mnema.declarations import Relation
 from mnema.index.tree import Tree
 from mnema.model import paths, rels
 from mnema.model.items import PENDING, Item, Link
@@ -36,24 +37,27 @@ class Rule(NamedTuple):
         return self.terms.target
 
     @property
+    def relation(self) -> Relation:
+        return self.registry.relation(self.rel)
+
+    @property
     def key(self) -> tuple[str, str, Terms]:
         """What two rules share if they stop the same changes."""
         return self.item.id, self.rel, self.terms.essentials()
 
     @property
     def is_about_content(self) -> bool:
-        return self.registry.relation(self.rel).target == "content"
+        return self.relation.target == "content"
 
     @property
     def is_narrowed(self) -> bool:
         """Whether it picks, among the changes to a path that it covers, those that it stops."""
-        relation = self.registry.relation(self.rel)
-        return bool(relation.match or self.terms.new_files or relation.target == "content")
+        return bool(self.relation.match or self.terms.new_files or self.is_about_content)
 
     @property
     def effect(self) -> str:
         """What the rule does, in words."""
-        if self.verdict == self.registry.relation(self.rel).verdict:
+        if self.verdict == self.relation.verdict:
             return self.registry.effect(self.rel, self.terms)
         governed = ", ".join(self.terms.addresses) if self.is_about_content else self.address
         return self.registry.effect(rels.GOVERNS, governed)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from mnema import files, places, text
 from mnema.environment import environment
@@ -39,6 +40,11 @@ def addresses(project: Project, path: str, cwd: str) -> list[str]:
     path = content("path", path)
     spelt = [path] if os.path.lexists(locate(project.require(), path, cwd)) else _expanded(path)
     return list(dict.fromkeys(one for each in spelt for one in _spellings(project, each, cwd)))
+
+
+def all_addresses(project: Project, typed: Iterable[str], cwd: str) -> tuple[str, ...]:
+    """The addresses of several typed paths, each once."""
+    return tuple(dict.fromkeys(one for path in typed for one in addresses(project, path, cwd)))
 
 
 def _expanded(path: str) -> list[str]:

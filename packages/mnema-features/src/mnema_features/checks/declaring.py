@@ -20,7 +20,7 @@ from mnema.sdk import (
     text_checks,
     wording,
 )
-from mnema.sdk.addresses import addresses
+from mnema.sdk.addresses import all_addresses
 from mnema.sdk.results import WriteResult, write_result
 from mnema_features.checks import DECLARED, declared, permissions, trust
 from mnema_features.links import links
@@ -77,10 +77,7 @@ def check_terms(
         )
     if any(word in SHELL_SIGNS for word in words) or "=" in words[0]:
         raise MnemaError("no shell reads a check; for that, declare `sh -c '...'` or a script")
-    watched, spared = (
-        tuple(dict.fromkeys(one for path in typed for one in addresses(project, path, cwd)))
-        for typed in (on, excepted)
-    )
+    watched, spared = all_addresses(project, on, cwd), all_addresses(project, excepted, cwd)
     return Terms(shlex.join(words), on=watched, excepted=spared)
 
 

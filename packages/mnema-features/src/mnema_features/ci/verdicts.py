@@ -36,7 +36,7 @@ def not_read(base: Snapshot, unread: list[str]) -> Iterator[Finding]:
     """A warning for each of some unread files that a rule about content reaches."""
     for path in unread:
         for rule in rules.covering(base, path):
-            if base.registry.relation(rule.rel).find:
+            if rule.relation.find:
                 said = f"{base.prefix}{path} is over 4 MiB, so {name(rule.item)} did not judge it"
                 yield Finding.about(rule.item, "not-read", said, base.prefix + path).as_warning()
 

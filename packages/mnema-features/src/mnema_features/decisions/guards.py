@@ -52,8 +52,7 @@ def guard_terms(project: Project, item: Item, guard: Guard, cwd: str) -> tuple[s
         argv = targets if len(targets) > 1 else declaring.words_of(targets[0])
         return rel, [declaring.check_terms(project, argv, options.within, options.excepted, cwd)]
     wanted = links.terms_for(project, item, targets, rel, options, cwd, item.scope)
-    if project.registry.relation(rel).verdict == "none" or rel not in project.registry.relations:
-        known = filter(project.registry.relations.get, project.registry.rule_rels())
+    if rel not in (known := links.rule_names(project)):
         raise MnemaError(f"{text.line(rel, 80)!r} makes no rule; use one of {', '.join(known)}")
     return rel, wanted
 

@@ -125,6 +125,11 @@ def makes_rule(project: Project, rel: str) -> bool:
     return project.registry.relation(rel).verdict != "none"
 
 
+def rule_names(project: Project) -> list[str]:
+    """The relations that make a rule, as they are typed."""
+    return [name for name in project.registry.relations if makes_rule(project, name)]
+
+
 def rule_links(project: Project, item: Item) -> list[Link]:
     """The links that make an item a rule."""
     return [link for link in project.links(item.id) if makes_rule(project, link.rel)]
@@ -213,8 +218,7 @@ def _notes(project: Project, item: Item, wanted: list[Terms], rel: str) -> list[
     if rel not in project.registry.relations:
         from difflib import get_close_matches
 
-        known = filter(project.registry.relations.get, project.registry.rule_rels())
-        close = get_close_matches(rel, list(known), n=1, cutoff=0.55)
+        close = get_close_matches(rel, rule_names(project), n=1, cutoff=0.55)
         if rels.is_guard(rel):
             return unenforced_notes(project, [rel]) + [f"Did you mean {name}?" for name in close]
         inert = f"{text.line(rel)!r} is only a label and binds nothing"

@@ -18,7 +18,7 @@ from mnema.sdk import (
     text,
     text_checks,
 )
-from mnema.sdk.addresses import addresses
+from mnema.sdk.addresses import all_addresses
 from mnema_features.companions import CHANGES_WITH, pairing
 from mnema_features.links.options import Options, flag
 
@@ -49,8 +49,8 @@ def content_terms(
     """The terms for each pattern. Each must match an example, and each example a pattern."""
     shared = Terms(
         "",
-        within=_addresses(project, options.within, cwd),
-        excepted=_addresses(project, options.excepted, cwd),
+        within=all_addresses(project, options.within, cwd),
+        excepted=all_addresses(project, options.excepted, cwd),
         syntax=_optional("language", options.syntax),
         instead=_optional("alternative", options.instead),
     )
@@ -79,7 +79,7 @@ def path_terms(
     """The terms for each of some addresses."""
     shared = Terms(
         "",
-        excepted=_addresses(project, options.excepted, cwd),
+        excepted=all_addresses(project, options.excepted, cwd),
         generated_by=tuple(map(_command, options.generated_by)),
         instead=_optional("alternative", options.instead),
         new_files=options.new_files,
@@ -137,10 +137,6 @@ def _runs(project: Project, command: str) -> list[shell.Run]:
 def _parsed(project: Project, rel: str, terms: Terms, cwd: str) -> Terms:
     parse = project.registry.relation(rel).parse
     return (parse and Terms.loads(load(parse)(project, terms.dumps(), cwd)[0])) or terms
-
-
-def _addresses(project: Project, typed: Sequence[str], cwd: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(one for path in typed for one in addresses(project, path, cwd)))
 
 
 def _command(typed: str) -> str:

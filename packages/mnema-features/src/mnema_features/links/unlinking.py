@@ -19,7 +19,7 @@ from mnema.sdk import (
     text,
     wording,
 )
-from mnema.sdk.addresses import addresses
+from mnema.sdk.addresses import all_addresses
 from mnema.sdk.results import WriteResult, write_result
 from mnema_features.canaries import watching
 from mnema_features.keys.people import person
@@ -102,7 +102,7 @@ def _picked(
     project: Project, item: Item, found: list[Link], options: Options, cwd: str
 ) -> list[Link]:
     """Of the links to one target, those that the options name. With none, the plainest."""
-    within = {one for path in options.within for one in addresses(project, path, cwd)}
+    within = set(all_addresses(project, options.within, cwd))
     terms = {link: _terms(project, link) for link in found}
     named = [
         link

@@ -88,7 +88,7 @@ def _before(project: Project, reading: "shell.Reading", asked: list[str]) -> "Be
         "events": _events(project),
         "stash": change_detection.stash(project) if stashes else None,
     }
-    if read := [a for r in about_content if r.registry.relation(r.rel).find for a in r.addresses]:
+    if read := [one for rule in about_content if rule.relation.find for one in rule.addresses]:
         from mnema_features.post_check import texts
 
         before["texts"] = texts.uncommitted(project, before["files"], read)

@@ -5,8 +5,7 @@ from typing import Self
 
 from attrs import frozen
 
-from mnema.sdk import Item, MnemaError, Project, Violation, paths, rules, text
-from mnema.sdk.addresses import addresses
+from mnema.sdk import Item, MnemaError, Project, Violation, rules, text
 
 
 @frozen
@@ -32,7 +31,7 @@ class ScanFinding:
 
     @classmethod
     def of(cls, violation: Violation, path: str) -> Self:
-        item, message = violation.rule.item, f"it lacks `{text.line(violation.rule.address, 200)}`"
+        item = violation.rule.item
         return cls(
             path=path,
             line=violation.line,
@@ -40,7 +39,7 @@ class ScanFinding:
             rule_id=item.id,
             title=item.title,
             proposed=item.state == "proposed",
-            message=text.line(violation.source, 160) if violation.match else message,
+            message=text.line(violation.source, 160) if violation.match else str(violation),
             match=violation.match or None,
         )
 
@@ -50,15 +49,6 @@ def guards(project: Project, targets: Sequence[str], only: Collection[str]) -> l
     names = project.require().registry.guard_rels(*targets)
     found = rules.every(project, names) + rules.proposed(project, names)
     return [rule for rule in found if not only or rule.item.id in only]
-
-
-def scope(project: Project, typed: Sequence[str], cwd: str) -> list[str]:
-    """The addresses of the paths to look at. With none, the whole project."""
-    return [address for path in typed for address in addresses(project, path, cwd)] or ["."]
-
-
-def within(addresses: Sequence[str]) -> paths.Addresses:
-    return paths.Addresses(map(paths.split, addresses))
 
 
 def require_no_fault(faults: list[str]) -> None:

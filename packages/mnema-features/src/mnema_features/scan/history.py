@@ -22,6 +22,7 @@ from mnema.sdk import (
     rules,
     shell,
 )
+from mnema.sdk.addresses import all_addresses
 from mnema_features.companions import groups
 from mnema_features.content import revisions
 from mnema_features.scan import findings
@@ -74,10 +75,11 @@ def replay(
     guards = findings.guards(project, [], only)
     companions = groups.companion_groups(project) | groups.companion_groups(project, proposed=True)
     companions = {item: sides for item, sides in companions.items() if not only or item.id in only}
-    on_files = [rule for rule in guards if _target(rule) == "path" or _relation_finds(rule)]
+    on_files = [rule for rule in guards if rule.relation.target == "path" or rule.relation.find]
     on_messages = [rule for rule in guards if _is_on_messages(rule)]
     context = Context(project, Revision(project, on_files))
-    wanted, commits = findings.within(findings.scope(project, typed, cwd)), _commits(project, count)
+    wanted = paths.Addresses(map(paths.split, all_addresses(project, typed, cwd) or (".",)))
+    commits = _commits(project, count)
     found: list[ScanFinding] = []
     for commit in commits if guards or companions else ():
         changes = _changes(project, commit, any(rule.is_narrowed for rule in on_files))
@@ -153,14 +155,6 @@ def _changes(project: Project, commit: Commit, with_text: bool) -> list[Change]:
             for path, (_, _, old, new, letter) in rows.items()
         ]
     )
-
-
-def _target(rule: rules.Rule) -> str:
-    return rule.registry.relation(rule.rel).target
-
-
-def _relation_finds(rule: rules.Rule) -> bool:
-    return bool(rule.registry.relation(rule.rel).find)
 
 
 def _is_on_messages(rule: rules.Rule) -> bool:

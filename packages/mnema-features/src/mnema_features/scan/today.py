@@ -7,6 +7,7 @@ from attrs import frozen
 
 from mnema.plugin import Change, Context
 from mnema.sdk import MnemaError, Project, Revision, judge, listing, paths, places, text
+from mnema.sdk.addresses import all_addresses
 from mnema_features.content.document import is_binary
 from mnema_features.content.revisions import text_on_disk
 from mnema_features.scan import findings
@@ -26,11 +27,14 @@ class Scan:
 def scan(project: Project, typed: Sequence[str], cwd: str, only: Collection[str] = ()) -> Scan:
     """Judge each file as if it were written now. `only` are the ids of the decisions to try."""
     guards = findings.guards(project, ["content"], only)
-    guards = [rule for rule in guards if project.registry.relation(rule.rel).find]
-    scope = findings.scope(project, typed, cwd)
+    guards = [rule for rule in guards if rule.relation.find]
+    scope = all_addresses(project, typed, cwd) or (".",)
     for address in (one for one in scope if not any(listing.matching(project, one))):
         raise MnemaError(f"nothing is at {text.line(address)}; check the path")
-    context, wanted = Context(project, Revision(project, guards)), findings.within(scope)
+    context, wanted = (
+        Context(project, Revision(project, guards)),
+        paths.Addresses(map(paths.split, scope)),
+    )
     found, skipped, count = list[ScanFinding](), [], 0
     for path in sorted(set(listing.files(project, "."))) if guards else ():
         parts, whole = paths.split(paths.nfc(path)), os.path.join(project.root, path)
