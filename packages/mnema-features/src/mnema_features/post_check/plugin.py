@@ -1,13 +1,15 @@
 """Notes the guarded files before a command, and compares them after it and after the turn."""
 
 from mnema.plugin import AfterCommand, AfterWrite, Answer, BeforeCommand, Context, TurnEnd, hookimpl
-from mnema_features.post_check import post_check, turn
+from mnema_features.post_check import turn
 
 
 @hookimpl(advisory=True)
 def mnema_before_command(moment: BeforeCommand, context: Context) -> Answer | None:
     if context.dry_run or any(ruling.verdict == "refuse" for ruling in context.held):
         return None
+    from mnema_features.post_check import post_check
+
     # What the person is asked about now is not to be reported afterwards.
     asked = [ruling.target for ruling in context.held]
     reading = context.reading(moment.command, moment.cwd)
@@ -16,6 +18,8 @@ def mnema_before_command(moment: BeforeCommand, context: Context) -> Answer | No
 
 @hookimpl
 def mnema_after_command(moment: AfterCommand, context: Context) -> Answer | None:
+    from mnema_features.post_check import post_check
+
     return post_check.report(context, moment.command)
 
 
