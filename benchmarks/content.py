@@ -18,7 +18,8 @@ CASES = {
     "50 regular expressions": (0, ""),
     "The same, with an old violation in the file": (0, "banned48(1)"),
     "10 of the 50 are patterns of code": (10, ""),
-    "The same, and one has an old violation, so the file is parsed twice": (10, "banned0(1)"),
+    "The same, and a comment has one's words, so the file is parsed": (10, "# banned0"),
+    "The same, but it is an old violation, so the file is parsed twice": (10, "banned0(1)"),
 }
 
 
