@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mnema.index.schema import QUALIFIED, QUARANTINED
 from mnema.index.tree import ITEM_ORDERS, Tree
 from mnema.index.where import Values, Where
-from mnema.model.items import Item, Link
+from mnema.model.items import ENDED, Item, Link
 from mnema.record.layout import is_log
 
 DECISION_IN_FORCE = "kind = 'decision' AND in_force"
@@ -71,8 +71,7 @@ def same_notes(tree: Tree, note: Item) -> list[Item]:
 
 def quarantined(tree: Tree) -> list[Item]:
     """The items in quarantine that are not retired."""
-    retired = "('retracted', 'rejected', 'superseded', 'deprecated')"
-    return tree.select_items(f"{QUARANTINED} AND +state NOT IN {retired}")
+    return tree.select_items(f"{QUARANTINED} AND +state NOT IN {ENDED}")
 
 
 def diverged(tree: Tree) -> list[Item]:

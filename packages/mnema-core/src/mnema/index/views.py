@@ -97,8 +97,8 @@ def _store(db: sqlite3.Connection, events: Events, subjects: Iterable[list[Entry
             texts.append(
                 (row, words.indexed(cues), _heading(item), *map(words.indexed, (body, asked)))
             )
-        # A rule is read as a part of its decision, and so withheld with it in quarantine.
-        links += [link for link in fold.links if link.rel != rels.RULE]
+        # A text is read as a part of its decision, and so withheld with it in quarantine.
+        links += [link for link in fold.links if link.rel not in rels.ABSORBED]
         if fold.switch is not None:
             switches.append((entries[0].subject, fold.switch))
     addressed: list[tuple[object, ...]] = [

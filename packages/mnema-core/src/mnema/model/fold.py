@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from mnema.model import corrections, rels
+from mnema.model import amendments, corrections, rels
 from mnema.model.items import Item, Link
-from mnema.model.moves import FIRST, MOVES
+from mnema.model.moves import ENDING, FIRST, MOVES, RETIRED, UNDOING, stand_in
 from mnema.record.entry import Entry
 
 TEXTS = {"decision.recorded": "decision", "skill.created": "skill", "task.created": "task"}
@@ -18,6 +18,7 @@ FAMILY = {
     **dict.fromkeys(("run.started", "run.ended"), "run"),
     "channel.switched": "channel",
 }
+FOR_ALL_MARK = "knowledge.linked", rels.FOR_ALL, None
 
 
 class History(Protocol):
@@ -39,7 +40,11 @@ class Remark(NamedTuple):
 
 
 class Fold:
-    """The items, links and switch state that one subject's events add up to."""
+    """The items, links and switch state that one subject's events add up to.
+
+    `applied` are the moves that count, and `amendments` the amendments. A decision's `rule` is
+    only what was stated.
+    """
 
     def __init__(self, entries: Sequence[Entry], history: History) -> None:
         self.history = history
@@ -48,6 +53,7 @@ class Fold:
         self.switch: bool | None = None
         self.remarks: list[Remark] = []
         self.applied: list[Entry] = []
+        self.amendments: list[Entry] = []
         families: dict[str, list[Entry]] = {}
         for entry in entries:
             if entry.kind in FAMILY:
@@ -62,12 +68,14 @@ class Fold:
             elif family == "channel":
                 self.switch = members[-1].payload["on"]
             else:
-                self._state_machine(family, members)
+                self._state_machine(family, members, families.get("link", []))
 
-    def _state_machine(self, kind: str, entries: list[Entry]) -> None:
+    def _state_machine(self, kind: str, entries: list[Entry], linked: list[Entry]) -> None:
+        if kind == "decision" and entries[0].subject.endswith(stand_in("")):
+            return
         texts = [entry for entry in entries if entry.kind in TEXTS]
         moves: list[Entry] = []
-        diverged = False
+        crossing: list[Entry] = []
         for entry in entries:
             if entry.kind in TEXTS:
                 continue
@@ -75,7 +83,7 @@ class Fold:
                 self._remark(entry, why, f"the move {entry.payload['action']!r} was skipped: {why}")
                 continue
             if moves and entry.payload["from"] != moves[-1].payload["to"]:
-                diverged = True
+                crossing += moves[-1], entry
                 crossed = f"{entry.payload['action']!r} crossed {moves[-1].payload['action']!r}"
                 self._remark(entry, "divergence", f"two machines moved it apart: {crossed}")
             moves.append(entry)
@@ -84,22 +92,31 @@ class Fold:
             return
         source = self._chosen_text(texts, moves) if texts else moves[0]
         get = source.payload.get
-        by_action = {move.payload["action"]: move for move in moves}
         state = moves[-1].payload["to"] if moves else "unborn"
-        ended = kind == "decision" and ("reject" in by_action or "supersede" in by_action)
-        accept = by_action.get("accept", by_action.get("adopt"))
-        supersede = by_action.get("supersede")
         title, body = get("title") or get("name") or "", get("rationale") or get("body") or ""
-        self.items.append(
-            _item(source, kind, state, title, body)._replace(
-                in_force=state in ("accepted", "adopted") and not ended,
-                adr=get("adr"),
-                alternatives=get("alternatives"),
-                superseded_by=supersede and supersede.payload["by"],
-                accepted_by=accept and accept.who,
-                accepted_by_agent=accept and accept.which,
-                diverged=diverged,
-            )
+        item = _item(source, kind, state, title, body)._replace(
+            in_force=state in ("accepted", "adopted"), diverged=bool(crossing)
+        )
+        for accept in (move for move in moves if move.payload["to"] in ("accepted", "adopted")):
+            item = item._replace(accepted_by=accept.who, accepted_by_agent=accept.which)
+        if kind == "decision":
+            rule = amendments.recorded_rule(source, linked)
+            item = item._replace(adr=get("adr"), alternatives=get("alternatives"), rule=rule)
+            self.amendments = amendments.in_effect(linked, moves, self.history.sees)
+            item = self._ended(amendments.amended(item, self.amendments), moves, crossing)
+        self.items.append(item)
+
+    def _ended(self, item: Item, moves: list[Entry], crossing: list[Entry]) -> Item:
+        """A decision, given the endings and the crossed moves that nobody has undone."""
+        endings = [move for move in moves if move.payload["action"] in ENDING]
+        endings = not_undone(endings, moves, self.history)
+        by = next((move.payload["by"] for move in reversed(endings) if "by" in move.payload), None)
+        retired = by == stand_in(item.id)
+        return item._replace(
+            state=RETIRED if retired and item.state == "superseded" else item.state,
+            in_force=item.in_force and not endings,
+            superseded_by=None if retired else by,
+            diverged=bool(not_undone(crossing, moves, self.history)),
         )
 
     def _chosen_text(self, texts: list[Entry], moves: list[Entry]) -> Entry:
@@ -134,6 +151,8 @@ class Fold:
             return "not-in-the-table"
         if move.needs and move.needs not in payload.get("fields", ()):
             return "proof-missing"
+        if kind == "decision" and action in UNDOING and entry.which:
+            return "not-a-person"
         if (action == "supersede") != bool(by) or by == entry.subject:
             return "successor"
         if by and not self.history.born(by):
@@ -165,11 +184,16 @@ class Fold:
 
     def _links(self, entries: list[Entry]) -> None:
         standing: dict[tuple[str, str, str], Entry] = {}
+        for_all = {
+            (entry.at, entry.who, entry.which, entry.payload["target"])
+            for entry in entries
+            if (entry.kind, entry.payload["rel"], entry.which) == FOR_ALL_MARK
+        }
         for entry in entries:
             key = entry.payload["target"], entry.payload["rel"], entry.who
             if entry.kind != "link.retracted":
                 standing.setdefault(key, entry)
-            elif key[1] == rels.CHECK:
+            elif key[1] == rels.CHECK or (entry.at, entry.who, entry.which, key[1]) in for_all:
                 standing = {other: made for other, made in standing.items() if other[:2] != key[:2]}
             else:
                 standing.pop(key, None)
@@ -195,6 +219,12 @@ class Fold:
 
     def _remark(self, entry: Entry, code: str, message: str) -> None:
         self.remarks.append(Remark(entry, code, message))
+
+
+def not_undone(some: Sequence[Entry], moves: Sequence[Entry], history: History) -> list[Entry]:
+    """Those of a decision's moves that no restoring move has in sight."""
+    undoing = [move for move in moves if move.payload["action"] in UNDOING]
+    return [move for move in some if not any(history.sees(later, move) for later in undoing)]
 
 
 def lone_note(entry: Entry) -> Item | None:

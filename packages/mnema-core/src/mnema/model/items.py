@@ -5,6 +5,8 @@ from typing import NamedTuple
 NOTES = ("memory", "observation", "correction")
 # The states in which a decision or a skill still waits to be put in force.
 PENDING = ("proposed", "reviewed")
+# The states of an item that has been put out of use.
+ENDED = ("retracted", "rejected", "superseded", "retired", "deprecated")
 WITHHELD = "[quarantined until a person reviews it]"
 
 

@@ -17,6 +17,8 @@ MOVES = {
         "accept": Move(("proposed",), "accepted", "note"),
         "reject": Move(("proposed",), "rejected", "note"),
         "supersede": Move(("proposed", "accepted"), "superseded", "reason"),
+        "restore": Move(("superseded", "rejected", "accepted"), "accepted", "reason"),
+        "reopen": Move(("superseded", "rejected"), "proposed", "reason"),
     },
     "skill": {
         "review": Move(("proposed",), "reviewed", "note"),
@@ -37,6 +39,14 @@ MOVES = {
         "cancel": Move(("DRAFT", "READY", "IN_PROGRESS"), "CANCELED", "reason"),
     },
 }
+# The moves that end a decision, and those that undo each ending which they have in sight.
+ENDING, UNDOING = ("reject", "supersede"), ("restore", "reopen")
+RETIRED = "retired"
+
+
+def stand_in(id: str) -> str:
+    """The id of the successor that a retirement names, since older readers know no other ending."""
+    return f"{id}-{RETIRED}"
 
 
 def birth(kind: str) -> dict[str, str | None]:
@@ -50,4 +60,5 @@ def actions(kind: str, state: str) -> list[str]:
 
 
 def states(kind: str) -> list[str]:
-    return [*dict.fromkeys([FIRST[kind], *(move.to for move in MOVES[kind].values())])]
+    reached = [*dict.fromkeys([FIRST[kind], *(move.to for move in MOVES[kind].values())])]
+    return [*reached, RETIRED] if kind == "decision" else reached

@@ -10,6 +10,19 @@ CHECK = "requires-check"
 RECALL, TAG, SITUATION = "recall", "tag", "situation"
 # The sentence that says what a decision asks for.
 RULE = "rule"
+# Each replaces a field of a decision, named here as `Item` names it.
+AMENDS = {
+    "title": "amends-title",
+    "body": "amends-rationale",
+    "rule": "amends-rule",
+    "alternatives": "amends-alternatives",
+    "adr": "amends-label",
+}
+CLEARS = "clears-field"
+# Makes the same act's retractions of the relation that it names hold for every identity.
+FOR_ALL = "retracted-for-all"
+# The fold reads these into the item or its links, so they are not links of their own.
+ABSORBED = {RULE, *AMENDS.values(), CLEARS, FOR_ALL}
 REPLACES, REVISES, DERIVED = "replaces", "revises", "derived-from"
 # These decide an item's standing.
 VALID_FROM, VALID_UNTIL, IMPORTED = "valid-from", "valid-until", "imported-from"

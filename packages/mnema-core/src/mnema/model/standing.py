@@ -22,8 +22,7 @@ def derived(
     read = reviewed or (item.accepted_by and not item.accepted_by_agent and not imported)
     suspect = (item.which or imported) and not read
     if item.kind == "decision":
-        rule = born.get(rels.RULE) or rule_sentence.derived(item.title, item.body)
-        item = item._replace(rule=rule)
+        item = item._replace(rule=item.rule or rule_sentence.derived(item.title, item.body))
     texts = (item.text, item.alternatives, item.about, item.rule) if suspect else ()
     flags = {
         "attested": own and own[0].signer in agents,

@@ -140,6 +140,13 @@ class Transaction:
         payload = {"target": link.target, "rel": link.rel, "reason": reason}
         self.add(link.scope, "link.retracted", link.subject, payload)
 
+    def unlink_for_all(self, link: Link, reason: str) -> None:
+        """Retract a link, whoever made it. An agent's retraction counts for its own identity."""
+        self.unlink(link, reason)
+        mark = {"target": link.rel, "rel": rels.FOR_ALL}
+        if Draft("knowledge.linked", link.subject, mark) not in self._drafts[link.scope]:
+            self.add(link.scope, "knowledge.linked", link.subject, mark)
+
     def count(self, scope: str, kind: str) -> int:
         """How many events of a kind have been added so far."""
         return sum(draft.kind == kind for draft in self._drafts.get(scope, ()))

@@ -11,7 +11,7 @@ from mnema.errors import MnemaError
 from mnema.index.database import delete_index, index_files, indexed_tree, purge_indexes
 from mnema.index.tree import Tree
 from mnema.model import paths, rels
-from mnema.model.items import NOTES, PENDING, WITHHELD, Item, Link, short
+from mnema.model.items import ENDED, NOTES, PENDING, WITHHELD, Item, Link, short
 from mnema.model.terms import NARROWED, Terms
 from mnema.plugins.cache import installed_plugins
 from mnema.policy.context import DRY_RUN
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from mnema.hosts import jsonc_parser, launcher, settings_file
     from mnema.index import matching, queries, ranking, temp_fts
     from mnema.index.write_state import roster
-    from mnema.model import corrections, lint, moves, rule_sentence, words
+    from mnema.model import amendments, corrections, lint, moves, rule_sentence, words
     from mnema.model.fold import Fold
     from mnema.policy import approvals, command_rules, listing, rules
     from mnema.policy.change import MAX_KNOWN_TEXT, Ruling, Violation
@@ -45,7 +45,7 @@ _LAZY = {
     "mnema.hosts": ("jsonc_parser", "launcher", "settings_file"),
     "mnema.index": ("matching", "queries", "ranking", "temp_fts"),
     "mnema.index.write_state": ("roster",),
-    "mnema.model": ("corrections", "lint", "moves", "rule_sentence", "words"),
+    "mnema.model": ("amendments", "corrections", "lint", "moves", "rule_sentence", "words"),
     "mnema.model.fold": ("Fold",),
     "mnema.policy": ("approvals", "command_rules", "listing", "rules"),
     "mnema.policy.change": ("MAX_KNOWN_TEXT", "Ruling", "Violation"),
@@ -61,16 +61,16 @@ _LAZY = {
 
 # fmt: off
 __all__ = [
-    "DRY_RUN", "INHERIT", "MAX_KNOWN_TEXT", "NARROWED", "NOTES", "PENDING", "SCOPES", "SWITCHED_BY",
-    "WITHHELD", "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project", "Registry",
-    "Revision", "Ruling", "Scope", "Terms", "Transaction", "Tree", "Violation", "approvals",
-    "command_rules", "content", "corrections", "credentials", "dates", "decode", "delete_index",
-    "dispatch", "errors", "files", "gate", "git", "index_files", "indexed_tree", "inheritance",
-    "installed_plugins", "jsonc_parser", "judge", "last_run", "launcher", "lint", "listing", "load",
-    "matching", "moved", "moves", "new_id", "optional", "paths", "places", "privacy", "progress",
-    "purge_indexes", "queries", "ranking", "regex", "rels", "roster", "rule_sentence", "rules",
-    "seals", "session_log", "settings_file", "shell", "short", "stored_rels", "temp_fts", "text",
-    "text_checks", "wording", "words", "writers_lock",
+    "DRY_RUN", "ENDED", "INHERIT", "MAX_KNOWN_TEXT", "NARROWED", "NOTES", "PENDING", "SCOPES",
+    "SWITCHED_BY", "WITHHELD", "Actor", "Entry", "Fold", "Item", "Link", "MnemaError", "Project",
+    "Registry", "Revision", "Ruling", "Scope", "Terms", "Transaction", "Tree", "Violation",
+    "amendments", "approvals", "command_rules", "content", "corrections", "credentials", "dates",
+    "decode", "delete_index", "dispatch", "errors", "files", "gate", "git", "index_files",
+    "indexed_tree", "inheritance", "installed_plugins", "jsonc_parser", "judge", "last_run",
+    "launcher", "lint", "listing", "load", "matching", "moved", "moves", "new_id", "optional",
+    "paths", "places", "privacy", "progress", "purge_indexes", "queries", "ranking", "regex",
+    "rels", "roster", "rule_sentence", "rules", "seals", "session_log", "settings_file", "shell",
+    "short", "stored_rels", "temp_fts", "text", "text_checks", "wording", "words", "writers_lock",
 ]
 # fmt: on
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mnema.sdk import Item, Project, lint
+from mnema.sdk import ENDED, Item, Project, lint
 from mnema_features.adr.sources import Source
 from mnema_features.quarantine import causes
 from mnema_features.quarantine.causes import Cause
@@ -13,7 +13,7 @@ MAX_LISTED = 20
 def in_file(project: Project, source: Source) -> list[Cause]:
     """The first causes of the quarantine that a source's decision is in, or would be."""
     item, document = source.item, source.document
-    if not document or source.action == "failed" or (item and item.state in causes.RETIRED):
+    if not document or source.action == "failed" or (item and item.state in ENDED):
         return []
     if item and (stored := project.tree(item.scope).items(id=item.id, raw=True)):
         if "quarantined" not in stored[0].flags:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mnema.model.fold import FAMILY, Remark, is_birth
-from mnema.sdk import Entry, Fold
+from mnema.sdk import Entry, Fold, rels
 
 
 class MemoryHistory:
@@ -39,7 +39,8 @@ def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
     subjects: dict[str, list[Entry]] = {}
     for entry in entries:
         family = FAMILY.get(entry.kind)
-        if family in (None, "link", "channel") or not entry.covered:
+        relabels = family == "link" and entry.payload["rel"] == rels.AMENDS["adr"]
+        if (family in (None, "link", "channel") and not relabels) or not entry.covered:
             continue
         # Most subjects are a lone note, of which there is nothing to say.
         if first.setdefault(entry.subject, entry) is not entry:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from attrs import frozen
 
 from mnema.sdk import (
+    ENDED,
     Item,
     MnemaError,
     Project,
@@ -116,7 +117,7 @@ def _failure(project: Project, item: Item, turns_down_plan: bool) -> Lesson | No
         goal, agent = wording.quote(run.goal or "", 150), text.line(run.agent, 40)
         summary = wording.quote(run.summary or "no summary", 250)
         return _lesson(item, item.kind, f"{name} by {agent}, {goal} {run.status}: {summary}")
-    if item.kind == "decision" and item.state in ("rejected", "superseded"):
+    if item.kind == "decision" and item.state in ENDED:
         moves = project.tree(item.scope).events.find(subject=item.id, kind="decision.transitioned")
         why = " ".join(map(str, moves[-1].payload.get("fields", {}).values()))
         return _lesson(item, item.state, f"{wording.cite(item)}: {wording.quote(why, 250)}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from mnema.sdk import (
+    ENDED,
     NOTES,
     Actor,
     MnemaError,
@@ -33,7 +34,7 @@ from mnema_features.learning.stale_evidence import (
     weighed,
 )
 
-RETIRED = ("retracted", "rejected", "superseded", "deprecated", "sealed")
+RETIRED = (*ENDED, "sealed")
 QUOTED_PROMPT = r"""\bprompt:? ["'“]([^"'”]+)["'”]"""
 PATH = r"(?<![\w/:.])(?!and/or)[\w.-]+(?:/[\w.*-]*[\w*])+"
 

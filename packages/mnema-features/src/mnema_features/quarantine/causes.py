@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from mnema.sdk import Item, Project, lint, wording
+from mnema.sdk import ENDED, Item, Project, lint, wording
 
 MAX_NAMED, MAX_PHRASE_CHARS = 3, 60
-RETIRED = ("retracted", "rejected", "superseded", "deprecated")
 HOW_TO_LIFT = "To lift that, a person runs `mnema review` and keeps or accepts it."
 NEVER_ADOPTED = "No such skill is adopted; propose it again without that."
 
@@ -48,7 +47,7 @@ def listed(causes: Sequence[Cause]) -> str:
 def of_stored(project: Project, item: Item) -> list[Cause]:
     """Why an item waits in quarantine, by what the record holds of it. Empty if it does not."""
     for stored in project.tree(item.scope).items(id=item.id, raw=True):
-        if "quarantined" in stored.flags and stored.state not in RETIRED:
+        if "quarantined" in stored.flags and stored.state not in ENDED:
             return of_item(stored)
     return []
 

@@ -91,9 +91,8 @@ def fold(entries: Sequence[Entry], registry: Registry) -> Contents:
         tags = [target for rel, target in links if rel == rels.TAG]
         for item in folded.items:
             moves = [move for move in folded.applied if FAMILY[move.kind] == item.kind][1:]
-            item = standing.derived(item, own, folded.links, agents)
             # The page's own check knows only what was signed, and so no rule that is derived.
-            item = item._replace(rule=standing.born_with(item, own, folded.links).get(rels.RULE))
+            item = standing.derived(item, own, folded.links, agents)._replace(rule=item.rule)
             sealed = item.kind == "memory" and item.body.startswith(seals.PREFIX)
             if sealed and item.state == "active":
                 bare = item._replace(body="", valid_from=None, valid_until=None)

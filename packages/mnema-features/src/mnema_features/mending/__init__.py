@@ -1,0 +1,3 @@
+"""Amending, retiring and restoring decisions, and agents' proposals to do so."""
+
+PROPOSES = "proposes-change"
