@@ -1,0 +1,129 @@
+"""Lets a person write a decision's texts in their own editor, as one Markdown file."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from mnema.sdk import MnemaError, cli
+
+HINTS = {
+    "title": "what was decided, in a line",
+    "rule": "what to do, in a sentence or two; optional",
+    "rationale": "why, in Markdown",
+    "alternatives": "what was turned down; optional",
+}
+INSTRUCTIONS = (
+    "<!-- Write under each heading, and keep the headings' lines. Save and close to go on.\n"
+    "     To stop, close without saving. -->"
+)
+
+
+class Texts(NamedTuple):
+    """A decision's texts. One that it lacks is empty."""
+
+    title: str = ""
+    rule: str = ""
+    rationale: str = ""
+    alternatives: str = ""
+
+
+def edit(texts: Texts) -> Texts:
+    """The texts as the person leaves them in $VISUAL or $EDITOR. To write them, use `editing`."""
+    with editing(texts) as edited:
+        return edited
+
+
+@contextmanager
+def editing(texts: Texts) -> Iterator[Texts]:
+    """Like `edit`, but if the block raises, what was typed stays in a file that the error names.
+
+    A text that the person did not change comes back exactly as it was given.
+    """
+    mark = _unused_mark(texts)
+    offered = _document(texts, mark).encode()
+    handle, name = tempfile.mkstemp(prefix="mnema-decision-", suffix=".md")
+    os.close(handle)
+    draft, kept = Path(name), False
+    try:
+        yield _parse(_typed(draft, offered), mark, texts)
+    except BaseException as error:
+        typed = draft.read_bytes() if draft.exists() else b""
+        kept = typed != offered and bool(typed.strip())
+        if kept and isinstance(error, MnemaError):
+            error.args = (f"{error}\nWhat you typed is kept in {draft}",)
+        elif kept:
+            click.echo(f"What you typed is kept in {draft}", err=True)
+        raise
+    finally:
+        if not kept:
+            draft.unlink(missing_ok=True)
+
+
+def _unused_mark(texts: Texts) -> str:
+    """The word that tells our headings from any in the texts."""
+    marks = (f"mnema{number or ''}" for number in count())
+    return next(mark for mark in marks if not any(f"<!-- {mark}:" in text for text in texts))
+
+
+def _document(texts: Texts, mark: str) -> str:
+    sections = (
+        f"# {field.capitalize()} <!-- {mark}: {HINTS[field]} -->\n\n{_tidy(text)}\n"
+        for field, text in texts._asdict().items()
+    )
+    return "\n".join([f"{INSTRUCTIONS}\n", *sections])
+
+
+def _typed(draft: Path, offered: bytes) -> str:
+    draft.write_bytes(offered)
+    # Dated back, so that a save shows on a file system with coarse times too.
+    earlier = draft.stat().st_mtime - 10
+    os.utime(draft, (earlier, earlier))
+    before = draft.stat().st_mtime_ns
+    try:
+        click.edit(filename=str(draft))
+    except click.ClickException as error:
+        raise MnemaError(
+            f"the editor failed ({error.message}), so nothing was written; "
+            "$VISUAL or $EDITOR names the one to use"
+        ) from None
+    if draft.exists() and draft.stat().st_mtime_ns == before:
+        raise MnemaError(
+            "the file was not saved, so nothing was written; "
+            "an editor with a window must be told to wait, as in EDITOR='code --wait'"
+        )
+    return cli.read_text(str(draft)) if draft.exists() and draft.stat().st_size else ""
+
+
+def _parse(typed: str, mark: str, given: Texts) -> Texts:
+    heading = rf"(?im)^#+ *({'|'.join(Texts._fields)}) *<!-- {mark}:.*?-->"
+    above, *parts = re.split(heading, typed)
+    fields = [field.lower() for field in parts[::2]]
+    stray = re.sub(r"(?s)<!--.*?-->", "", above).strip()
+    if not stray and not "".join(parts[1::2]).strip():
+        raise MnemaError("the file was left empty, so nothing was written")
+    for field in Texts._fields:
+        # Were a lost heading allowed, its text would silently join the one above.
+        if fields.count(field) != 1:
+            raise MnemaError(
+                f"the line `# {field.capitalize()} <!-- {mark}: ... -->` must be there once, "
+                "so nothing was written; keep the headings' lines as they are"
+            )
+    if stray:
+        raise MnemaError("there is text above the first heading, so nothing was written")
+    found = dict(zip(fields, map(_tidy, parts[1::2]), strict=True))
+    changed = {field: new for field, new in found.items() if new != _tidy(getattr(given, field))}
+    for field in changed.keys() & {"title", "rule"}:
+        changed[field] = " ".join(changed[field].split())
+    return given._replace(**changed)
+
+
+def _tidy(text: str) -> str:
+    """The text with LF ends and no blank lines around it. Its first line keeps its indent."""
+    return re.sub(r"\A\s*\n", "", re.sub(r"\r\n?", "\n", text)).rstrip()
