@@ -1,4 +1,6 @@
 import os
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -46,3 +48,21 @@ def shared():
     if not (SHARED / "format").is_dir():
         pytest.skip("third-party test data is absent; point MNEMA_TEST_DATA at it")
     return SHARED
+
+
+@pytest.fixture
+def editor(tmp_path, monkeypatch):
+    """Sets an editor that saves an expression of the file's `text`. Gives the drafts' folder."""
+    drafts = tmp_path / "drafts"
+    drafts.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(drafts))
+
+    def use(saved, encoding="utf-8", code=0):
+        script = tmp_path / "editor.py"
+        save = f"open(sys.argv[1], 'wb').write(({saved}).encode({encoding!r}))" if saved else ""
+        read = "text = open(sys.argv[1], 'rb').read().decode()"
+        script.write_text(f"import sys\n{read}\n{save}\nsys.exit({code})")
+        monkeypatch.setenv("VISUAL", f'"{sys.executable}" -S "{script}"')
+        return drafts
+
+    return use

@@ -106,6 +106,19 @@ def record_a_rule_and_situations(shop):
     shop.mnema("memory", "Exports share one worker", *situation, "--scope", "public")
 
 
+@newer_feature
+def amend_retire_and_restore(shop):
+    released = ReleasedClone(shop.root, shop.person)
+    id = shop.decide("Old code is forzen", "--refuses", "old", "--alternatives", "None.")
+    shop.mnema("decision", "amend", id, "--title", "Old code is frozen", "--alternatives", "")
+    shop.mnema("decision", "retire", id, "--reason", "It moved.", "--which", "bot")
+    assert released.before_write("old/a.py").decision == "deny"
+    shop.mnema("decision", "retire", id, "--reason", "It is gone.")
+    assert released.before_write("old/a.py").decision is None
+    assert "retired" not in said(released.hook("session-start-startup", session_id="new")).text
+    shop.mnema("decision", "restore", id, "--reason", "It is back.")
+
+
 class ReleasedClone(Clone):
     """A checkout in which `run`, and so each hook, starts the released programs."""
 

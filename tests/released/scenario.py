@@ -118,6 +118,9 @@ def decisions(shop):
     shop("decision unpin", "ADR-1")
     shop(record, "'Edit old migrations' Quicker --which bot")
     shop("decision move", "reject ADR-5 --note 'They have run.'")
+    shop("decision restore", "ADR-5 --reason 'Not yet.'")
+    shop("decision retire", "ADR-5 --reason 'They have now.'")
+    shop("decision amend", "ADR-4 --alternatives None")
     shop(record, "'Use UTC' Clocks --which bot --accept Agreed")
     shop(record, "'Small commits' Review --scope global")
     shop("link", "ADR-1 'git push --force' --rel refuses-a-command")
@@ -319,6 +322,7 @@ def writing_tools(shop):
     for decision in (old, new):
         tool("decision_transition", id=decision, action="accept", note="Agreed.")
     tool("decision_transition", id=old, action="supersede", by=new, reason="Tools.")
+    tool("change_decision", id=new, action="amend", title="Spaces, four of them")
     tool("link_knowledge", subject=new, target="lib", rel="governs")
     tool("retract_link", subject=new, target="lib", rel="governs", reason="Moved.")
     note = tool("capture_memory", content="The linter is slow", recall=["linter"])["id"]

@@ -185,6 +185,14 @@ def superseded_unawares(tree: Tree, rels: Collection[str]) -> list[Item]:
     return tree.select_items(where, own.args)
 
 
+def retired_with_links(tree: Tree, rels: Collection[str]) -> list[Item]:
+    """The retired decisions that have a link of one of some relations."""
+    link = Where().add("subject = id").then(rel=rels)
+    where = Where(kind="decision", state="retired")
+    where.add(f"EXISTS (SELECT 1 FROM links WHERE {link.sql})", *link.args)
+    return tree.select_items(where.sql, where.args)
+
+
 def superseded_by_unaccepted(tree: Tree) -> list[Item]:
     """Accepted decisions whose successor nobody has accepted."""
     where = """rowid IN (SELECT old.rowid FROM items old INDEXED BY items_successor

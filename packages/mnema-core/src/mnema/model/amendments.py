@@ -1,10 +1,11 @@
 """A decision's text and label, as they were recorded and then amended."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from mnema.model import rels
 from mnema.model.items import Item
+from mnema.model.moves import Sees
 from mnema.record.entry import Entry
 
 FIELDS = {rel: field for field, rel in rels.AMENDS.items()}
@@ -21,9 +22,7 @@ def change(entry: Entry) -> tuple[str, str | None] | None:
     return (FIELDS[rel], target) if rel in FIELDS else None
 
 
-def in_effect(
-    entries: Sequence[Entry], moves: Sequence[Entry], sees: Callable[[Entry, Entry], bool]
-) -> list[Entry]:
+def in_effect(entries: Sequence[Entry], moves: Sequence[Entry], sees: Sees) -> list[Entry]:
     """The amendments that count. An agent's does only if whoever accepted had it in sight."""
     accepts = [move for move in moves if move.payload["to"] == "accepted" and not move.which]
     return [

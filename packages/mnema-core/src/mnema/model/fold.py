@@ -5,7 +5,16 @@ from typing import NamedTuple, Protocol
 
 from mnema.model import amendments, corrections, rels
 from mnema.model.items import Item, Link
-from mnema.model.moves import ENDING, FIRST, MOVES, RETIRED, UNDOING, stand_in
+from mnema.model.moves import (
+    FIRST,
+    MOVES,
+    RETIRED,
+    UNDOING,
+    is_stand_in,
+    not_undone,
+    stand_in,
+    standing_endings,
+)
 from mnema.record.entry import Entry
 
 TEXTS = {"decision.recorded": "decision", "skill.created": "skill", "task.created": "task"}
@@ -71,7 +80,7 @@ class Fold:
                 self._state_machine(family, members, families.get("link", []))
 
     def _state_machine(self, kind: str, entries: list[Entry], linked: list[Entry]) -> None:
-        if kind == "decision" and entries[0].subject.endswith(stand_in("")):
+        if kind == "decision" and is_stand_in(entries[0].subject):
             return
         texts = [entry for entry in entries if entry.kind in TEXTS]
         moves: list[Entry] = []
@@ -108,15 +117,14 @@ class Fold:
 
     def _ended(self, item: Item, moves: list[Entry], crossing: list[Entry]) -> Item:
         """A decision, given the endings and the crossed moves that nobody has undone."""
-        endings = [move for move in moves if move.payload["action"] in ENDING]
-        endings = not_undone(endings, moves, self.history)
+        endings = standing_endings(moves, self.history.sees)
         by = next((move.payload["by"] for move in reversed(endings) if "by" in move.payload), None)
         retired = by == stand_in(item.id)
         return item._replace(
             state=RETIRED if retired and item.state == "superseded" else item.state,
             in_force=item.in_force and not endings,
             superseded_by=None if retired else by,
-            diverged=bool(not_undone(crossing, moves, self.history)),
+            diverged=bool(not_undone(crossing, moves, self.history.sees)),
         )
 
     def _chosen_text(self, texts: list[Entry], moves: list[Entry]) -> Entry:
@@ -219,12 +227,6 @@ class Fold:
 
     def _remark(self, entry: Entry, code: str, message: str) -> None:
         self.remarks.append(Remark(entry, code, message))
-
-
-def not_undone(some: Sequence[Entry], moves: Sequence[Entry], history: History) -> list[Entry]:
-    """Those of a decision's moves that no restoring move has in sight."""
-    undoing = [move for move in moves if move.payload["action"] in UNDOING]
-    return [move for move in some if not any(history.sees(later, move) for later in undoing)]
 
 
 def lone_note(entry: Entry) -> Item | None:

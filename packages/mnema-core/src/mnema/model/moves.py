@@ -1,6 +1,12 @@
 """The state machines of decisions, skills and tasks."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from mnema.record.entry import Entry
+
+# Whether the first entry was written with the second in view.
+Sees = Callable[[Entry, Entry], bool]
 
 
 class Move(NamedTuple):
@@ -47,6 +53,21 @@ RETIRED = "retired"
 def stand_in(id: str) -> str:
     """The id of the successor that a retirement names, since older readers know no other ending."""
     return f"{id}-{RETIRED}"
+
+
+def is_stand_in(id: str) -> bool:
+    return id.endswith(stand_in(""))
+
+
+def not_undone(some: Sequence[Entry], moves: Sequence[Entry], sees: Sees) -> list[Entry]:
+    """Those of a decision's moves that no person has since undone."""
+    undoing = [move for move in moves if move.payload["action"] in UNDOING and not move.which]
+    return [move for move in some if not any(sees(later, move) for later in undoing)]
+
+
+def standing_endings(moves: Sequence[Entry], sees: Sees) -> list[Entry]:
+    """The moves that still end a decision."""
+    return not_undone([move for move in moves if move.payload["action"] in ENDING], moves, sees)
 
 
 def birth(kind: str) -> dict[str, str | None]:

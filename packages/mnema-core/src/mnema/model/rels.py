@@ -18,11 +18,11 @@ AMENDS = {
     "alternatives": "amends-alternatives",
     "adr": "amends-label",
 }
-CLEARS = "clears-field"
+CLEARS, AMENDED_BECAUSE = "clears-field", "amended-because"
 # Makes the same act's retractions of the relation that it names hold for every identity.
 FOR_ALL = "retracted-for-all"
 # The fold reads these into the item or its links, so they are not links of their own.
-ABSORBED = {RULE, *AMENDS.values(), CLEARS, FOR_ALL}
+ABSORBED = {RULE, *AMENDS.values(), CLEARS, AMENDED_BECAUSE, FOR_ALL}
 REPLACES, REVISES, DERIVED = "replaces", "revises", "derived-from"
 # These decide an item's standing.
 VALID_FROM, VALID_UNTIL, IMPORTED = "valid-from", "valid-until", "imported-from"

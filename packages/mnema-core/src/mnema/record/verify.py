@@ -182,7 +182,7 @@ def _slim(entry: Entry, last: Entry) -> Entry:
     subject = last.subject if subject == last.subject else subject
     if kind == "decision.recorded":
         payload = {"adr": payload["adr"]}
-    elif kind in UNREAD_PAYLOADS:
+    elif kind in UNREAD_PAYLOADS and payload.get("rel") != "amends-label":
         payload = NO_PAYLOAD
     kind, who, which = intern(kind), intern(who), which and intern(which)
     return Entry(tail, seq, hash, covered, at, kind, who, subject, payload, which, None, after)

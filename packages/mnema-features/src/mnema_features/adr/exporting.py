@@ -9,6 +9,7 @@ from attrs import field, frozen
 from mnema.sdk import WITHHELD, Item, MnemaError, Project, files, lookup, short, text_checks
 from mnema.sdk.results import INLINE
 from mnema_features.adr import CLAIMS_DATE, front, madr, sources, words
+from mnema_features.history import amendments
 
 FOLDER = "docs/decisions"
 
@@ -63,9 +64,10 @@ def as_madr(project: Project, out: str | None, scope: str, cwd: str) -> Exported
     dates = {link.subject: link.target for link in project.tree(scope).links(rel=CLAIMS_DATE)}
     folder, names = os.path.realpath(os.path.join(cwd, out)), _file_names(items)
     paths = {item: os.path.join(folder, names[item.id]) for item in items}
+    versions = {item: [item, *amendments.earlier_versions(project, item)] for item in items}
     try:
         for item, path in paths.items():
-            if os.path.lexists(path) and not _is_export_of(path, item):
+            if os.path.lexists(path) and not _is_export_of(path, versions[item]):
                 raise MnemaError(
                     f"{sources.shown(path, cwd)} is not an unedited export of {item.label}; "
                     "nothing was written, so delete it or name another folder with --out"
@@ -73,6 +75,9 @@ def as_madr(project: Project, out: str | None, scope: str, cwd: str) -> Exported
         for item, path in paths.items():
             date, successor = dates.get(item.id, item.at[:10]), names.get(item.superseded_by or "")
             files.replace(path, madr.write(item, date, successor).encode())
+            for old in _earlier_paths(folder, versions[item][1:]) - {*paths.values()}:
+                if _is_export_of(old, versions[item]):
+                    os.remove(old)
     except OSError as error:
         raise MnemaError(f"cannot write to {out}: {error.strerror}; name another --out") from None
     written = [sources.shown(path, cwd) for path in paths.values()]
@@ -87,10 +92,7 @@ def _decisions(project: Project, scope: str) -> list[Item]:
 
 def _file_names(items: list[Item]) -> dict[str, str]:
     """Each decision's file name, by its id. Two that would share one get their short ids too."""
-    stems = {}
-    for item in items:
-        label = lookup.LABEL.fullmatch(item.adr or "")
-        stems[item.id] = f"{int(label[2]) if label else 0:04}-{_slug(item.title) or 'untitled'}"
+    stems = {item.id: _stem(item) for item in items}
     times = Counter(stems.values())
     return {
         id: f"{stem}-{_slug(short(id))}.md" if times[stem] > 1 else f"{stem}.md"
@@ -98,16 +100,27 @@ def _file_names(items: list[Item]) -> dict[str, str]:
     }
 
 
+def _stem(item: Item) -> str:
+    label = lookup.LABEL.fullmatch(item.adr or "")
+    return f"{int(label[2]) if label else 0:04}-{_slug(item.title) or 'untitled'}"
+
+
 def _slug(title: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", words.fold(title[:200])))[:60].strip("-")
 
 
-def _is_export_of(path: str, item: Item) -> bool:
+def _earlier_paths(folder: str, versions: list[Item]) -> set[str]:
+    """Where a decision may have been exported under an earlier title or label."""
+    stems = [(_stem(version), _slug(short(version.id))) for version in versions]
+    names = (name for stem, id in stems for name in (f"{stem}.md", f"{stem}-{id}.md"))
+    return {os.path.join(folder, name) for name in names}
+
+
+def _is_export_of(path: str, versions: list[Item]) -> bool:
     if os.path.islink(path) or not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
         held = file.read(16 * text_checks.MAX_TEXT).decode("utf-8", "replace").replace("\r\n", "\n")
-    # A decision's text never changes, so below the front matter every export says the same.
     matter, body = front.split(held)
-    fresh = front.split(madr.write(item, "", None))[1]
-    return matter.get(madr.ID) == item.id and (body.split() == fresh.split() or WITHHELD in body)
+    written = (front.split(madr.write(version, "", None))[1].split() for version in versions)
+    return matter.get(madr.ID) == versions[0].id and (body.split() in written or WITHHELD in body)

@@ -80,8 +80,9 @@ def _draft(transaction: Transaction, scope: str, found: list[Source], accept: st
     for source in sorted(found, key=lambda source: bool(source.item and source.item.in_force)):
         if source.action == "changed" and source.item:
             source.notes.append(
-                f"It differs from {source.item.label}, which stands. To replace that, record the "
-                f"new text and run: mnema decision supersede {source.item.label} NEW --reason WHY"
+                f"It differs from {source.item.label}, which stands. To mend that, see `mnema "
+                "decision amend`. To replace it, record the new text and run: "
+                f"mnema decision supersede {source.item.label} NEW --reason WHY"
             )
         elif accept and source.action in ("new", "unchanged"):
             _apply_status(transaction, source, accept)

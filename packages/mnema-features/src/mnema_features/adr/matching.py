@@ -8,6 +8,7 @@ from mnema.sdk import Item, Project, rels
 from mnema_features.adr import bullets, reading
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
+from mnema_features.history import amendments
 
 
 def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Source]:
@@ -15,6 +16,13 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
     tree = project.tree(scope)
     free = {item.id: item for item in tree.items(kind="decision", raw=True)}
     names = {link.subject: link.target for link in tree.links(rel=rels.IMPORTED)}
+
+    # A file that still says what its decision said before an amendment is unchanged.
+    earlier = {
+        _item_key(version): item.id
+        for item in free.values()
+        for version in amendments.earlier_versions(project, item)
+    }
 
     def pair(
         of_item: Callable[[Item], Hashable], of_source: Callable[[Source, Document], Hashable]
@@ -28,7 +36,8 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
                 key = of_source(source, source.document)
                 if key is not None and by_key[key]:
                     source.item = free.pop(by_key[key].pop(0).id)
-                    same = _item_key(source.item) == text_key(source.document)
+                    said = text_key(source.document)
+                    same = said == _item_key(source.item) or earlier.get(said) == source.item.id
                     source.action = "unchanged" if same else "changed"
 
     def vanished_file(item: Item) -> str | None:
@@ -43,6 +52,7 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
         lambda source, document: (source.name, text_key(document)),
     )
     pair(_item_key, lambda _, document: text_key(document))
+    pair(lambda item: item.id, lambda _, document: earlier.get(text_key(document)))
     pair(
         lambda item: names.get(item.id),
         # One instructions file holds many rules, so its name identifies none of them.

@@ -107,11 +107,7 @@ def withdraw(project: Project, actor: Actor, name: str, reason: str | None) -> W
     with Transaction(project, actor) as transaction:
         item = lookup.find(project, name, "decision")
         permissions.check_withdraw(actor, item)
-        own = _links(project, item)
-        unlinked = [] if own or item.origin else _of(project, [item])
-        own += [
-            Link(item.id, c.terms.dumps(), rels.CHECK, "", None, "", "public") for c in unlinked
-        ]
+        own = _links(project, item) + unlinked(project, item)
         if not own:
             where = "; an inherited one is withdrawn at its origin" if item.origin else ""
             raise MnemaError(f"{wording.named(item)} has no check to withdraw{where}")
@@ -119,6 +115,12 @@ def withdraw(project: Project, actor: Actor, name: str, reason: str | None) -> W
             transaction.unlink(link, content("reason", "Withdrawn" if reason is None else reason))
     effects = "; ".join(in_words(project, own))
     return write_result(project, item, f"{wording.named(item)} no longer {effects}")
+
+
+def unlinked(project: Project, item: Item) -> list[Link]:
+    """A check that only an event declares, as the link that would store it."""
+    found = [] if _links(project, item) or item.origin else _of(project, [item])
+    return [Link(item.id, one.terms.dumps(), rels.CHECK, "", None, "", "public") for one in found]
 
 
 def named(project: Project, names: Sequence[str]) -> list[declared.Check]:

@@ -7,7 +7,6 @@ from attrs import field, frozen
 from mnema.sdk import (
     Actor,
     Item,
-    Link,
     MnemaError,
     Project,
     Transaction,
@@ -21,9 +20,8 @@ from mnema.sdk import (
 from mnema.sdk.addresses import addresses
 from mnema.sdk.results import INLINE, WriteResult, write_result
 from mnema_features.decisions import (
-    GUARDS_LIFTED,
-    GUARDS_SEEN,
     LIVE_STATES,
+    carrying,
     drafts,
     permissions,
     pins,
@@ -135,7 +133,7 @@ def supersede(
     carry: bool = False,
     lift_guards: bool = False,
 ) -> WriteResult:
-    """Replace a decision. With `carry`, the successor takes over its addresses.
+    """Replace a decision. With `carry`, the successor takes over its rules and cues.
 
     A successor that is not in force leaves nothing guarded, which needs `lift_guards`.
     """
@@ -144,23 +142,26 @@ def supersede(
     with Transaction(project, actor) as transaction:
         item, successor = (lookup.find(project, name, "decision") for name in (old, new))
         check_successor(item, successor)
-        left = _left_behind(project, item, successor)
+        left = carrying.left_behind(project, item, successor)
         lifted = _lifted(project, item, successor)
         passes_pin = item.id in pins.pinned(project)
         if not (carry and item.superseded_by == successor.id):
             # An agent is refused here, with or without `lift_guards`.
             item = drafts.step(transaction, item, "supersede", reason, by=successor.id)
-            _note_guards_in_view(transaction, item, successor, bool(lifted))
+            drafts.note_guards_in_view(transaction, item, successor.id, bool(lifted))
         if lifted and not lift_guards:
             raise MnemaError(_unconfirmed(item, successor, lifted))
         if carry:
             for link in left:
-                links.add(transaction, successor, link.target, link.rel, link.scope)
+                carrying.give(transaction, successor, link, link.scope)
     notes = effects(project, successor) if carry else []
+    ruling, cues = carrying.in_words(project, left)
+    if carry and cues:
+        notes.append(f"{successor.label} takes over {cues}.")
     if left and not carry:
-        notes += [f"{item.label} no longer {effect}." for effect in in_words(project, left)]
+        notes += [f"{item.label} no longer {effect}." for effect in ruling]
         again = f"mnema decision supersede {item.label} {successor.label} --carry"
-        notes.append(f"To carry its addresses over to {successor.label}: {again}")
+        notes.append(f"To carry its rules and cues over to {successor.label}: {again}")
     if passes_pin:
         notes.append(f"Its pin passes to {successor.label}.")
     if not successor.in_force:
@@ -170,10 +171,11 @@ def supersede(
 
 
 def rules_to_carry(project: Project, old: str, new: str) -> list[str]:
-    """The rules that superseding a decision would end, unless they are carried over, in words."""
+    """What superseding a decision would end, unless it is carried over, in words."""
     item, successor = (lookup.find(project, name, "decision") for name in (old, new))
-    left = _left_behind(project, item, successor)
-    return [f"{item.label} {effect}." for effect in in_words(project, left)]
+    ruling, cues = carrying.in_words(project, carrying.left_behind(project, item, successor))
+    said = [*ruling, f"has {cues}"] if cues else ruling
+    return [f"{item.label} {effect}." for effect in said]
 
 
 def guards_to_lift(project: Project, old: str, new: str) -> list[str]:
@@ -224,32 +226,14 @@ def _check_same_terms(item: Item, dates: list[NewLink], rule: str | None) -> Non
     """Raise if a decision with the same text was recorded with other dates or another rule."""
     other_dates = dates and dates != validity(item.valid_from, item.valid_until)
     if other_dates or rule not in (None, item.rule):
-        other = "other dates" if other_dates else "another rule"
-        raise MnemaError(f"{wording.named(item)} says the same with {other}; supersede it instead")
-
-
-def _left_behind(project: Project, item: Item, successor: Item) -> list[Link]:
-    """The rules of a decision that its successor lacks."""
-    kept = {(link.rel, link.target) for link in project.links(successor.id)}
-    own = {(link.rel, link.target): link for link in links.rule_links(project, item)}
-    return [link for key, link in own.items() if key not in kept]
+        other, way = ("other dates", "supersede") if other_dates else ("another rule", "amend")
+        raise MnemaError(f"{wording.named(item)} says the same with {other}; {way} it instead")
 
 
 def _lifted(project: Project, item: Item, successor: Item) -> list[str]:
     if successor.in_force or not item.in_force:
         return []
     return in_words(project, permissions.guard_links(project, item))
-
-
-def _note_guards_in_view(
-    transaction: Transaction, item: Item, successor: Item, lifted: bool
-) -> None:
-    """Record what the move's own citations cannot show, so that it is not taken for a lapse."""
-    for scope in sorted(
-        {link.scope for link in permissions.guard_links(transaction.project, item)}
-    ):
-        if lifted or scope != item.scope:
-            transaction.link(scope, item.id, GUARDS_LIFTED if lifted else GUARDS_SEEN, successor.id)
 
 
 def _unconfirmed(item: Item, successor: Item, lifted: list[str]) -> str:

@@ -13,6 +13,7 @@ from mnema.sdk import (
     rule_sentence,
     wording,
 )
+from mnema_features.decisions import GUARDS_LIFTED, GUARDS_SEEN
 
 MAX_RULE_CHARS = 400
 
@@ -21,12 +22,18 @@ def checked_text(
     title: str, rationale: str | None, alternatives: str | None = None
 ) -> tuple[str, str, str | None]:
     """A decision's title, rationale and alternatives, as they will be stored."""
-    title = content("title", title)
-    if not any(map(str.isalnum, title)):
-        raise MnemaError("the title has no words; say what was decided")
+    title = checked_title(title)
     if not rationale:
         raise MnemaError("a decision needs a rationale beside its title; say why it was made")
     return title, content("rationale", rationale), optional("alternatives", alternatives)
+
+
+def checked_title(typed: str) -> str:
+    """A decision's title as it will be stored."""
+    title = content("title", typed)
+    if not any(map(str.isalnum, title)):
+        raise MnemaError("the title has no words; say what was decided")
+    return title
 
 
 def checked_rule(typed: str | None) -> str | None:
@@ -83,7 +90,8 @@ def step(
     from mnema_features.decisions import permissions
 
     move = moves.MOVES["decision"][action]
-    if item.state not in move.sources:
+    state = "superseded" if item.state == moves.RETIRED else item.state
+    if state not in move.sources:
         sources = " or ".join(move.sources)
         raise MnemaError(
             f"cannot {action} {wording.named(item)}: it is {item.state}, not {sources}"
@@ -91,9 +99,21 @@ def step(
     assert move.needs
     if why is None:
         raise MnemaError(f"to {action} a decision, give a {move.needs} that says why")
-    if action != "reject":
+    if action in ("accept", "supersede"):
         permissions.check_move(transaction.project, transaction.actor, item, action, gains_guard)
     fields = {move.needs: content(move.needs, why)}
-    payload = {"from": item.state, "to": move.to, "action": action, "by": by, "fields": fields}
+    payload = {"from": state, "to": move.to, "action": action, "by": by, "fields": fields}
     transaction.add(item.scope, "decision.transitioned", item.id, payload)
-    return item._replace(state=move.to, in_force=action == "accept", superseded_by=by)
+    return item._replace(state=move.to, in_force=move.to == "accepted", superseded_by=by)
+
+
+def note_guards_in_view(
+    transaction: Transaction, item: Item, successor: str, lifted: bool = False
+) -> None:
+    """Record what an ending's own citations cannot show, so that it is not taken for a lapse."""
+    from mnema_features.decisions import permissions
+
+    guards = permissions.guard_links(transaction.project, item)
+    for scope in sorted({link.scope for link in guards}):
+        if lifted or scope != item.scope:
+            transaction.link(scope, item.id, GUARDS_LIFTED if lifted else GUARDS_SEEN, successor)

@@ -42,17 +42,24 @@ def edit(texts: Texts) -> Texts:
 
 @contextmanager
 def editing(texts: Texts) -> Iterator[Texts]:
-    """Like `edit`, but if the block raises, what was typed stays in a file that the error names.
-
-    A text that the person did not change comes back exactly as it was given.
-    """
+    """A decision's texts as the person leaves them. One that they did not change is as given."""
     mark = _unused_mark(texts)
-    offered = _document(texts, mark).encode()
-    handle, name = tempfile.mkstemp(prefix="mnema-decision-", suffix=".md")
+    with editing_text(_document(texts, mark)) as typed:
+        yield _parse(typed, mark, texts)
+
+
+@contextmanager
+def editing_text(text: str) -> Iterator[str]:
+    """A text as the person leaves it in $VISUAL or $EDITOR.
+
+    If the block raises, what was typed stays in a file that the error names.
+    """
+    offered = text.encode()
+    handle, name = tempfile.mkstemp(prefix="mnema-draft-", suffix=".md")
     os.close(handle)
     draft, kept = Path(name), False
     try:
-        yield _parse(_typed(draft, offered), mark, texts)
+        yield _typed(draft, offered)
     except BaseException as error:
         typed = draft.read_bytes() if draft.exists() else b""
         kept = typed != offered and bool(typed.strip())

@@ -6,14 +6,14 @@ The opening imports this, so keep it light.
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from mnema.sdk import Item, Link, Project, Tree, queries, rels, short, text, wording
+from mnema.sdk import Item, Link, Project, Tree, moves, queries, rels, short, text, wording
 from mnema_features.decisions import GUARDS_LIFTED, GUARDS_SEEN, LIVE_STATES
 
 if TYPE_CHECKING:
     from mnema.sdk import Entry
 
 MAX_EFFECTS = 6
-UNSEEN = "it was superseded without sight of that guard"
+UNSEEN = "it was {} without sight of that guard"
 CROSSED = "one branch accepted it while another ended it"
 STRANDED = "it is superseded by a decision that is not accepted here"
 
@@ -32,7 +32,7 @@ class Lapse(NamedTuple):
         if len(effects) > MAX_EFFECTS:
             said += f"; and {len(effects) - MAX_EFFECTS} more"
         name = f"{wording.name(self.item)} {wording.quote(self.item.title, 80)}"
-        return f"{name} no longer {said}: {self.cause}"
+        return f"{name} no longer {said}: {self.cause.format(self.item.state)}"
 
     @property
     def fix(self) -> str:
@@ -65,14 +65,16 @@ def _suspects(project: Project, tree: Tree) -> set[Item]:
     if not (names := list(filter(project.registry.is_protected, tree.rels))):
         return set()
     found = {*queries.superseded_unawares(tree, names), *queries.superseded_by_unaccepted(tree)}
-    found.update(queries.diverged(tree))
+    found.update(queries.diverged(tree), queries.retired_with_links(tree, names))
     if tree.scope == "private" and (ids := {link.subject for link in tree.links(rel=names)}):
         found.update(item for public in project.trees("public") for item in public.items(id=ids))
     return {
         item
         for item in found
         if item.kind == "decision" and item.accepted_by and "expired" not in item.flags
-        if item.superseded_by or (item.diverged and not item.in_force)
+        if item.superseded_by
+        or item.state == moves.RETIRED
+        or (item.diverged and not item.in_force)
     }
 
 
@@ -100,9 +102,9 @@ class History:
 
     def __init__(self, project: Project, tree: Tree, item: Item) -> None:
         self.tree, self.item, self.own = tree, item, project.tree(item.scope).events
-        moves = self.own.find(subject=item.id, kind="decision.transitioned")
-        self.accepts = [move for move in moves if move.payload["action"] == "accept"]
-        self.endings = [move for move in moves if move.payload["action"] in ("reject", "supersede")]
+        own = self.own.find(subject=item.id, kind="decision.transitioned")
+        self.accepts = [move for move in own if move.payload["to"] == "accepted"]
+        self.endings = moves.standing_endings(own, self.own.sees)
         self.events = tree.events.find(subject=item.id, kind=("knowledge.linked", "link.retracted"))
 
     def ended_with_acceptance_in_view(self) -> bool:
@@ -112,9 +114,8 @@ class History:
 
     def marks(self, rel: str) -> list["Entry"]:
         """The links of a relation from the decision to its successor that a person made."""
-        return [
-            e for e in self._of("knowledge.linked", rel, self.item.superseded_by) if not e.which
-        ]
+        successor = self.item.superseded_by or moves.stand_in(self.item.id)
+        return [e for e in self._of("knowledge.linked", rel, successor) if not e.which]
 
     def is_unsettled(self, links: list[Link], excused_if_seen: bool) -> bool:
         """Whether nobody has let a guard go.

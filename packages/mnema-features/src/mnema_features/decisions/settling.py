@@ -5,8 +5,7 @@ Either is recorded as a retraction of the lapsed link, which anyone may write.
 
 from mnema.sdk import Actor, Link, MnemaError, Project, Transaction, content, lookup, text, wording
 from mnema.sdk.results import WriteResult, write_result
-from mnema_features.decisions import decisions, lapses
-from mnema_features.links import links
+from mnema_features.decisions import carrying, decisions, lapses
 
 
 def carry(
@@ -20,7 +19,7 @@ def carry(
             raise MnemaError(f"{wording.named(item)} has no live successor; name one with --to")
         decisions.check_successor(item, successor)
         for link in guards:
-            links.add(transaction, successor, link.target, link.rel, link.scope)
+            carrying.give(transaction, successor, link, link.scope)
             # A private guard must still bind on the branches where its decision does.
             if link.scope == item.scope:
                 transaction.unlink(link, f"Carried to {successor.id}")

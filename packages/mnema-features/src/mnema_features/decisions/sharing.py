@@ -1,8 +1,7 @@
 """Gives the team a private decision, with its rules."""
 
-from mnema.sdk import Item, MnemaError, Transaction, queries, rels, rules, wording
-from mnema_features.checks import declaring
-from mnema_features.decisions import drafts
+from mnema.sdk import Item, MnemaError, Transaction, queries, rels, wording
+from mnema_features.decisions import carrying, drafts
 from mnema_features.links import links
 from mnema_features.recall import CUES
 
@@ -17,10 +16,8 @@ def share(transaction: Transaction, item: Item, accept: str | None) -> Item:
     copy = drafts.draft(transaction, "public", *texts, rule=drafts.stated_rule(item))
     why = "Shared with the team"
     for link in project.links(item.id):
-        if link.rel == rels.CHECK and (terms := rules.terms_of(project, link)):
-            declaring.add(transaction, copy, terms)
-        elif link.rel in (*DATES, *CUES) or links.makes_rule(project, link.rel):
-            links.add(transaction, copy, link.target, link.rel, "public")
+        if link.rel in (*DATES, *CUES) or links.makes_rule(project, link.rel):
+            carrying.give(transaction, copy, link, "public")
         if links.makes_rule(project, link.rel):
             transaction.unlink(link, why)
     if item.state == "proposed":

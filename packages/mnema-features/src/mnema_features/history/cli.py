@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import click
 
-from mnema.sdk import Item, Link, cli, text, wording
+from mnema.sdk import Item, Link, cli, moves, text, wording
 from mnema_features.history import history
+from mnema_features.history.amendments import differences
 from mnema_features.keys import people
 from mnema_features.links.stored import without_twins
 
 # The fields of a payload that say what an event was about.
 DETAILS = ("rel", "target", "path", "title", "name", "content", "text", "reason")
+UNDONE = {"restore": "restored", "reopen": "proposed again"}
 
 
 @click.command()
@@ -56,6 +58,10 @@ def _shown(shown: history.Shown) -> Iterator[str]:
     if related:
         yield from ("", cli.Heading("Links"), *(f"    {text.line(line)}" for line in related))
     yield from ("", cli.Heading("History"), *events(shown.history, "    "))
+    for amendment in shown.amendments:
+        unseen = "" if amendment.counts else " (not applied: no person had it in view)"
+        yield from ("", cli.Heading(f"Amended {amendment.field}, {amendment.at[:10]}{unseen}"))
+        yield from (f"    {line}" for line in differences(amendment.before, amendment.after))
 
 
 def _effect(link: Link, item: Item) -> str:
@@ -78,7 +84,10 @@ def _what(event: history.Event) -> str:
     noun, _, verb = event.kind.partition(".")
     if verb == "transitioned" and isinstance(fields := get("fields", {}), dict):
         why = "; ".join(map(str, fields.values()))
-        return f"{get('to')}: {text.line(why, 200)}" if why else str(get("to"))
+        reached = UNDONE.get(str(get("action")), get("to"))
+        if moves.is_stand_in(get("by", "")):
+            reached = moves.RETIRED
+        return f"{reached}: {text.line(why, 200)}" if why else str(reached)
     if event.kind == "knowledge.linked":
         return cli.registry().effect(event.payload["rel"], event.payload["target"])
     if event.kind == "channel.switched":

@@ -5,8 +5,9 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from mnema.sdk import WITHHELD, Actor, Entry, Item, Link, Project, Tree, lint, lookup
+from mnema.sdk import WITHHELD, Actor, Entry, Item, Link, Project, Tree, lint, lookup, moves
 from mnema.sdk.results import INLINE, AboutItem
+from mnema_features.history import amendments
 from mnema_features.history.opened import note_opened
 from mnema_features.keys import people
 
@@ -56,6 +57,7 @@ class Shown:
     replaces: list[Relative]
     replaced_by: Relative | None
     history: list[Event]
+    amendments: list[amendments.Amendment]
 
 
 def show(project: Project, name: str) -> Shown:
@@ -68,6 +70,7 @@ def show(project: Project, name: str) -> Shown:
         replaces=[_relative(old) for old in project.tree(item.scope).items(superseded_by=item.id)],
         replaced_by=_relative(successor) if successor else None,
         history=events_of(project, item),
+        amendments=amendments.of(project, item),
     )
 
 
@@ -84,7 +87,8 @@ def timeline(project: Project, name: str | None = None, limit: int = 50) -> Time
         item = lookup.find(project, name)
         return Timeline(events_of(project, item), item=item)
     newest = events(project.require(), lambda tree: tree.events.timeline(limit=limit))
-    return Timeline(newest[-limit:])
+    own = [event for event in newest if event.item or not moves.is_stand_in(event.subject)]
+    return Timeline(own[-limit:])
 
 
 def events_of(project: Project, item: Item) -> list[Event]:
@@ -107,7 +111,9 @@ def _event(project: Project, entry: Entry, scope: str, who_name: str | None) -> 
     rule = entry.payload.get("rule") if entry.kind.startswith("channel.") else None
     item = project.item(rule or entry.subject, scope)
     flags = item.flags if item else ""
-    suspect = "quarantined" in flags or (entry.which and "reviewed" not in flags)
+    # An imported text may have left quarantine by an amendment, and its events still hold it.
+    unread = (entry.which or "imported" in flags) and "reviewed" not in flags
+    suspect = "quarantined" in flags or unread
     return Event(
         item=item,
         at=entry.at,

@@ -39,7 +39,7 @@ def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:
     subjects: dict[str, list[Entry]] = {}
     for entry in entries:
         family = FAMILY.get(entry.kind)
-        relabels = family == "link" and entry.payload["rel"] == rels.AMENDS["adr"]
+        relabels = family == "link" and entry.payload.get("rel") == rels.AMENDS["adr"]
         if (family in (None, "link", "channel") and not relabels) or not entry.covered:
             continue
         # Most subjects are a lone note, of which there is nothing to say.

@@ -17,6 +17,9 @@ class Proposal(NamedTuple):
     fields: dict[str, str]
     link: Link
 
+    def __hash__(self) -> int:
+        return hash(self.link)
+
 
 def needs_proposal(project: Project, actor: Actor, item: Item) -> bool:
     """Whether the actor is an agent, and a person has accepted, reviewed or guarded the item."""
@@ -33,6 +36,8 @@ def propose(transaction: Transaction, item: Item, action: str, **fields: str | N
     # JSON's escapes would hide a line break or a hidden character from the screens.
     text_checks.screen("proposal", given)
     text_checks.screen_remark(given)
+    if item.scope == "public":
+        text_checks.screen_public(given)
     target = json.dumps({"action": action, **given}, ensure_ascii=False, sort_keys=True)
     if not transaction.has_link(item.scope, item.id, PROPOSES, target):
         transaction.link(item.scope, item.id, PROPOSES, target)
@@ -42,6 +47,12 @@ def proposed(project: Project, item: Item, action: str) -> WriteResult:
     """What an agent is told once its proposal is written."""
     summary = f"Proposed to {action} {wording.named(item)}; nothing changes until a person agrees"
     return write_result(project, item, summary, ["Ask the person to run `mnema review`."])
+
+
+def settle(project: Project, actor: Actor, proposal: Proposal, reason: str) -> None:
+    """Take a proposal off the list, for everyone."""
+    with Transaction(project, actor) as transaction:
+        transaction.unlink_for_all(proposal.link, reason)
 
 
 def waiting(project: Project) -> list[Proposal]:

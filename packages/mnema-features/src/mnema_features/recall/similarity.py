@@ -1,6 +1,6 @@
 """Compares texts by the stems that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from mnema.sdk import Item, Project, matching, temp_fts, words
 
@@ -10,16 +10,30 @@ MAX_TERMS, MAX_COMPARED = 24, 10
 
 def similar_notes(project: Project, note: Item) -> list[Item]:
     """The other active notes of its kind that say much the same as a note, closest first."""
+    return _similar(project, note, ("active",), lambda item: item.body)
+
+
+def similar_decisions(project: Project, decision: Item) -> list[Item]:
+    """The other live decisions with much the same title or rule as a decision."""
+    live = "proposed", "accepted"
+    by_title = _similar(project, decision, live, lambda item: item.title)
+    by_rule = _similar(project, decision, live, lambda item: item.rule or "")
+    return list(dict.fromkeys(by_title + by_rule))
+
+
+def _similar(
+    project: Project, item: Item, states: Collection[str], text_of: Callable[[Item], str]
+) -> list[Item]:
     near: list[Item] = []
     for tree in project.trees():
-        shared = matching.sharing(tree, words.terms(note.body)[:MAX_TERMS], matching.MAX_RARE)
+        shared = matching.sharing(tree, words.terms(text_of(item))[:MAX_TERMS], matching.MAX_RARE)
         closest = sorted(shared, key=lambda row: -len(shared[row]))[:MAX_COMPARED]
         near += matching.items(tree, closest).values()
-    near = [item for item in near if (item.kind, item.state) == (note.kind, "active")]
-    own, *others = stem_sets(item.body for item in [note, *near])
-    score = {item.id: similarity(own, stems) for item, stems in zip(near, others, strict=True)}
-    similar = [item for item in near if item.id != note.id and score[item.id] >= MIN_SIMILARITY]
-    return sorted(similar, key=lambda item: (-score[item.id], item.id))
+    near = [other for other in near if other.kind == item.kind and other.state in states]
+    own, *others = stem_sets(map(text_of, [item, *near]))
+    score = {other.id: similarity(own, stems) for other, stems in zip(near, others, strict=True)}
+    similar = [other for other in near if other.id != item.id and score[other.id] >= MIN_SIMILARITY]
+    return sorted(similar, key=lambda other: (-score[other.id], other.id))
 
 
 def stem_sets(texts: Iterable[str]) -> list[set[str]]:

@@ -1,81 +1,90 @@
-"""Lists what waits for a person's review, and carries out their choice."""
+"""Lists what waits for a person's review."""
 
 from typing import NamedTuple
 
 from attrs import frozen
 
-from mnema.sdk import NOTES, PENDING, Actor, Item, Project, Transaction, rels, visibility, wording
-from mnema.sdk.results import WriteResult, write_result
-from mnema_features.decisions import decisions
-from mnema_features.notes import notes
+from mnema.sdk import NOTES, PENDING, Item, Project, rels, visibility
+from mnema.sdk.results import AboutItem
+from mnema_features.mending.proposals import Proposal
 from mnema_features.quarantine import causes
-from mnema_features.review import promotion
-from mnema_features.review.effect import effect
-from mnema_features.skills import skills
+from mnema_features.recall.similarity import similar_decisions, similar_notes
+from mnema_features.review import changes
 
-NOTE = "Decided in `mnema review`."
+MAX_DUPLICATES = 3
+
+
+class Case(NamedTuple):
+    """One thing to decide: an item, or a change to it that an agent proposed."""
+
+    item: Item
+    change: Proposal | None = None
+
+
+@frozen
+class ProposedChange(AboutItem):
+    """A change that the agent `which` proposed. `fields` are the arguments of its `action`."""
+
+    id: str
+    action: str
+    fields: dict[str, str]
+    which: str | None
 
 
 @frozen
 class Waiting:
-    """Quarantined text, then proposals, then the private notes that no person has looked at.
+    """Quarantined text, proposals, what agents accepted, then private notes that no person saw.
 
-    `quarantine` gives the first causes for each quarantined item, by its id.
+    `quarantine` gives the first causes for each quarantined item, and `duplicates` the ids of the
+    items that say much the same, each by its id. `changes` are agents' proposed changes.
     """
 
     waiting: list[Item]
     quarantine: dict[str, list[causes.Cause]]
+    duplicates: dict[str, list[str]]
+    changes: list[ProposedChange]
 
 
-class ReviewCard(NamedTuple):
-    """What a person is shown of a waiting item, and the choices that `decide` takes for it."""
-
-    text: str
-    choices: list[str]
+def cases(project: Project) -> list[Case]:
+    """Everything that waits, in the order in which it is shown."""
+    items = visibility.quarantined(project.require())
+    trees = project.trees("public", "private")
+    for tree in trees:
+        items += tree.items(kind=("decision", "skill"), state=PENDING)
+    for tree in trees:
+        items += filter(is_unseen, tree.items(kind=("decision", "skill"), in_force=True))
+    for tree in project.trees("private"):
+        items += tree.items(kind=NOTES, state="active", without_flag="reviewed")
+    proposed = [Case(change.item, change) for change in changes.waiting(project)]
+    return proposed + [Case(item) for item in dict.fromkeys(items)]
 
 
 def waiting_items(project: Project) -> Waiting:
-    """Everything that waits for review."""
-    found = visibility.quarantined(project.require())
-    why = {item.id: causes.of_stored(project, item)[: causes.MAX_NAMED] for item in found}
-    for tree in project.trees("public", "private"):
-        found += tree.items(kind=("decision", "skill"), state=PENDING)
-    for tree in project.trees("private"):
-        found += tree.items(kind=NOTES, state="active", without_flag="reviewed")
-    return Waiting(list(dict.fromkeys(found)), why)
+    """Everything that waits, as data."""
+    every = cases(project)
+    items = [case.item for case in every if not case.change]
+    tripped = (item for item in items if "quarantined" in item.flags)
+    alike = {item.id: [other.id for other in duplicates(project, item)] for item in items}
+    return Waiting(
+        items,
+        {item.id: causes.of_stored(project, item)[: causes.MAX_NAMED] for item in tripped},
+        {id: others for id, others in alike.items() if others},
+        [
+            ProposedChange(item.id, change.action, change.fields, change.link.which, item=item)
+            for item, change in every
+            if change
+        ],
+    )
 
 
-def card(project: Project, item: Item) -> ReviewCard:
-    """The card for a waiting item."""
-    if item.kind not in NOTES:
-        choices = ["accept", "reject"] if item.state in PENDING else ["keep"]
-        if (item.kind, item.scope, item.state) == ("decision", "private", "proposed"):
-            choices.append("promote")
-    elif item.scope == "public":
-        choices = ["keep", "discard"]
-    else:
-        choices = ["keep", "discard", "promote"]
-    lines = [item.text, *promotion.details(project, item), *effect(project, item)]
-    if tripped := causes.of_stored(project, item):
-        lines.append(causes.sentence(tripped))
-        way = f"If you {choices[0]} it, agents are told it as it is."
-        lines.append(causes.NEVER_ADOPTED if item.kind == "skill" else way)
-    return ReviewCard("\n".join(lines), choices)
+def is_unseen(item: Item) -> bool:
+    """Whether an agent put an item in force, and no person has looked at it since."""
+    return bool(item.in_force and item.accepted_by_agent and rels.REVIEWED not in item.flags)
 
 
-def decide(project: Project, actor: Actor, item: Item, choice: str) -> WriteResult:
-    """Carry out one of a card's choices."""
-    if choice == "promote":
-        return promotion.promote(project, actor, item.id, accept=NOTE)
-    if choice == "discard":
-        return notes.retract(project, actor, item.id, NOTE)
-    if choice == "keep" or (choice == "accept" and "quarantined" in item.flags):
-        with Transaction(project, actor) as transaction:
-            transaction.link(item.scope, item.id, rels.REVIEWED, "kept")
-    if choice == "keep":
-        return write_result(project, item, f"Kept {wording.named(item)}")
-    if item.kind == "decision":
-        return decisions.move(project, actor, choice, [item.id], NOTE)[0]
-    if choice == "accept" and item.state == "proposed":
-        skills.move(project, actor, "review", item.id, NOTE)
-    return skills.move(project, actor, "adopt" if choice == "accept" else choice, item.id, NOTE)
+def duplicates(project: Project, item: Item) -> list[Item]:
+    """The standing items that say much the same as one."""
+    if item.kind not in ("decision", *NOTES):
+        return []
+    similar = similar_notes if item.kind in NOTES else similar_decisions
+    return similar(project, item)[:MAX_DUPLICATES]

@@ -1,0 +1,71 @@
+"""What a person is shown of each thing that waits, and what they may do with it."""
+
+from typing import NamedTuple
+
+from mnema.sdk import NOTES, PENDING, Item, Link, Project, wording
+from mnema_features.quarantine import causes
+from mnema_features.review import changes, promotion
+from mnema_features.review.effect import effect
+from mnema_features.review.review import Case, duplicates, is_unseen
+
+# An item with its links. If either changes after the card is shown, the answer no longer counts.
+Seen = tuple[Item, list[Link]]
+
+
+class Card(NamedTuple):
+    """A case as it stands now. The first of its `choices` agrees to it."""
+
+    case: Case
+    text: str
+    choices: list[str]
+    seen: Seen
+
+
+def card(project: Project, case: Case) -> Card:
+    """The card for a case."""
+    now = seen(project, case.item)
+    item = now[0]
+    change = case.change._replace(item=item) if case.change else None
+    lines = [item.title, *changes.described(project, change)] if change else _about(project, item)
+    return Card(Case(item, change), "\n".join(lines), choices(Case(item, change)), now)
+
+
+def seen(project: Project, item: Item) -> Seen:
+    """An item and its links as they stand."""
+    return project.item(item.id, item.scope) or item, project.links(item.id)
+
+
+def choices(case: Case) -> list[str]:
+    """What a person may do with a case."""
+    item, change = case
+    if change:
+        return ["accept", "reject", "edit"] if change.action == "amend" else ["accept", "reject"]
+    if item.kind in NOTES:
+        found = ["keep", "discard"] if item.scope == "public" else ["keep", "discard", "promote"]
+    elif item.state in PENDING:
+        found = ["accept", "reject"]
+        if (item.kind, item.scope) == ("decision", "private"):
+            found.append("promote")
+    else:
+        found = ["keep", "retire"] if item.in_force else ["keep"]
+    return [*found, "edit"] if item.kind in ("decision", *NOTES) else found
+
+
+def needs_a_look(project: Project, case: Case) -> bool:
+    """Whether a case is left out when the rest is taken in bulk."""
+    if case.change or "quarantined" in case.item.flags or duplicates(project, case.item):
+        return True
+    return any(project.registry.is_protected(link.rel) for link in project.links(case.item.id))
+
+
+def _about(project: Project, item: Item) -> list[str]:
+    lines = [item.text, *promotion.details(project, item), *effect(project, item)]
+    if is_unseen(item):
+        lines.append("An agent put this in force by itself, and no person has seen it.")
+    for other in duplicates(project, item):
+        lines.append(f"This looks like {wording.named(other)} ({wording.standing(other)}).")
+    if tripped := causes.of_stored(project, item):
+        lines.append(causes.sentence(tripped))
+        way = f"If you {choices(Case(item))[0]} it, agents are told it as it is."
+        lines.append(causes.NEVER_ADOPTED if item.kind == "skill" else way)
+    return lines
