@@ -7,11 +7,15 @@ from contextlib import contextmanager
 
 import click
 
-from mnema.sdk import Actor, MnemaError, Project, cli, text, wording
+from mnema.sdk import PENDING, Actor, MnemaError, Project, cli, text, wording
 from mnema_features.review import answers, cards, editing, review
 from mnema_features.review.cards import Card
 
 BULK = "take the rest"
+OWN_STATUS = (
+    "An imported file may say that it is superseded or rejected. To go by that instead: "
+    "mnema decision import PATH --accept NOTE"
+)
 
 
 class Walk:
@@ -83,6 +87,8 @@ class Walk:
                 f"That leaves {len(left):,} to look at: each guard, proposed change, near "
                 "duplicate and quarantined text."
             )
+        if any("imported" in case.item.flags and case.item.state in PENDING for case in taken):
+            cli.say(OWN_STATUS)
         if taken:
             cli.say(f"Do so with {text.count(len(taken), 'item')}?")
         if taken and _ask(["yes", "no"]) == "yes":
