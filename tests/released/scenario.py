@@ -120,7 +120,7 @@ def decisions(shop):
     shop("decision move", "reject ADR-5 --note 'They have run.'")
     shop("decision restore", "ADR-5 --reason 'Not yet.'")
     shop("decision retire", "ADR-5 --reason 'They have now.'")
-    shop("decision amend", "ADR-4 --alternatives None")
+    shop("decision amend", "ADR-5 --rationale 'They ran.'")
     shop(record, "'Use UTC' Clocks --which bot --accept Agreed")
     shop(record, "'Small commits' Review --scope global")
     shop("link", "ADR-1 'git push --force' --rel refuses-a-command")
