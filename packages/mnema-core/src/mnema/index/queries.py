@@ -10,6 +10,8 @@ from mnema.index.schema import QUALIFIED, QUARANTINED
 from mnema.index.tree import ITEM_ORDERS, Tree
 from mnema.index.where import Values, Where
 from mnema.model.items import ENDED, Item, Link
+from mnema.model.rels import AMENDS
+from mnema.record.entry import Entry
 from mnema.record.layout import is_log
 
 DECISION_IN_FORCE = "kind = 'decision' AND in_force"
@@ -39,6 +41,19 @@ def decisions_numbered(tree: Tree, number: int) -> list[Item]:
 def decision_numbers(tree: Tree) -> list[int]:
     """Each decision's number, 0 for one that has none."""
     return [number or 0 for (number,) in tree.rows(f"SELECT number {NUMBERED}")]
+
+
+def shared_numbers(tree: Tree) -> list[int]:
+    """The numbers that several decisions have."""
+    sql = f"SELECT number {NUMBERED} AND number NOTNULL GROUP BY number HAVING count(*) > 1"
+    return [number for (number,) in tree.rows(sql)]
+
+
+def labelling_events(tree: Tree) -> list[Entry]:
+    """The signed events that record a decision or amend its label."""
+    amends = "kind = 'knowledge.linked' AND json_extract(CAST(body AS TEXT), '$.payload.rel') = ?"
+    own = f"subject IN (SELECT id {NUMBERED}) AND (kind = 'decision.recorded' OR {amends})"
+    return tree.events.where(f"{own} AND covered", AMENDS["adr"])
 
 
 def last_decision_number(tree: Tree) -> int:

@@ -43,6 +43,12 @@ def find(project: Project, name: str, kind: str | None = None) -> Item:
     )
 
 
+def unique_name(project: Project, item: Item) -> str:
+    """What to call an item in a command: its label, or its id while another shares that."""
+    names = (name for name in (item.label, short(item.id)) if len(matches(project, name)) == 1)
+    return next(names, item.id)
+
+
 def matches(project: Project, name: str) -> list[Item]:
     """Every item that a name could mean."""
     if exact := project.item(name):

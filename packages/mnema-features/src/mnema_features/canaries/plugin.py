@@ -14,4 +14,5 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 @hookimpl
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
     for name in CANARIES:
-        register(Relation(name, managed_by="canary"))
+        is_path = name == "canary-path"
+        register(Relation(name, target="path" if is_path else "entry", managed_by="canary"))

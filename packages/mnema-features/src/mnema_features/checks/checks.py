@@ -1,8 +1,9 @@
 """The doctor's check for checks that do not run in this clone."""
 
+import shlex
 from collections.abc import Iterator
 
-from mnema.sdk import Project, text
+from mnema.sdk import Project, lookup, text
 from mnema.sdk.checks import Finding
 from mnema_features.checks import declared, trust
 
@@ -14,5 +15,6 @@ def untrusted_checks(project: Project) -> Iterator[Finding]:
             message = (
                 f"the check `{text.line(check.command, 200)}` is not trusted, so it is skipped"
             )
-            fix = f"read it, then mnema check trust {check.item.label}"
+            name = shlex.quote(lookup.unique_name(project, check.item))
+            fix = f"read it, then `mnema check trust {name}`"
             yield Finding("warn", message, fix, code="check", about="record", item=check.item)

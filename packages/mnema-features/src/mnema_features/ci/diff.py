@@ -23,6 +23,7 @@ class Diff(NamedTuple):
 
     `tip` is the base and `fork` the merge base; both are None before the first commit.
     `entries` are the files proposed. With `on_disk`, their bytes are read from the checkout.
+    `end` is the commit that holds them, if one does.
     """
 
     top: str
@@ -32,6 +33,7 @@ class Diff(NamedTuple):
     entries: Entries
     paths: list[str]
     on_disk: bool = False
+    end: str | None = None
 
     def within(self, prefix: str) -> list[str]:
         """The changed paths of a project, as it spells them."""
@@ -95,7 +97,8 @@ def since(cwd: str, base: str, head: str | None) -> Diff:
     paths = _differing(entries_at(top, fork), proposed)
     if head is None:
         paths |= _unstaged(top).keys()
-    return Diff(top, os.path.realpath(cwd), tip, fork, proposed, sorted(paths), head is None)
+    found = Diff(top, os.path.realpath(cwd), tip, fork, proposed, sorted(paths), head is None)
+    return found if head is None else found._replace(end=end)
 
 
 def staged(cwd: str) -> Diff:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mnema.sdk import NOTES, Item, wording
+from mnema_features.ci import moves
 from mnema_features.ci.report import Effect
 from mnema_features.ci.snapshots import Snapshot
 
@@ -11,6 +12,7 @@ HEADINGS = {
     "decision-added": "Decisions added",
     "decision-moved": "Decisions moved",
     "guard-added": "Guards added",
+    "guard-moved": "Guards moved",
     "guard-removed": "Guards removed",
     "switch": "Switches",
     "skill-added": "Skills added",
@@ -52,7 +54,11 @@ def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]
 
 
 def _guards(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]:
-    old, new = before.protected_rules, after.protected_rules
+    old, new = dict(before.protected_rules), dict(after.protected_rules)
+    for rule in before.protected_rules.values():
+        if moved := moves.successor(rule, after):
+            old[moved.key], new[rule.key] = moved, rule
+            yield "guard-moved", moved.item, moves.in_words(rule, moved)
     for kind, these, those in (("guard-added", new, old), ("guard-removed", old, new)):
         for key, rule in these.items():
             if key not in those:

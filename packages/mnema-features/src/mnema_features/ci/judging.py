@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from mnema.sdk import Registry, errors, rules
-from mnema_features.ci import checking, diff, effects, integrity, record_changes, verdicts
+from mnema_features.ci import checking, diff, effects, integrity, moves, record_changes, verdicts
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Effect, Finding, Report
 from mnema_features.ci.snapshots import Snapshot, Snapshots
@@ -101,7 +101,8 @@ def _judge_project(
     bases = list(dict.fromkeys([*at.values(), *sound.values()]))
     by_content = any(rules.linked(base, base.registry.guard_rels("content")) for base in bases)
     changes = change.changes(head.prefix, by_content or head.registry.reads_text())
-    found += verdicts.guarded(bases, changes) + verdicts.checked(bases, changes)
+    given = {"base": sound[change.tip], "head": head, "merged": after, **moves.files(change, head)}
+    found += verdicts.guarded(bases, changes) + verdicts.checked(bases, changes, **given)
     if by_content:
         found += verdicts.not_read(sound[change.tip], change.unread(head.prefix, changes))
     return found + warnings, done, sound[change.tip]

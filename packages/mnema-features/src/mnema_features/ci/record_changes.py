@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mnema.sdk import INHERIT, SWITCHED_BY, text
+from mnema_features.ci import moves
 from mnema_features.ci.report import Effect, Finding, name
 from mnema_features.ci.snapshots import Snapshot
 from mnema_features.decisions import lapses
@@ -11,9 +12,12 @@ PUBLISHED = {"note-added": "note", "skill-added": "skill"}
 
 
 def loosened(before: Snapshot, after: Snapshot) -> Iterator[Finding]:
-    """The protected rules that are retired, unlinked or switched off."""
+    """The protected rules that are moved, retired, unlinked or switched off."""
     for key, rule in before.protected_rules.items():
         kept, item = after.protected_rules.get(key), after.item(rule.item.id)
+        if moved := moves.successor(rule, after):
+            yield moves.finding(rule, moved)
+            continue
         if not kept or (rule.terms.paired and not kept.terms.paired):
             code = "unlinked" if item and item.in_force else "retired"
         elif rule.verdict in SWITCHED_BY and kept.verdict != rule.verdict:

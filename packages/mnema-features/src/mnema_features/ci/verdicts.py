@@ -69,12 +69,12 @@ def _stopped(path: str, ruling: Ruling) -> Iterator[Finding]:
             yield Finding.about(rule.item, "guarded", message, path)
 
 
-def checked(bases: list[Snapshot], changes: list[Change]) -> list[Finding]:
+def checked(bases: list[Snapshot], changes: list[Change], **given: object) -> list[Finding]:
     """What the checks registered for `ci` find. Of one rule, only the first base to speak does."""
     findings: list[Finding] = []
     for base in bases:
         earlier = {(found.code, found.level, found.rule_id) for found in findings if found.rule_id}
-        for check in checks.run_checks("ci", base, changes=changes):
+        for check in checks.run_checks("ci", base, changes=changes, **given):
             message = f"{check.message}; {check.fix}" if check.fix else check.message
             path = check.path and base.prefix + check.path
             found = Finding.about(check.item, check.code, message, path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mnema.plugin import Check, Relation, hookimpl
+from mnema.plugin import Relation, hookimpl
 from mnema_features.content import ASKS, REFUSES, REQUIRES
 
 EFFECTS = {
@@ -18,8 +18,3 @@ def mnema_register_relations(register: Callable[[Relation], None]) -> None:
         parse = f"{__package__}.recording:{'required' if name == REQUIRES else 'forbidden'}"
         find = f"{__package__}.violations:find"
         register(Relation(name, effect, "content", parse=parse, find=find))
-
-
-@hookimpl
-def mnema_register_checks(register: Callable[[Check], None]) -> None:
-    register(Check("doctor", f"{__package__}.checks:broken_patterns"))

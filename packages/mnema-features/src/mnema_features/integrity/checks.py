@@ -19,7 +19,8 @@ def trees_verify(project: Project) -> Iterator[Finding]:
         problems = tree.problems or [note for note in tree.notes if note.code == "unsigned"]
         for problem in problems[:MAX_PROBLEMS_PER_TREE]:
             message = f"{state}: {problem._replace(fix='')}"
-            yield finding("fail", message, problem.fix or "mnema verify")
+            verify = "mnema verify --global" if tree.scope == "global" else "mnema verify"
+            yield finding("fail", message, problem.fix or verify)
         if unborn := next((note for note in tree.notes if note.code == "not-born"), None):
             yield finding("warn", str(unborn._replace(fix="")), unborn.fix)
         if not problems:

@@ -1,6 +1,7 @@
 """The doctor's checks that this machine's key can sign, and may write here."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -22,7 +23,9 @@ def signing_key(project: Project) -> Iterator[Finding]:
         yield _finding("fail", problem, fix)
     for tree in project.trees("public") if project.exists else ():
         if roster(tree).shut_out(key := keyring.own()):
-            fix = "`mnema key request`, or `mnema key restore`"
+            left = (anchor[:17] for anchor, revoked in roster(tree).revoked if revoked == key)
+            request = f"mnema key request --anchor {min(left, default='ID')}"
+            fix = f"ask to be enrolled again with `{request}`, or use `mnema key restore FILE`"
             yield _finding("fail", f"key {key[:12]} may no longer write here", fix, about="record")
 
 
@@ -30,7 +33,7 @@ def _own_key() -> Finding:
     if not (path := keyring.key_file()):
         return _finding("ok", "no key yet; the first write makes one")
     if sys.platform != "win32" and os.stat(path).st_mode & 0o077:
-        return _finding("fail", "others can read your key", f"chmod 600 {path}")
+        return _finding("fail", "others can read your key", f"chmod 600 {shlex.quote(path)}")
     protected = keyring.is_protected(files.read(path))
     if protected and not os.environ.get(keyring.PASSPHRASE):
         locked = f"key {keyring.own()[:12]} is locked: rules hold, but hooks and tools cannot write"

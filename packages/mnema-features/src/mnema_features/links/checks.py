@@ -1,25 +1,11 @@
-"""The doctor's checks for rules that hold nothing."""
+"""The doctor's checks for rules that do not work here."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from mnema.sdk import Project, listing, rules, text
+from mnema.sdk import MnemaError, Project, rules, text
 from mnema.sdk.checks import Finding
-from mnema_features.links.permissions import command
-
-MAX_LISTED = 20
-
-
-def unmatched_addresses(project: Project) -> Iterator[Finding]:
-    """Warn of the project's own rules whose address has nothing at it, as after a rename."""
-    own = [rule for rule in rules.every(project) if not rule.item.origin] if project.exists else []
-    matched = {address for address, _ in listing.matches(project, {rule.address for rule in own})}
-    unmatched = (rule for rule in own if rule.address not in matched)
-    for rule in islice(unmatched, MAX_LISTED):
-        message = f"{rule.item.label} has the address {rule.address}, which matches nothing"
-        unlink = command("unlink", rule.item, rule.address, rule.rel)
-        fix = f"link the new path, then {unlink} --reason WHY"
-        yield Finding("warn", message, fix, code="address", about="record", item=rule.item)
+from mnema_features.content import ASKS, REFUSES, REQUIRES, recording
+from mnema_features.links.permissions import retraction
 
 
 def unreadable_terms(project: Project) -> Iterator[Finding]:
@@ -29,5 +15,23 @@ def unreadable_terms(project: Project) -> Iterator[Finding]:
         if item and item.in_force:
             rule = text.line(f"{link.rel} {link.target}", 200)
             message = f"{item.label} has a rule that cannot be read, and is not enforced: {rule}"
-            fix = "upgrade mnema, or link the rule again"
+            fix = "upgrade mnema"
+            if link.scope != "inherited":
+                drop = retraction(project, item, link.target, link.rel)
+                fix += f"; if no release can read it, `{drop}`, then link the rule again"
             yield Finding("warn", message, fix, code="terms", about="record", item=item)
+
+
+def broken_patterns(project: Project) -> Iterator[Finding]:
+    """Warn of each rule that has stopped matching its example, as after an upgrade."""
+    names = project.registry.relations.keys() & {REFUSES, ASKS, REQUIRES}
+    for rule in rules.every(project, names) if project.exists else ():
+        try:
+            recording.check(rule.terms)
+        except MnemaError as error:
+            message = f"{rule.item.label} is not enforced as it was meant: {error}"
+            fix = "upgrade mnema"
+            if rule.scope != "inherited":
+                drop = retraction(project, rule.item, rule.terms.dumps(), rule.rel)
+                fix += f"; if that does not help, `{drop}`, then link the pattern again"
+            yield Finding("warn", message, fix, code="pattern", about="record", item=rule.item)

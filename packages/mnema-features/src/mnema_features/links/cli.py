@@ -67,6 +67,7 @@ def link(
 @click.argument("target")
 @click.option("--rel", required=True, help="The link's relation.")
 @click.option("--reason", required=True, help="Why.")
+@click.option("--everyone", is_flag=True, help="Retract it whoever made it.")
 @within
 @matching
 @cli.writes
@@ -76,11 +77,13 @@ def unlink(
     target: str,
     rel: str,
     reason: str,
+    everyone: bool,
     which: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Retract a link of your own."""
+    """Retract a link of your own, or anyone's."""
     project, actor, cwd = cli.project(), cli.actor(which), os.getcwd()
-    result = unlinking.unlink(project, actor, subject, target, rel, reason, cwd, Options(**options))
+    chosen = Options(**options)
+    result = unlinking.unlink(project, actor, subject, target, rel, reason, cwd, chosen, everyone)
     cli.emit(result, as_json, cli.written)

@@ -237,7 +237,7 @@ def _notes(project: Project, item: Item, wanted: list[Terms], rel: str) -> list[
         notes.append("Each file pairs with the one of the same name; --no-pair lets any do.")
     plain = {link.target for link in project.links(item.id) if link.rel == rel}
     for terms in (one for one in wanted if one.essentials().options() and one.target in plain):
-        drop = f"{command('unlink', item, terms.target, rel)} --reason WHY"
+        drop = command("unlink", item, terms.target, rel, project)
         effect = project.registry.effect(rel, terms.target)
         notes.append(f"It also still {effect}, with no options. To end that: {drop}")
     return notes

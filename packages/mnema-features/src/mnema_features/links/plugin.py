@@ -27,5 +27,5 @@ def mnema_register_relations(register: Callable[[Relation], None]) -> None:
 
 @hookimpl
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
-    register(Check("doctor", f"{__package__}.checks:unmatched_addresses"))
     register(Check("doctor", f"{__package__}.checks:unreadable_terms"))
+    register(Check("doctor", f"{__package__}.checks:broken_patterns"))

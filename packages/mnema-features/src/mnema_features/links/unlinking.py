@@ -25,7 +25,13 @@ from mnema_features.canaries import watching
 from mnema_features.keys.people import person
 from mnema_features.links import links
 from mnema_features.links.options import Options
-from mnema_features.links.permissions import check_unlink, command
+from mnema_features.links.permissions import (
+    FOR_EVERYONE,
+    check_unlink,
+    command,
+    retraction,
+    shell_line,
+)
 from mnema_features.links.stored import in_words
 from mnema_features.recall import CUES
 
@@ -39,8 +45,9 @@ def unlink(
     reason: str,
     cwd: str,
     options: Options = links.NO_OPTIONS,
+    everyone: bool = False,
 ) -> WriteResult:
-    """Retract one's own link. The same link of anyone else's still holds.
+    """Retract one's own link. The same link of anyone else's still holds, unless for `everyone`.
 
     `options` pick among the rules that have the same target.
     """
@@ -53,26 +60,37 @@ def unlink(
         protected = project.registry.is_protected(rel) and not all(link.which for link in found)
         check_unlink(actor, item, target, rel, protected)
         if rel in CUES and watching.watched(project, item):
-            retry = f"{command('unlink', item, target, rel)} --reason WHY"
+            retry = command("unlink", item, target, rel, project)
             actor.must_be_person("Unlinking a cue of an entry that has a canary", retry)
         if not (local := [link for link in found if link.scope != "inherited"]):
             raise MnemaError(
                 "that link is inherited; change it at its origin, then `mnema inherit update`"
             )
-        mine = [link for link in local if transaction.owns(link.scope, link.who)]
+        if everyone:
+            actor.must_be_person(FOR_EVERYONE, retraction(project, item, target, rel))
+        mine = [link for link in local if everyone or transaction.owns(link.scope, link.who)]
         others = sorted({link.who for link in local if link not in mine})
         owners = ", ".join(person(who, project) for who in others)
-        advice = "only its owner can retract a link"
-        if item.kind == "decision":
-            supersede = f"mnema decision supersede {item.label} NEW --reason WHY"
-            advice += f". To end the rule, record its successor and run `{supersede}`"
+        advice = _advice(project, item, local[0]) if owners else ""
         if not mine:
-            raise MnemaError(f"that link belongs to {owners}, and {advice}")
+            raise MnemaError(f"that link belongs to {owners}. {advice}")
         for link in mine:
-            transaction.unlink(link, reason)
-    notes = [f"It still holds, since {owners} linked it too, and {advice}."] if owners else []
+            (transaction.unlink_for_all if everyone else transaction.unlink)(link, reason)
+    notes = [f"It still holds, since {owners} linked it too. {advice}."] if owners else []
     effects = "; ".join(in_words(project, mine))
     return write_result(project, item, f"Retracted: {wording.named(item)} {effects}", notes)
+
+
+def _advice(project: Project, item: Item, link: Link) -> str:
+    """The ways to end or move someone else's link."""
+    for_all = retraction(project, item, link.target, link.rel)
+    ways = [f"A person retracts it for everyone with `{for_all}`"]
+    if project.registry.relation(link.rel).target in ("path", "content"):
+        ways.append("After a rename, run `mnema readdress OLD NEW`")
+    if item.kind == "decision" and not item.origin:
+        retire = shell_line(["mnema", "decision", "retire", lookup.unique_name(project, item)])
+        ways.append(f"To end the whole decision, run `{retire} --reason WHY`")
+    return ". ".join(ways)
 
 
 def _with_target(project: Project, item: Item, target: str, rel: str, cwd: str) -> list[Link]:
@@ -102,8 +120,9 @@ def _picked(
     project: Project, item: Item, found: list[Link], options: Options, cwd: str
 ) -> list[Link]:
     """Of the links to one target, those that the options name. With none, the plainest."""
-    within = set(all_addresses(project, options.within, cwd))
-    terms = {link: _terms(project, link) for link in found}
+    terms, within = {link: _terms(project, link) for link in found}, set(options.within)
+    if not any(within == {*one.within} for one in terms.values()):
+        within = set(all_addresses(project, options.within, cwd))
     named = [
         link
         for link in found
@@ -114,8 +133,8 @@ def _picked(
     choices = {(terms[link].within, terms[link].matching) for link in found}
     if named or (len(choices) == 1 and not options.given()):
         return named or found
-    commands = dict.fromkeys(command("unlink", item, link.target, link.rel) for link in found)
-    listed = "".join(f"\n  {one} --reason WHY" for one in commands)
+    commands = (command("unlink", item, link.target, link.rel, project) for link in found)
+    listed = "".join(f"\n  {one}" for one in dict.fromkeys(commands))
     raise MnemaError(f"say which rule to retract, with one of these:{listed}")
 
 

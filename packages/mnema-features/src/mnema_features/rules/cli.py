@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mnema.sdk import cli, rels, text, wording
+from mnema.sdk import cli, rels, short, text, wording
 from mnema_features.rules import commits, why
 
 if TYPE_CHECKING:
@@ -96,7 +96,10 @@ def _commit(found: commits.Explained) -> Iterator[str]:
     for item in found.decisions:
         yield from (f"cites {wording.cite(item)}", *cli.block(item.body))
     yield from (f"cites {text.line(name)}, which is not in the record" for name in found.unknown)
-    if not found.decisions and not found.unknown:
+    for label, items in ((one.label, one.decisions) for one in found.ambiguous):
+        yield f"cites {text.line(label)}, which is ambiguous: several decisions had that label"
+        yield from (f"    {short(item.id)} {wording.cite(item)}" for item in items)
+    if not (found.decisions or found.unknown or found.ambiguous):
         yield "It cites no decision; `mnema trailer ADR-N` prints the line that would."
     for rule in found.rules:
         yield text.line(f"changes a path where {rule.label} {rule.effect}")
@@ -137,5 +140,9 @@ def trailer(id: str, by_id: bool, as_json: bool) -> None:
 def citing_commits(id: str, as_json: bool) -> None:
     """List the commits that cite a decision."""
     found = commits.commits(cli.project(), id)
-    rows = [(commit.commit[:12], commit.date, commit.subject) for commit in found.commits]
+    unsure = " (ambiguous: another decision had the same label)"
+    rows = [
+        (commit.commit[:12], commit.date, commit.subject + (unsure if commit.ambiguous else ""))
+        for commit in found.commits
+    ]
     cli.emit(found, as_json, lambda _: cli.table(rows) or ["No commit cites it."])

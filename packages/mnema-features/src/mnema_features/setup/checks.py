@@ -1,6 +1,7 @@
 """The doctor's checks that there is a record, that git shares it, and that nothing rewrites it."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from mnema.sdk.checks import Finding
 from mnema_features.setup import init, status
 
 SHARED = [f"{places.FOLDER}/{glob}" for glob in ("keys/*.pub", "tails/*.jsonl", "tails/*.json")]
+IGNORED = "-zoi", "--exclude-standard"
 
 
 class Formatter(NamedTuple):
@@ -38,16 +40,25 @@ def sharing(project: Project) -> Iterator[Finding]:
     if not project.exists:
         yield finding("fail", f"no record at or above {root}", "mnema init", code="project")
     elif not project.git:
-        yield finding("warn", "not in a git repository, so nothing is shared", "git init")
-    elif git.run(root, "--no-literal-pathspecs", "ls-files", "-oi", "--exclude-standard", *SHARED):
-        fix = "`git check-ignore -v .mnema/keys/* .mnema/tails/*/*` names the line to take out"
+        fix = shlex.join(["git", "init", root])
+        yield finding("warn", "not in a git repository, so nothing is shared", fix)
+    elif ignored := git.fields(root, "--no-literal-pathspecs", "ls-files", *IGNORED, *SHARED):
+        path = _from_top(project.git, root, ignored[0])
+        fix = f"`git check-ignore -v {path}` names the line to take out"
         yield finding("fail", "git ignores files of the record", fix)
     elif b"lfs" in git.run(root, "check-attr", "filter", *SHARED):
         fix = f"add the line `* -filter` to {places.FOLDER}/.gitattributes"
         yield finding("fail", "git LFS would store the record, out of `mnema ci`'s sight", fix)
     elif waiting := status.count_uncommitted(project):
         message = f"{text.count(waiting, 'event')} uncommitted"
-        yield finding("warn", message, "git add .mnema && git commit", code="uncommitted")
+        fix = f"git add {_from_top(project.git, root, places.FOLDER)} && git commit"
+        yield finding("warn", message, fix, code="uncommitted")
+
+
+def _from_top(checkout: places.Checkout, root: str, path: str) -> str:
+    """A path of the project, spelt so that git finds it from any folder."""
+    whole = os.path.relpath(os.path.join(root, path), checkout.top)
+    return shlex.quote(f":/{whole.replace(os.sep, '/')}")
 
 
 def formatters(project: Project) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ import click
 
 from mnema.sdk import cli, files, places
 from mnema_features.hosts.cli import install_lines
+from mnema_features.labels import clashes
 from mnema_features.setup import init, permissions, status
 
 
@@ -132,4 +133,6 @@ def _status_lines(found: status.Status) -> Iterator[str]:
         rows.append(("Off", ", ".join(found.off)))
     yield cli.Heading(found.root)
     yield from cli.table(rows, "  ")
+    for label in found.shared_labels:
+        yield f"Several decisions are labelled {label}. To settle that: {clashes.command(label)}"
     yield from (f"Problem: {problem}" for problem in found.problems)

@@ -7,6 +7,7 @@ from attrs import frozen
 from mnema.record import layout
 from mnema.sdk import Project, errors, files, git, places, queries, rules
 from mnema_features.hosts import installs
+from mnema_features.labels import clashes
 
 
 @frozen
@@ -23,6 +24,7 @@ class Status:
     hosts: list[str]
     off: list[str]
     problems: list[str]
+    shared_labels: list[str]
 
 
 def status(project: Project) -> Status:
@@ -43,6 +45,7 @@ def status(project: Project) -> Status:
         hosts=[host.name for host in installs.listing(project).hosts if host.installed],
         off=[name for name in usually_on if not project.channel_enabled(name)],
         problems=project.problems() + project.gaps(),
+        shared_labels=clashes.shared_labels(project),
     )
 
 

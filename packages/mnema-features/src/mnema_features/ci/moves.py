@@ -1,0 +1,43 @@
+"""What a change moves: the files that it renames, and the guards that follow them."""
+
+import os
+from functools import cache, partial
+
+from mnema.sdk import rules
+from mnema_features.ci.diff import Diff
+from mnema_features.ci.report import Finding, name
+from mnema_features.ci.snapshots import Snapshot
+from mnema_features.readdress import git_renames, trail
+
+
+def files(change: Diff, head: Snapshot) -> dict[str, object]:
+    """For the checks: the project's `files` after a change, and a function for its `renames`."""
+    prefix = head.prefix
+    renames = partial(git_renames.between, head.root, change.fork or "", change.end, change.on_disk)
+    touched = change.paths if change.on_disk else ()
+    gone = {path for path in touched if not os.path.lexists(os.path.join(change.top, path))}
+    held = (path for path in change.entries if path.startswith(prefix) and path not in gone)
+    return {
+        "files": [path.removeprefix(prefix) for path in held],
+        "renames": cache(renames) if change.fork else dict,
+    }
+
+
+def successor(rule: rules.Rule, after: Snapshot) -> rules.Rule | None:
+    """The rule that one has become by `mnema readdress`, if that is in force as it was."""
+    terms = None if rule.key in after.protected_rules else trail.moved(rule, after)
+    moved = after.protected_rules.get((rule.item.id, rule.rel, terms)) if terms else None
+    is_whole = moved and moved.verdict == rule.verdict and moved.terms.paired >= rule.terms.paired
+    return moved if is_whole else None
+
+
+def finding(rule: rules.Rule, moved: rules.Rule) -> Finding:
+    """A move needs an approval, since the old address is no longer guarded."""
+    return Finding.about(
+        moved.item, "moved", f"{name(rule.item)} is moved: {in_words(rule, moved)}"
+    )
+
+
+def in_words(rule: rules.Rule, moved: rules.Rule) -> str:
+    effect = rule.registry.effect
+    return f"it {effect(moved.rel, moved.terms)} (was: {effect(rule.rel, rule.terms)})"

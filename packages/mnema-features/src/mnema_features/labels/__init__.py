@@ -1,0 +1,1 @@
+"""Labels that two branches both used: pointing the clash out, and settling it."""

@@ -1,0 +1,1 @@
+"""Moving rules and cues after a file or folder is renamed, and noticing such a rename."""
