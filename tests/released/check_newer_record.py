@@ -119,6 +119,20 @@ def amend_retire_and_restore(shop):
     shop.mnema("decision", "restore", id, "--reason", "It is back.")
 
 
+@newer_feature
+def readdress_and_renumber_a_teammates_guard(shop):
+    mate = Clone(shop.root, Person(shop.root.parent / "renamer"))
+    id = mate.decide("Ledgers are frozen", "--refuses", "ledger")
+    mate.mnema("link", id, "ledger.csv", "--rel", "refuses-a-write", "--instead", "the importer")
+    for old, new in (("ledger", "books"), ("ledger.csv", "books.csv")):
+        shop.mnema("readdress", old, new)
+    shop.mnema("decision", "renumber", id, "--to", "500")
+    shop.mnema("readdress", "books", "accounts", "--which", "bot")
+    released = ReleasedClone(shop.root, shop.person)
+    for path, decision in (("books/a", "deny"), ("books.csv", "deny"), ("accounts/a", None)):
+        assert released.before_write(path).decision == decision
+
+
 class ReleasedClone(Clone):
     """A checkout in which `run`, and so each hook, starts the released programs."""
 

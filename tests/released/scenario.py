@@ -269,6 +269,13 @@ def checks(shop):
     shop("check withdraw", id)
 
 
+def renames(shop):
+    id = shop.clone.decide("Reports are generated", "--refuses", "report", "--governs", "sheet")
+    shop("readdress", "report reports")
+    shop("unlink", f"{id} sheet --rel governs --reason Gone --everyone")
+    shop("decision renumber", f"{id} --to 90")
+
+
 def history(shop):
     base = shop.clone.commit()
     trailer = shop("trailer", "ADR-1")["trailer"]
@@ -454,6 +461,7 @@ STEPS = (
     reading_tools,
     lapsed_guards,
     checks,
+    renames,
     keys,
     model,
     damage,

@@ -79,6 +79,15 @@ def test_ci_warns_before_the_merge_with_advice_that_works_on_the_branch(forked):
     assert (labels(forked), clash_in_ci(forked, "release")) == ({"Use a queue": "ADR-3"}, [])
 
 
+def test_ci_does_not_move_the_default_branchs_decision_while_it_is_merged_in(forked):
+    forked.git("merge", "-q", "--no-commit", "main")
+    [finding] = forked.json("ci", "--staged")["findings"]
+
+    forked.mnema(*shlex.split(re.search("`mnema (.*)`", finding["message"])[1]))
+
+    assert labels(forked)["Use a queue"] == "ADR-3"
+
+
 def test_on_a_branch_the_next_number_is_free_on_the_default_branch_too(forked):
     assert forked.json("decision", "renumber", "ADR-1")["label"] == "ADR-3"
     assert "a merge will clash" in forked.mnema("decision", "renumber", "ADR-3", "--to", "2").out

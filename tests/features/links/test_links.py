@@ -55,12 +55,12 @@ def test_unlink_undoes_a_link_made_through_a_symlink(project):
     assert project.verdict("alias/a.py") == "none"
 
 
-def test_teammates_link_names_its_owner_and_offers_supersession(guarded, teammate):
+def test_teammates_link_names_its_owner_and_offers_retirement(guarded, teammate):
     guarded.commit()
     theirs = guarded.clone("theirs", teammate)
     refused = theirs.mnema("unlink", "ADR-1", "src/billing", *REFUSES, "--reason", "No.", code=1)
     assert guarded.json("show", "ADR-1")["who"][:17] in refused.err
-    assert "mnema decision supersede ADR-1" in refused.err
+    assert "mnema decision retire ADR-1 --reason" in refused.err
     assert theirs.verdict("src/billing") == "refuse"
 
 

@@ -119,7 +119,7 @@ def test_it_says_when_a_move_loosens_a_guard(shop):
     spared = shop.json("readdress", "src/old", "src/billing2", "--dry-run")
 
     assert "Nothing is at src/pay yet" in notes(left)
-    assert "loosens a guard: ADR-1 refuses writes to src/billing" in notes(left)
+    assert "loosens what ADR-1 guards, since files are still at src/billing: " in notes(left)
     assert "once moved it leaves out src/billing2/other.py" in notes(spared)
 
 
@@ -184,9 +184,19 @@ def test_an_agent_moves_its_own_cues_and_no_persons(project):
     project.mnema("memory", "Totals are rounded", "--at", "c")
 
     assert project.json("readdress", "a", "b", "--which", "bot")["created"]
-    assert (
-        "`mnema readdress c d`" in project.mnema("readdress", "c", "d", "--which=bot", code=1).err
-    )
+    assert project.json("readdress", "c", "d", "--which", "bot")["proposed"]
+
+
+@pytest.mark.parametrize("command", ["readdress src/billing src/pay", "decision renumber ADR-1"])
+def test_an_agent_whose_shell_does_not_show_it_must_name_itself(shop, command):
+    def reply(typed):
+        call = {"tool_name": "run_in_terminal", "tool_input": {"command": f"mnema {typed}"}}
+        payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(shop.root)}
+        return shop.run("mnema-hook", "vscode", stdin=json.dumps(payload | call)).out
+
+    assert "run it with `--which vscode`" in reply(command)
+    assert "deny" not in reply(f"{command} --which vscode")
+    assert shop.before_command(f"mnema {command}").decision is None
 
 
 def test_paths_count_from_the_folder_unless_only_the_root_fits(shop):

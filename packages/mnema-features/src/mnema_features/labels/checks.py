@@ -1,5 +1,6 @@
 """What `mnema doctor` and `mnema ci` say of a label that several decisions share."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from itertools import count
@@ -24,17 +25,19 @@ def shared_once_merged(base: Project, head: Project, merged: Project) -> Iterato
     The advice can be taken on the branch as it is: the number is free there and in the base.
     """
     free = count(max(map(_last_number, (base, head, merged))) + 1)
+    # While a merge is being committed, the base is the branch itself, and has no better claim.
+    is_merging = head.git and os.path.exists(os.path.join(head.git.own, "MERGE_HEAD"))
     for label in clashes.shared_labels(merged)[:MAX_LISTED]:
         items = lookup.matches(merged, label)
+        is_here = len(lookup.matches(head, label)) == len(items)
         settled = {item.id for item in lookup.matches(base, label)}
-        # The branch's own give way, and else the newer.
         _, *moving = sorted(items, key=lambda item: item.id not in settled)
-        commands = " and ".join(
-            f"`{clashes.command(shlex.quote(short(item.id)))} --to {next(free)}`" for item in moving
-        )
-        when = "" if len(lookup.matches(head, label)) == len(items) else "once merged, "
+        # Where the change is not to blame, the label leaves the choice to `renumber`.
+        by_label = is_here and (is_merging or len(settled) != 1)
+        names = (label if by_label else shlex.quote(short(item.id)) for item in moving)
+        commands = " and ".join(f"`{clashes.command(name)} --to {next(free)}`" for name in names)
         first = "" if all(head.item(item.id) for item in moving) else "merge the base, then "
-        message = f"{when}{label} names {_described(items)}"
+        message = f"{'' if is_here else 'once merged, '}{label} names {_described(items)}"
         yield Finding("warn", message, f"{first}run {commands}", code="label", item=moving[0])
 
 

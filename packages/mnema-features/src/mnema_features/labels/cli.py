@@ -4,12 +4,14 @@ import click
 
 from mnema.sdk import cli
 from mnema_features.labels import renumbering
+from mnema_features.mending import named_agent
 
 
 @click.command()
 @click.argument("id")
 @click.option("--to", metavar="NUMBER", help="A free number, instead of the next.")
 @cli.writes
+@cli.person_only(named_agent.required)
 def renumber(id: str, to: str | None, which: str | None, as_json: bool) -> None:
     """Settle a label that two branches both used.
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mnema.plugin import Answer, Check, Command, Context, Snippet, hookimpl
 from mnema_features.labels import clashes
+from mnema_features.opening.plugin import OPENING
 
 MAX_IN_OPENING, RANK = 3, 5
 
@@ -21,7 +22,8 @@ def mnema_register_checks(register: Callable[[Check], None]) -> None:
 
 @hookimpl
 def mnema_session_open(context: Context) -> Answer | None:
-    if not (shared := clashes.shared_labels(context.project)):
+    project = context.project
+    if not (shared := clashes.shared_labels(project)) or not project.channel_enabled(OPENING):
         return None
     named = ", ".join(shared[:MAX_IN_OPENING]) + (" and more" if shared[MAX_IN_OPENING:] else "")
     line = (

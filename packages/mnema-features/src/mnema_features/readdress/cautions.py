@@ -1,15 +1,18 @@
 """What a person should know of a move: what it loosens, and what it cannot follow."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from mnema.sdk import NARROWED, Item, Link, Project, git, listing, paths, rels, rules, text
 from mnema_features.links.permissions import command
 from mnema_features.readdress import git_renames
 from mnema_features.readdress.plan import Plan, files_left
-from mnema_features.readdress.rename import Rename
+from mnema_features.readdress.rename import Rename, is_within
 
 MAX_NAMED = 3
+# Whether a rule covers a path.
+Reach = Callable[[paths.Segments], bool]
 
 
 def cautions(project: Project, rename: Rename, plan: Plan) -> list[str]:
@@ -29,37 +32,55 @@ def cautions(project: Project, rename: Rename, plan: Plan) -> list[str]:
 def _uncovered(project: Project, rename: Rename, plan: Plan) -> Iterator[str]:
     """The rules that reach a file now, or did at its old path, and will not after the move."""
     registry, fold_case = project.registry, rules.ignores_case(project.root)
-    listed = listing.matching if "*" in rename.new else listing.files
-    arrived = list(listed(project, rename.new))
+    arrived = list((listing.matching if "*" in rename.new else listing.files)(project, rename.new))
     staying, moving = files_left(project, rename), {step.item.id for step in plan.steps}
     # Before the files have moved, all that can be known is where they would go.
     pairs = [(rename.backward(path), path) for path in arrived]
     pairs = pairs or [(path, rename.forward(path)) for path in staying] or [rename]
     names = [name for name in registry.rule_rels() if _is_on_files(project, name)]
-    in_force = rules.every(project, names)
-    afterwards: dict[tuple[str, str], list[rules.Rule]] = {}
-    for rule in in_force:
+    near = [rule for rule in rules.every(project, names) if _comes_near(rule, rename, fold_case)]
+    afterwards: dict[tuple[str, str], list[Reach]] = {}
+    for rule in near:
         moves = rule.item.id in moving and rule.scope != "inherited"
         terms = rename.terms(project, rule.rel, rule.terms) if moves else rule.terms
-        afterwards.setdefault((rule.item.id, rule.rel), []).append(rule._replace(terms=terms))
-
-    def loses(rule: rules.Rule, before: str, after: str) -> bool:
-        if not rule.covers(paths.split(before), fold_case):
-            return False
-        kept = afterwards[rule.item.id, rule.rel]
-        return not any(one.covers(paths.split(after), fold_case) for one in kept)
-
-    for rule in (rule for rule in in_force if _comes_near(rule, rename, fold_case)):
-        said = f"{rule.item.label} {rule.effect}"
-        if gone := [new for old, new in pairs if loses(rule, old, new)]:
+        reach = _reach(rule._replace(terms=terms), fold_case)
+        afterwards.setdefault((rule.item.id, rule.rel), []).append(reach)
+    unguarded: dict[str, set[str]] = {}
+    for rule in near:
+        said, moves = f"{rule.item.label} {rule.effect}", rule.item.id in moving
+        reach, kept = _reach(rule, fold_case), afterwards[rule.item.id, rule.rel]
+        lost = partial(_lost, reach, kept)
+        # Most rules move with all their files, and need no look at each.
+        is_inside = all(is_within(address, rename.old) for address in rule.addresses)
+        follows = moves and is_inside and rule.scope != "inherited" and not rule.terms.options()
+        if not follows and (gone := lost(pairs)):
             gone = [rename.new] if len(gone) == len(pairs) else gone
             advice = _to_extend(project, rule, gone[0]) if len(gone) == 1 else ""
             yield f"{said}. That does not follow the rename to {_some(gone)}.{advice}"
-        if rule.item.id in moving and registry.is_protected(rule.rel):
-            spared = [path for path in arrived if loses(rule, path, path)]
-            freed = [path for path in staying if loses(rule, path, path)]
-            if freed := freed + _there_before(project, rename, spared):
+        if moves and registry.is_protected(rule.rel):
+            spared = lost((path, path) for path in arrived if rule.terms.excepted)
+            if freed := _there_before(project, rename, spared):
                 yield f"This loosens a guard: {said}, and once moved it leaves out {_some(freed)}."
+            if left := lost((path, path) for path in staying):
+                unguarded.setdefault(rule.item.label, set()).update(left)
+    if unguarded:
+        files = sorted(set[str]().union(*unguarded.values()))
+        yield (
+            f"This loosens what {_some([*unguarded])} guards, since files are still at "
+            f"{text.line(rename.old)}: {_some(files)}."
+        )
+
+
+def _reach(rule: rules.Rule, fold_case: bool) -> Reach:
+    """As `Rule.covers`, but quick for many paths."""
+    addresses = paths.Addresses(map(paths.split, rule.addresses), fold_case)
+    return lambda path: bool(addresses.covering(path)) and not rule.terms.spares(path, fold_case)
+
+
+def _lost(before: Reach, after: list[Reach], pairs: Iterable[tuple[str, str]]) -> list[str]:
+    """Of each old and new path, the new one, if the old was reached and the new is not."""
+    reached = (new for old, new in pairs if before(paths.split(old)))
+    return [new for new in reached if not any(reach(paths.split(new)) for reach in after)]
 
 
 def _there_before(project: Project, rename: Rename, files: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import click
 
 from mnema.sdk import cli, text
+from mnema_features.mending import named_agent
 from mnema_features.readdress import readdressing, typed
 
 
@@ -14,6 +15,7 @@ from mnema_features.readdress import readdressing, typed
 @click.argument("new")
 @click.option("--dry-run", is_flag=True, help="Only show what would move.")
 @cli.writes
+@cli.person_only(named_agent.required)
 def readdress(old: str, new: str, dry_run: bool, which: str | None, as_json: bool) -> None:
     """Move every rule and cue after a file or folder is renamed."""
     project = cli.project()

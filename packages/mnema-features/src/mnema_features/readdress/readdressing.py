@@ -24,6 +24,7 @@ from mnema_features.readdress import plan, trail
 from mnema_features.readdress.cautions import cautions
 from mnema_features.readdress.plan import Step
 from mnema_features.readdress.rename import Rename
+from mnema_features.recall import CUES
 
 ACTION = "readdress"
 MOVED, PROPOSED, DRY_RUN = "Moved", "Proposed to move", "Would move"
@@ -100,9 +101,10 @@ def _needs_a_person(transaction: Transaction, step: Step) -> bool:
     if not actor.which:
         return False
     is_guard = rels.is_guard(link.rel) and item.state not in PENDING
+    is_agents = link.which or (item.which and link.rel in CUES)
     return (
         is_guard
-        or not link.which
+        or not is_agents
         or link.who != transaction.who(link.scope)
         or proposals.needs_proposal(project, actor, item)
         or (item.kind, item.state) == ("skill", "adopted")
@@ -112,12 +114,12 @@ def _needs_a_person(transaction: Transaction, step: Step) -> bool:
 
 def _propose(transaction: Transaction, rename: Rename, held: list[Step]) -> None:
     """Put one proposal on one of the items, and in the public tree only for a public link."""
-    own = [step for step in held if step.item.scope == step.old.scope]
-    decisions = [step.item for step in own if step.item.kind == "decision"]
-    if not decisions:
+    items = [step.item for step in held if step.item.scope == step.old.scope]
+    if not items:
         act = f"Moving a rule or cue of {wording.named(held[0].item)}"
         transaction.actor.must_be_person(act, rename.command)
-    proposals.propose(transaction, decisions[0], ACTION, old=rename.old, new=rename.new)
+    subject = min(items, key=lambda item: item.kind != "decision")
+    proposals.propose(transaction, subject, ACTION, old=rename.old, new=rename.new)
 
 
 def _write(transaction: Transaction, steps: list[Step]) -> None:
