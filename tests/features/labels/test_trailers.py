@@ -45,16 +45,16 @@ def test_a_trailer_means_what_its_branch_knew_before_and_after_the_clash_is_sett
         assert meant(mate, mate.commit(f"Later\n\nMnema-Decision: {label}")) == [title]
 
 
-@pytest.mark.parametrize("settled", [False, True])
-def test_a_squash_means_the_decision_that_it_brought(fork, project, settled):
+def test_a_squash_means_the_decision_that_it_brought_even_if_renumbered(fork, project):
     mate, _, queue = fork
-    if settled:
+    for _ in range(2):
+        project.git("pull", "-q", "--squash", "--no-rebase", mate.root, "main")
+        project.git("commit", "-q", "--no-edit")
+
+        assert meant(project, "HEAD") == ["Queue"]
+        project.git("reset", "-q", "--hard", "HEAD~")
         mate.mnema("decision", "renumber", queue)
         mate.commit()
-    project.git("pull", "-q", "--squash", "--no-rebase", mate.root, "main")
-    project.git("commit", "-q", "--no-edit")
-
-    assert meant(project, "HEAD") == ["Queue"]
 
 
 def test_a_commit_that_knew_both_and_brought_neither_is_ambiguous(fork, project):

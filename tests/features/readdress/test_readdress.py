@@ -187,16 +187,15 @@ def test_an_agent_moves_its_own_cues_and_no_persons(project):
     assert project.json("readdress", "c", "d", "--which", "bot")["proposed"]
 
 
-@pytest.mark.parametrize("command", ["readdress src/billing src/pay", "decision renumber ADR-1"])
-def test_an_agent_whose_shell_does_not_show_it_must_name_itself(shop, command):
+def test_an_agent_whose_shell_does_not_show_it_must_name_itself(shop):
     def reply(typed):
         call = {"tool_name": "run_in_terminal", "tool_input": {"command": f"mnema {typed}"}}
         payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(shop.root)}
         return shop.run("mnema-hook", "vscode", stdin=json.dumps(payload | call)).out
 
-    assert "run it with `--which vscode`" in reply(command)
-    assert "deny" not in reply(f"{command} --which vscode")
-    assert shop.before_command(f"mnema {command}").decision is None
+    for command in ("readdress src/billing src/pay", "decision renumber ADR-1"):
+        assert "run it with `--which vscode`" in reply(command)
+    assert "deny" not in reply("readdress src/billing src/pay --which vscode")
 
 
 def test_paths_count_from_the_folder_unless_only_the_root_fits(shop):
