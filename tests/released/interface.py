@@ -34,7 +34,8 @@ def breaks(released, current):
             else:
                 yield f"{owner} {name} is gone"
         for name, facts in current[owner].items():
-            if name not in members and facts.get("required"):
+            is_new = name not in members and facts.get("spelling_of") not in members
+            if is_new and facts.get("required"):
                 yield f"{owner} {name} is new and required"
 
 
@@ -70,7 +71,8 @@ def _command(context):
     for option in command.params:
         if isinstance(option, click.Option):
             for spelling in option.opts + option.secondary_opts:
-                members[spelling] = _click_parameter(option)
+                other = {"spelling_of": option.opts[0]} if spelling != option.opts[0] else {}
+                members[spelling] = _click_parameter(option) | other
     yield context.command_path, members
     if is_group:
         for name in command.list_commands(context):

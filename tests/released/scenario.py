@@ -139,6 +139,12 @@ def decisions(shop):
         shop.clone.write(f"adr/000{number}-store.md", text)
     shop("decision import", "adr --dry-run")
     shop("decision import", "adr --accept Imported")
+    for action in ("accept", "reject"):
+        label = shop(record, f"'One to {action}' 'It shows the command.' --scope private")["label"]
+        shop(f"decision {action}", f"{label} 1..2 --reason Tried")
+    shop("decision show", "1..2")
+    shop("rules")
+    shop("diagram", "ADR-1")
 
 
 def notes(shop):

@@ -39,6 +39,7 @@ SCOPE = {"takes": "text", "choices": ["public", "private"], "default": "public"}
         ({"--scope": SCOPE | {"default": "private"}}, "default was"),
         ({"--scope": SCOPE | {"required": True}}, "required was"),
         ({"--scope": SCOPE, "--why": {"required": True}}, "--why is new and required"),
+        ({"--scope": SCOPE, "-w": {"required": True, "spelling_of": "--why"}}, "-w is new and"),
     ],
 )
 def test_a_break_is_found(flags, complaint):

@@ -58,6 +58,7 @@ def test_a_plain_write_loads_few_modules(guarded):
         "make > log",
         "mnema decision record Title Why",
         "mnema decision move accept ADR-3 --note Yes",
+        "mnema decision accept 1..3 --reason Yes",
         "mnema link ADR-1 lib --rel governs",
         "mnema skill move review abcd --note Yes",
         "mnema search words",

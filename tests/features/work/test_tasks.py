@@ -41,7 +41,7 @@ def test_a_task_goes_through_every_move(project):
     ("action", "proof", "said"),
     [
         ("start", (), "its moves are submit, cancel"),
-        ("cancel", ("--note", "Wrong field"), "needs its reason"),
+        ("cancel", ("--feedback", "Wrong field"), "needs its reason"),
         ("cancel", ("--reason", " "), "needs its reason"),
         ("cancel", ("--reason", TOKEN), "a GitHub token"),
     ],

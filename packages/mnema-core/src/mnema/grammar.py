@@ -21,6 +21,7 @@ PERSON_ONLY = "mnema_person_only"
 ALWAYS = "always"
 # What an option takes from the words after it. A flag takes none, and sets True or False.
 ONE, MANY, OPTIONAL = "one", "many", "optional"
+EITHER = {"--note": "--reason", "--reason": "--note"}
 
 
 class Grammar(TypedDict):
@@ -49,7 +50,17 @@ def load_command(registry: Registry, name: str) -> "click.Command":
         group, _, subcommand = declared.name.partition(" ")
         if subcommand and group == name:
             command.commands = {**command.commands, subcommand: load(declared.target)}
+    _share_spellings(command)
     return cast("click.Command", command)
+
+
+def _share_spellings(command: Any) -> None:
+    """Where a command has only one of `--note` and `--reason`, accept the other for it."""
+    has = [(param, flag) for param in command.params for flag in param.opts if flag in EITHER]
+    if len(has) == 1:
+        has[0][0].opts.append(EITHER[has[0][1]])
+    for subcommand in getattr(command, "commands", {}).values():
+        _share_spellings(subcommand)
 
 
 def parse(registry: Registry, words: Sequence[str]) -> Invocation | None:

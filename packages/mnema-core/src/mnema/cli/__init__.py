@@ -11,7 +11,7 @@ import click
 
 from mnema import __version__, grammar, text
 from mnema.errors import MnemaError
-from mnema.sdk.cli import registry
+from mnema.sdk.cli import registry, terminals
 
 # Any other section of the help comes after these.
 SECTIONS = (
@@ -26,8 +26,8 @@ SECTIONS = (
     "Keys",
     "Check",
 )
-# A plugin's command of this name is what `mnema` alone runs.
-BARE = ""
+# A plugin's commands of these names are what `mnema` alone and `mnema --help` run.
+BARE, HELP = "", "help"
 
 
 class Commands(click.Group):
@@ -47,18 +47,17 @@ class Commands(click.Group):
                     return None
                 raise
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in (names := self.list_commands(ctx)) and not ctx.resilient_parsing:
-            from difflib import get_close_matches
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        has_help = args in (["-h"], ["--help"]) and HELP in self.list_commands(ctx)
+        return super().parse_args(ctx, [HELP] if has_help else args)
 
-            hints = [f"Did you mean {name!r}?" for name in get_close_matches(args[0], names, 1)]
-            hints += [
-                f"The plugin {name} is broken: {why}" for name, why in registry().broken.items()
-            ]
-            ctx.fail(" ".join([f"No such command {args[0]!r}.", *hints]))
-        return super().resolve_command(ctx, args)
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except click.NoSuchCommand as error:
+            hints = [plugin.suggest(error.ctx, error.command_name) for plugin in terminals()]
+            hints += [f"The plugin {n} is broken: {why}" for n, why in registry().broken.items()]
+            raise click.UsageError(" ".join([error.message, *hints]).rstrip(), error.ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, names in self._sections(ctx).items():

@@ -3,9 +3,10 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import click
 
@@ -167,16 +168,56 @@ def emit(result: Result, as_json: bool, render: Callable[[Result], Iterable[str]
     if as_json:
         click.echo(results.to_json(result, indent=2))
     else:
-        say(*render(result))
+        say(*render(result), page=True)
 
 
-def say(*lines: str) -> None:
-    """Print lines. Each is escaped here, so no command can forget to."""
-    for line in lines:
-        click.secho(text.visible(line), bold=isinstance(line, Heading) or None)
+def say(*lines: str, page: bool = False) -> None:
+    """Print lines. Each is escaped, so no command can forget to. With `page`, many are paged."""
+    # A host may give its agent's shell a terminal, where a pager would wait for ever.
+    plain = not sys.stdout.isatty() or os.environ.get("TERM") == "dumb" or registry().shell_agent()
+    if plain or not terminals():
+        click.echo("".join(f"{text.visible(line)}\n" for line in lines), nl=False)
+    else:
+        terminals()[0].show(lines, page)
 
 
-class Heading(str):
+@cache
+def terminals() -> list[Any]:
+    from importlib.metadata import entry_points
+
+    return [point.load() for point in entry_points(group="mnema.terminal")]
+
+
+class Table(NamedTuple):
+    """What the rows of a table share. Only a terminal shows the `headers`."""
+
+    rows: list[list[str]]
+    indent: str
+    headers: Sequence[str]
+
+
+@dataclass(eq=False)
+class Quoted:
+    """The recorded text that the lines of a block share."""
+
+    words: str
+    markdown: bool
+
+
+class Line(str):
+    """A line as it is piped, with what a terminal draws it from. `state` is a word to colour."""
+
+    table: Table | None = None
+    cells: Sequence[str] = ()
+    quoted: Quoted | None = None
+    state: slice | None = None
+
+    def __new__(cls, line: str, **drawn_from: object) -> Self:
+        vars(self := super().__new__(cls, line)).update(drawn_from)
+        return self
+
+
+class Heading(Line):
     """A line that stands out at a terminal."""
 
 
@@ -185,16 +226,22 @@ def written(result: results.WriteResult) -> list[str]:
     return [result.summary, *(f"  {note}" for note in result.notes)]
 
 
-def table(rows: Iterable[Iterable[str]], indent: str = "") -> list[str]:
+def table(
+    rows: Iterable[Iterable[str]], indent: str = "", headers: Sequence[str] = ()
+) -> list[str]:
     """Rows as lines with their columns aligned."""
-    cells = [[text.line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
+    whole = Table([[text.line(cell) for cell in row] for row in rows], indent, headers)
+    widths = [max(map(len, column)) for column in zip(*whole.rows, strict=True)]
+    return [
+        Line((indent + "  ".join(map(str.ljust, row, widths))).rstrip(), table=whole, cells=row)
+        for row in whole.rows
+    ]
 
 
-def block(words: str) -> list[str]:
+def block(words: str, markdown: bool = True) -> list[str]:
     """Recorded text, indented so that none of its lines can pass for ours."""
-    return [f"    {line}".rstrip() for line in words.split("\n")]
+    quoted = Quoted(words, markdown)
+    return [Line(f"    {line}".rstrip(), quoted=quoted) for line in words.split("\n")]
 
 
 def end(ok: bool) -> None:

@@ -60,7 +60,9 @@ def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
 
 def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
     rows = [(file.action, file.label or "", file.state or "", file.path) for file in result.files]
-    for row, file in zip(cli.table(rows), result.files, strict=True):
+    for row, file in zip(
+        cli.table(rows, headers=("Action", "Decision", "State", "File")), result.files, strict=True
+    ):
         yield row
         if file.title:
             by = file.superseded_by and f"replaced by {file.superseded_by}"

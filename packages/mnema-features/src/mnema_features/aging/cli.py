@@ -39,7 +39,7 @@ def _lines(found: Aging) -> Iterator[str]:
         )
         for one in found.aged
     )
-    yield from cli.table(rows, "  ")
+    yield from cli.table(rows, "  ", ("Changes", "Decision", "Addresses"))
     if found.aged:
         yield "Change does not make a decision wrong. Check that each still holds, or supersede it."
     yield from found.notes

@@ -65,7 +65,7 @@ def _refs(found: refs.Refs) -> list[str]:
         cells = names.get(edge.subject, edge.subject), edge.rel, names.get(edge.target, edge.target)
         rows.append([text.line(cell, 100) for cell in cells])
     more = [f"Stopped at {refs.MAX_EDGES} references."] if found.truncated else []
-    return cli.table(rows) + more or ["No references."]
+    return cli.table(rows, headers=("From", "Relation", "To")) + more or ["No references."]
 
 
 def _accountability(found: Accountability) -> list[str]:
@@ -82,7 +82,9 @@ def _antipatterns(found: Antipatterns) -> list[str]:
     rows = [
         (hit.pattern, hit.label, text.line(hit.title, 50), hit.detail) for hit in found.findings
     ]
-    return cli.table(rows) + _more(found.omitted) or ["Nothing stands out."]
+    return cli.table(rows, headers=("Pattern", "Entry", "Title", "Detail")) + _more(
+        found.omitted
+    ) or ["Nothing stands out."]
 
 
 def _exposure(found: Exposure) -> list[str]:
@@ -91,7 +93,11 @@ def _exposure(found: Exposure) -> list[str]:
     rows = [
         (leak.scope, leak.id, leak.kind, leak.field, leak.credential) for leak in found.findings
     ]
-    return [*cli.table(rows), *_more(found.omitted), found.advice]
+    return [
+        *cli.table(rows, headers=("Tree", "Id", "Event", "Field", "Credential")),
+        *_more(found.omitted),
+        found.advice,
+    ]
 
 
 def _more(omitted: int) -> list[str]:

@@ -45,4 +45,5 @@ def list_canaries(as_json: bool) -> None:
     found = canaries.list_canaries(cli.project())
     states = {True: "passes", False: "FAILS", None: "dormant"}
     rows = [(states[row.passes], row.label, row.kind, row.trigger) for row in found.canaries]
-    cli.emit(found, as_json, lambda _: cli.table(rows) or ["No canaries, beyond the guards."])
+    lines = cli.table(rows, headers=("Result", "Entry", "Kind", "Trigger"))
+    cli.emit(found, as_json, lambda _: lines or ["No canaries, beyond the guards."])

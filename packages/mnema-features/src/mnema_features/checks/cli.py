@@ -103,7 +103,9 @@ def _listing(found: results.CheckList) -> list[str]:
         )
         for state in found.checks
     ]
-    return cli.table(rows) or [NO_CHECKS]
+    return cli.table(rows, headers=("Decision", "State", "Result", "Command", "Paths")) or [
+        NO_CHECKS
+    ]
 
 
 def _run(done: results.CheckRun) -> Iterator[str]:
@@ -115,7 +117,7 @@ def _run(done: results.CheckRun) -> Iterator[str]:
         else:
             yield f"{name} {state.failure or 'passed'}"
         if state.result == "failed" and state.output:
-            yield from cli.block(state.output)
+            yield from cli.block(state.output, markdown=False)
     if not done.checks:
         yield NO_CHECKS
     elif done.signed_at:

@@ -1,12 +1,19 @@
 """`mnema decision`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 
 import click
 
-from mnema.sdk import cli, rels, short, wording
-from mnema_features.decisions import decisions, permissions, settling
+from mnema.sdk import MnemaError, cli, rels, short, text, wording
+from mnema_features.decisions import deciding, decisions, editor, permissions, settling
+from mnema_features.decisions.options import selecting
+from mnema_features.decisions.selection import select
 from mnema_features.recall.options import recalled_by_prompts
+from mnema_features.terminal.free_text import takes_text
+
+MOST_NAMED = 8
 
 only_target = click.option("--only", metavar="TARGET", help="Only the guards on this target.")
 
@@ -16,8 +23,8 @@ def decision() -> None:
     """Record, accept, reject, supersede and list decisions."""
 
 
-@decision.command()
-@click.argument("title")
+@decision.command(cls=takes_text("decision list", remove="decision --help"))
+@click.argument("title", required=False)
 @click.argument("rationale", required=False)
 @click.option("--rule", metavar="TEXT", help="What to do, in a sentence or two. Agents get this.")
 @click.option("--alternatives", metavar="TEXT", help="What was turned down.")
@@ -32,7 +39,7 @@ def decision() -> None:
 @cli.writes
 @cli.person_only(permissions.record_command)
 def record(
-    title: str,
+    title: str | None,
     rationale: str | None,
     rule: str | None,
     alternatives: str | None,
@@ -50,23 +57,97 @@ def record(
     which: str | None,
     as_json: bool,
 ) -> None:
-    """Record what was decided and why. It starts as proposed."""
-    result = decisions.record(
-        cli.project(),
-        cli.actor(which),
-        title,
-        cli.body(rationale, stdin, body_file),
-        alternatives,
-        paths={rels.GOVERNS: governs, rels.ASKS: asks, rels.REFUSES: refuses},
-        accept=accept,
-        valid=(valid_from, valid_until),
-        scope=scope,
-        cwd=os.getcwd(),
-        rule=rule,
-        recall=recall,
-        situations=situations,
-    )
+    """Record what was decided and why. It starts as proposed.
+
+    At a terminal, your editor opens if the title or the rationale is missing.
+    """
+    project, actor, why = cli.project(), cli.actor(which), cli.body(rationale, stdin, body_file)
+    given = editor.Texts(title or "", rule or "", why or "", alternatives or "")
+    writing: AbstractContextManager[editor.Texts | None] = nullcontext()
+    if None in (title, why) and cli.at_terminal() and not (actor.which or stdin):
+        project.expect(scope)
+        writing = editor.editing(given)
+    elif title is None:
+        raise click.MissingParameter(param_hint="'TITLE'", param_type="argument")
+    with writing as edited:
+        if edited:
+            title, why = edited.title, edited.rationale
+            rule, alternatives = edited.rule or None, edited.alternatives or None
+        result = decisions.record(
+            project,
+            actor,
+            title or "",
+            why,
+            alternatives,
+            paths={rels.GOVERNS: governs, rels.ASKS: asks, rels.REFUSES: refuses},
+            accept=accept,
+            valid=(valid_from, valid_until),
+            scope=scope,
+            cwd=os.getcwd(),
+            rule=rule,
+            recall=recall,
+            situations=situations,
+        )
     cli.emit(result, as_json, cli.written)
+
+
+@decision.command()
+@selecting("Every proposed decision of this project.")
+@click.option("--note", help="Why. Asked for at a terminal.")
+@cli.writes
+@cli.person_only(permissions.accept_command)
+def accept(
+    ids: tuple[str, ...], every: bool, note: str | None, which: str | None, as_json: bool
+) -> None:
+    """Accept proposed decisions: all that are named, or none.
+
+    A range, such as 3..7, and --all pass over those that are not proposed.
+    """
+    _decide("accept", ids, every, note, which, as_json)
+
+
+@decision.command()
+@selecting("Every proposed decision of this project.")
+@click.option("--note", help="Why. Asked for at a terminal.")
+@cli.writes
+def reject(
+    ids: tuple[str, ...], every: bool, note: str | None, which: str | None, as_json: bool
+) -> None:
+    """Reject proposed decisions: all that are named, or none.
+
+    A range, such as 3..7, and --all pass over those that are not proposed.
+    """
+    _decide("reject", ids, every, note, which, as_json)
+
+
+def _decide(
+    action: str,
+    ids: tuple[str, ...],
+    every: bool,
+    note: str | None,
+    which: str | None,
+    as_json: bool,
+) -> None:
+    project, actor = cli.project(), cli.actor(which)
+    selection = select(project, ids, every, "proposed")
+    if note is None and selection.chosen and all(i.state == "proposed" for i in selection.chosen):
+        if actor.which or as_json or not cli.at_terminal():
+            raise MnemaError(f"to {action} a decision, say why with --note WHY")
+        for item in selection.chosen:
+            cli.say(wording.named(item), *(f"  {one}" for one in decisions.effects(project, item)))
+        note = click.prompt(f"Why {action} {'it' if len(selection.chosen) == 1 else 'them'}")
+    cli.emit(deciding.decide(project, actor, action, selection, note), as_json, _decided)
+
+
+def _decided(done: deciding.Decided) -> Iterator[str]:
+    for result in done.moved:
+        yield from cli.written(result)
+    if others := done.passed_over:
+        named = [text.line(f"{item.label} ({item.state})") for item in others[:MOST_NAMED]]
+        more = f" and {len(others) - MOST_NAMED:,} more" if others[MOST_NAMED:] else ""
+        yield f"Passed over as not proposed: {', '.join(named)}{more}."
+    if not done.moved:
+        yield "Nothing there is proposed, so nothing was written."
 
 
 @decision.command()
@@ -76,7 +157,7 @@ def record(
 @cli.writes
 @cli.person_only(permissions.move_command)
 def move(action: str, ids: tuple[str, ...], note: str, which: str | None, as_json: bool) -> None:
-    """Accept or reject proposed decisions."""
+    """The longer form of `accept` and `reject`."""
     moved = decisions.move(cli.project(), cli.actor(which), action, ids, note)
     lines = [line for result in moved for line in cli.written(result)]
     cli.emit(decisions.Moved(moved[0], moved), as_json, lambda _: lines)
@@ -152,4 +233,5 @@ def _listing(found: decisions.Decisions) -> list[str]:
         standing = wording.standing(item).replace(" by a person", "")
         pin = ", pinned" if item.id in found.pinned else ""
         rows.append((item.label, short(item.id), standing + pin, item.title))
-    return cli.table(rows) or ['No decisions. To record one: mnema decision record "TITLE" "WHY"']
+    lines = cli.table(rows, headers=("Decision", "Id", "State", "Title"))
+    return lines or ['No decisions. To record one: mnema decision record "TITLE" "WHY"']

@@ -23,6 +23,15 @@ def record_command(project: Project, actor: Actor, params: Mapping[str, Any]) ->
         raise errors.PersonOnlyError(UNACCEPTED)
 
 
+def accept_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
+    """The rule for `mnema decision accept`."""
+    from mnema_features.decisions.selection import select
+
+    names, every = params.get("ids", ()), params.get("every", False)
+    for item in select(project, names, every, "proposed").chosen:
+        check_move(project, actor, item, "accept")
+
+
 def move_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
     """The rule for `mnema decision move`."""
     if params.get("action") == "accept":

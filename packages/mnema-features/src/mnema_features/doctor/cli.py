@@ -22,6 +22,6 @@ def _checkup_lines(checkup: Checkup) -> Iterator[str]:
     for about, findings in groupby(checkup.findings, lambda finding: finding.about):
         yield cli.Heading(about)
         for finding in findings:
-            yield f"  {finding.level:4}  {text.line(finding.message)}"
+            yield cli.Line(f"  {finding.level:4}  {text.line(finding.message)}", state=slice(2, 6))
             if finding.fix:
                 yield f"        fix: {text.line(finding.fix)}"

@@ -22,7 +22,7 @@ UNDONE = {"restore": "restored", "reopen": "proposed again"}
 def show(id: str, as_of: str | None, as_json: bool) -> None:
     """Show an entry, its links and its history."""
     shown = history.open_entry(cli.project().as_of(as_of), cli.actor(), id)
-    cli.emit(shown, as_json, _shown)
+    cli.emit(shown, as_json, shown_lines)
 
 
 @click.command()
@@ -37,10 +37,12 @@ def timeline(id: str | None, limit: int, as_json: bool) -> None:
     cli.emit(found, as_json, lambda _: events(found.events))
 
 
-def _shown(shown: history.Shown) -> Iterator[str]:
+def shown_lines(shown: history.Shown) -> Iterator[str]:
+    """An entry in full."""
     item = shown.item
     yield cli.Heading(text.line(f"{item.label} {item.title}"))
-    yield text.line(f"{item.kind}, {wording.standing(item)}; id {item.id}")
+    state = slice(start := len(item.kind) + 2, start + len(item.state))
+    yield cli.Line(text.line(f"{item.kind}, {wording.standing(item)}; id {item.id}"), state=state)
     if item.valid_from or item.valid_until:
         yield f"valid from {item.valid_from or 'the start'} until {item.valid_until or 'retired'}"
     for heading, said in (
@@ -76,7 +78,7 @@ def events(listed: list[history.Event], indent: str = "") -> list[str]:
     for event in listed:
         writer = event.which or people.label(event.who, event.who_name)
         rows.append((event.at[:16].replace("T", " "), writer, event.label or "", _what(event)))
-    return cli.table(rows, indent)
+    return cli.table(rows, indent, ("When", "Who", "Entry", "What"))
 
 
 def _what(event: history.Event) -> str:

@@ -96,7 +96,9 @@ def _removal_lines(result: installs.HostChange) -> Iterator[str]:
 
 
 def _listing_lines(listing: installs.Hosts) -> Iterator[str]:
-    yield from cli.table(map(_host_row, listing.hosts)) or ["No host adapter is installed."]
+    headers = "Host", "Name", "Here", "Evidence", "State"
+    rows = cli.table(map(_host_row, listing.hosts), headers=headers)
+    yield from rows or ["No host adapter is installed."]
     if listing.absent:
         yield f"Without a package here: {', '.join(listing.absent)}"
     for name, why in listing.broken.items():

@@ -7,6 +7,7 @@ import click
 
 from mnema.sdk import cli, text
 from mnema_features.keys import locking, members, recovery, requests
+from mnema_features.terminal.free_text import takes_text
 
 agent = click.option("--agent", metavar="NAME", help="The key is this agent's own.")
 checker = click.option("--checker", is_flag=True, help="The key signs only check results.")
@@ -25,7 +26,7 @@ def listing(as_json: bool) -> None:
     cli.emit(members.listed(cli.project()), as_json, _listed)
 
 
-@key.command()
+@key.command(cls=takes_text("key list", show="key list", search="key list"))
 @click.argument("name")
 @cli.writes
 @cli.person_only("Naming an identity")
@@ -128,7 +129,8 @@ def _listed(found: members.Listed) -> Iterator[str]:
     for identity in found.identities:
         you = "(you)" if identity.anchor == found.anchor else None
         yield cli.Heading(" ".join(filter(None, (identity.name, identity.anchor, you))))
-        yield from cli.table(map(_row, identity.keys), "    ")
+        headers = "Key", "Role", "State", "When", "Where"
+        yield from cli.table(map(_row, identity.keys), "    ", headers)
     if found.key and not found.anchor:
         yield f"This machine's key, {found.key[:12]}, is not enrolled here."
     if any(identity.name for identity in found.identities):

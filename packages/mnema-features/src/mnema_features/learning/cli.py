@@ -68,7 +68,8 @@ def list_flags(as_json: bool) -> None:
     """List the open flags."""
     found = rumination.open_flags(cli.project())
     rows = [(flag.id, flag.claim) for flag in found.flags]
-    cli.emit(found, as_json, lambda _: cli.table(rows) or ["Nothing is in doubt."])
+    lines = cli.table(rows, headers=("Flag", "Claim"))
+    cli.emit(found, as_json, lambda _: lines or ["Nothing is in doubt."])
 
 
 @ruminate.command()

@@ -12,9 +12,10 @@ from mnema_features.notes.listing import Notes, list_notes
 from mnema_features.notes.private_names import edit_names
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.options import cued, replacing
+from mnema_features.terminal.free_text import takes_text
 
 
-@click.command()
+@click.command(cls=takes_text("notes", remove="retract ID --reason WHY"))
 @click.argument("content", metavar="[TEXT]", required=False)
 @cued
 @click.option("--type", help="What sort of note it is.")
@@ -129,7 +130,7 @@ def private_names(add: tuple[str, ...], remove: tuple[str, ...], as_json: bool) 
 def _lines(found: Notes) -> Iterator[str]:
     for note in found.notes:
         yield cli.Heading(f"{text.line(note.label)}  {note.at[:10]}  {note.standing}")
-        yield f"    {text.line(note.text, 300)}"
+        yield from cli.block(text.line(note.text, 300), markdown=False)
         cues = {"recall": note.recall, "at": note.paths, "before": note.commands, "tags": note.tags}
         if said := [f"{name}: {', '.join(values)}" for name, values in cues.items() if values]:
             yield f"    {text.line('; '.join(said))}"

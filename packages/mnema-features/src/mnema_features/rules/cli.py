@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from mnema.sdk import cli, rels, short, text, wording
-from mnema_features.rules import commits, why
+from mnema_features.rules import commits, listing, why
+from mnema_features.terminal.free_text import LISTING
 
 if TYPE_CHECKING:
     from mnema_features.rules.rule_tests import Outcomes
@@ -37,15 +38,21 @@ def explain(path: str, command: bool, commit: bool, as_of: str | None, as_json: 
 
 
 @click.command("rules")
-@click.argument("path", metavar="PATH|test")
+@click.argument("path", metavar="[PATH|test]", required=False)
 @click.argument("cases", required=False)
 @cli.as_json
-def list_or_test(path: str, cases: str | None, as_json: bool) -> None:
-    """List the rules over a path, or test a file of expected verdicts."""
+def list_or_test(path: str | None, cases: str | None, as_json: bool) -> None:
+    """List every rule or those over a path, or test a file of verdicts."""
+    if path is None:
+        cli.emit(listing.every_rule(cli.project()), as_json, _every_rule)
+        return
     if cases is None and path == "test" and not os.path.lexists(path):
         raise click.UsageError("Give the file of cases, or `./test` for a path of that name.")
     if cases is None:
-        cli.emit(why.why(cli.project(), path, os.getcwd()), as_json, _rules)
+        found = why.why(cli.project(), path, os.getcwd())
+        cli.emit(found, as_json, _rules)
+        if path in LISTING and not found.rules and not os.path.lexists(path):
+            click.echo(f"{path!r} was read as a path. To list every rule: mnema rules", err=True)
     elif path == "test":
         from mnema_features.rules.rule_tests import run
 
@@ -68,16 +75,18 @@ def approve_held(path: str, which: str | None, as_json: bool) -> None:
 
 
 def _why(found: why.Why) -> Iterator[str]:
-    yield cli.Heading(f"{text.line(found.path)}: {found.verdict} ({MEANING[found.verdict]})")
+    path = text.line(found.path)
+    state = slice(start := len(path) + 2, start + len(found.verdict))
+    yield cli.Heading(f"{path}: {found.verdict} ({MEANING[found.verdict]})", state=state)
     if found.cause and not any(said.reason == found.cause for said in found.plugins):
         yield f"  Because {found.cause}."
     for said in found.plugins:
         yield f"  The plugin {said.plugin} says {said.verdict}: {text.line(said.reason)}"
     yield from (f"  {note}" for note in found.notes)
     for rule in found.rules:
-        yield from ("", text.line(f"{rule.label} {rule.title} ({rule.standing})"))
+        yield from ("", cli.Heading(text.line(f"{rule.label} {rule.title} ({rule.standing})")))
         if rule.rule != rule.title:
-            yield f"  {text.line(rule.rule)}"
+            yield cli.Line(f"  {text.line(rule.rule)}", quoted=cli.Quoted(rule.rule, markdown=True))
         yield f"  {rule.effect}"
         if rule.verdict == "governs" and rels.is_guard(rule.rel):
             yield "  Its channel is switched off, so it only governs; see `mnema switch`."
@@ -112,7 +121,16 @@ def _rules(found: why.Why) -> list[str]:
     if found.cause or found.plugins:
         return list(_why(found))
     rows = [(rule.label, rule.rel, rule.address, rule.title) for rule in found.rules]
-    return cli.table(rows) or [f"No rule covers {text.line(found.path)}."]
+    lines = cli.table(rows, headers=("Decision", "Relation", "Address", "Title"))
+    return lines or [f"No rule covers {text.line(found.path)}."]
+
+
+def _every_rule(found: listing.Rules) -> list[str]:
+    rows = [(one.label, one.verdict, one.effect, text.line(one.rule, 120)) for one in found.rules]
+    for item in found.unaddressed:
+        rows.append((item.label, "none", "has no address", text.line(item.rule or item.title, 120)))
+    lines = cli.table(rows, headers=("Decision", "Verdict", "What it does", "Rule"))
+    return (lines or ["No rule is in force."]) + found.notes
 
 
 def _outcomes(result: "Outcomes") -> Iterator[str]:
@@ -145,4 +163,5 @@ def citing_commits(id: str, as_json: bool) -> None:
         (commit.commit[:12], commit.date, commit.subject + (unsure if commit.ambiguous else ""))
         for commit in found.commits
     ]
-    cli.emit(found, as_json, lambda _: cli.table(rows) or ["No commit cites it."])
+    lines = cli.table(rows, headers=("Commit", "When", "Subject"))
+    cli.emit(found, as_json, lambda _: lines or ["No commit cites it."])

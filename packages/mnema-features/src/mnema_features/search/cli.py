@@ -33,7 +33,7 @@ def _lines(found: SearchResults) -> list[str]:
         (match.label, match.kind, match.standing, text.line(_gist(match), 110))
         for match in found.results
     ]
-    return cli.table(rows) or ["Nothing matches."]
+    return cli.table(rows, headers=("Entry", "Kind", "Standing", "Text")) or ["Nothing matches."]
 
 
 def _gist(match: SearchResult) -> str:

@@ -12,6 +12,7 @@ from mnema_features.recall.options import cued
 from mnema_features.skills import exporting, permissions, skills
 from mnema_features.skills.dream import Dream, consolidate
 from mnema_features.skills.provenance import Provenance, provenance_of
+from mnema_features.work.options import as_needed
 
 
 @click.group()
@@ -56,7 +57,8 @@ def move(
     action: str, id: str, note: str | None, reason: str | None, which: str | None, as_json: bool
 ) -> None:
     """Move a skill. Adopting runs the evaluation gate."""
-    result = skills.move(cli.project(), cli.actor(which), action, id, note, reason)
+    proofs = as_needed("skill", action, {"note": note, "reason": reason})
+    result = skills.move(cli.project(), cli.actor(which), action, id, **proofs)
     cli.emit(result, as_json, cli.written)
 
 
@@ -67,7 +69,8 @@ def list_skills(state: str | None, as_json: bool) -> None:
     """List the skills."""
     found = skills.list_skills(cli.project(), state)
     rows = [(row.label, row.standing, row.name) for row in found.skills]
-    cli.emit(found, as_json, lambda _: cli.table(rows) or ["No skills."])
+    lines = cli.table(rows, headers=("Skill", "Standing", "Name"))
+    cli.emit(found, as_json, lambda _: lines or ["No skills."])
 
 
 @skill.command()

@@ -34,4 +34,4 @@ def switch(
 
 def _listing(found: switches.Channels) -> list[str]:
     rows = [(row.channel, "on" if row.on else "off", row.about) for row in found.channels]
-    return cli.table(rows)
+    return cli.table(rows, headers=("Channel", "State", "What it is"))

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import click
 
 from mnema.sdk import cli, moves, short, text
+from mnema_features.terminal.free_text import takes_text
 from mnema_features.work import overview, run_state, runs, tasks
+from mnema_features.work.options import as_needed
 
 NO_TASKS = 'No tasks. To create one: mnema task create "TITLE"'
 NO_RUNS = 'No runs. To start one: mnema run start --goal "GOAL"'
@@ -29,7 +31,7 @@ def task() -> None:
     """Create, move, hand off and list tasks."""
 
 
-@task.command()
+@task.command(cls=takes_text("task list"))
 @click.argument("title")
 @cli.scope("public")
 @cli.writes
@@ -45,6 +47,7 @@ def create(title: str, scope: str, which: str | None, as_json: bool) -> None:
 @cli.writes
 def move(action: str, id: str, which: str | None, as_json: bool, **proofs: str | None) -> None:
     """Move a task to its next state. `task next` lists the actions open to it."""
+    proofs = as_needed("task", action, proofs)
     result = tasks.move(cli.project(), cli.actor(which), action, id, proofs)
     cli.emit(result, as_json, cli.written)
 
@@ -91,6 +94,7 @@ def task_list(state: str | None, scope: str | None, limit: int, as_json: bool) -
 @cli.writes
 def guard(action: str, id: str, which: str | None, as_json: bool, **proofs: str | None) -> None:
     """Say whether a move would be allowed, and exit 1 if not."""
+    proofs = as_needed("task", action, proofs)
     verdict = tasks.guard(cli.project(), action, id, proofs, cli.actor(which).which)
     allowed, refused = f"Allowed: {verdict.state} to {verdict.to}", f"Refused: {verdict.reason}"
     cli.emit(verdict, as_json, lambda _: [allowed if verdict.allowed else refused])
@@ -161,7 +165,8 @@ def _resume(found: overview.Resume) -> list[str]:
 
 def _tasks(found: overview.Tasks) -> Iterator[str]:
     rows = cli.table(
-        (short(task.id), task.state, task.scope, text.line(task.title, 120)) for task in found.tasks
+        ((short(one.id), one.state, one.scope, text.line(one.title, 120)) for one in found.tasks),
+        headers=("Task", "State", "Tree", "Title"),
     )
     for task, row in zip(found.tasks, rows, strict=True):
         yield row
@@ -180,7 +185,8 @@ def _runs(found: list[runs.Run], omitted: int = 0) -> Iterator[str]:
     for run in found:
         agent, goal = text.line(run.agent, 40), text.line(run.goal or "", 120)
         rows.append((short(run.id), run.at[:16].replace("T", " "), run.status, agent, goal))
-    for run, row in zip(found, cli.table(rows), strict=True):
+    lines = cli.table(rows, headers=("Run", "When", "State", "Agent", "Goal"))
+    for run, row in zip(found, lines, strict=True):
         yield row
         if run.summary:
             yield f"    {text.line(run.summary, 300)}"

@@ -1,0 +1,1 @@
+"""Mermaid diagrams of decisions: their history, their successors and their links."""

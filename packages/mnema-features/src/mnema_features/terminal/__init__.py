@@ -1,0 +1,1 @@
+"""The command line as a person meets it: help, suggestions, colour, tables and the pager."""
