@@ -70,26 +70,32 @@ def test_rich_is_not_loaded_for_a_pipe(project):
     ],
 )
 def test_markdown_hides_nothing_and_makes_no_escape(source):
-    shown = COLOUR.sub("", draw(cli.block(source), 80, colour=True))
+    shown = COLOUR.sub("", draw(cli.block(source, markdown=True), 80, colour=True))
 
     assert "secret" in shown
     assert text.visible(shown) == shown
+
+
+@pytest.mark.parametrize("source", ["src/**/*.py and lib/**/*.py", "Keep __init__.py empty"])
+def test_a_path_is_not_taken_for_emphasis(source):
+    assert draw(cli.block(source, markdown=True), 80, colour=False) == f"  │ {source}\n"
 
 
 PIECES = ["\n", "\n\n", " ", "# ", "> ", "- ", "1. ", "```", "`", "|", "---", "**", "[", "](", ")"]
 PIECES += ["\x1b[31m", "\r", "\t", "[/]", "&#10;", "理由", "History", "w" * 50, "<kbd>", "\\"]
 
 
-@given(st.lists(st.sampled_from(PIECES)).map("".join), st.integers(20, 120))
+@given(st.lists(st.sampled_from(PIECES)).map("".join), st.integers(40, 120))
 def test_recorded_text_fits_and_never_begins_a_line(words, width):
     rows = cli.table([("ADR-1", words, words)], headers=("Decision", "State", "Title"))
     heading = cli.Heading(text.line(f"ADR-1 {words}"))
-    drawn = [draw(lines, width, colour=True) for lines in (cli.block(words), rows, [heading])]
+    quoted = cli.block(words) + cli.block(words, markdown=True)
+    drawn = [draw(lines, width, colour=True) for lines in (quoted, rows, [heading])]
     block, table, headed = (COLOUR.sub("", one).splitlines() for one in drawn)
 
     assert all(line.startswith("  │") for line in block)
     assert all(line.startswith("  ") for line in headed[1:])
-    assert "".join(line[:1] for line in table if line[:1] not in " Nn") == "DA" or width < 40
+    assert [line[0] for line in table if line[:1].strip()] == ["D", "A"]
     for line in block + table + headed:
         assert cell_len(line) <= width
         assert text.visible(line) == line

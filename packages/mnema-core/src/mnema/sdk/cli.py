@@ -238,7 +238,7 @@ def table(
     ]
 
 
-def block(words: str, markdown: bool = True) -> list[str]:
+def block(words: str, markdown: bool = False) -> list[str]:
     """Recorded text, indented so that none of its lines can pass for ours."""
     quoted = Quoted(words, markdown)
     return [Line(f"    {line}".rstrip(), quoted=quoted) for line in words.split("\n")]

@@ -117,7 +117,7 @@ def _run(done: results.CheckRun) -> Iterator[str]:
         else:
             yield f"{name} {state.failure or 'passed'}"
         if state.result == "failed" and state.output:
-            yield from cli.block(state.output, markdown=False)
+            yield from cli.block(state.output)
     if not done.checks:
         yield NO_CHECKS
     elif done.signed_at:

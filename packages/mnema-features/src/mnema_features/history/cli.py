@@ -52,7 +52,8 @@ def shown_lines(shown: history.Shown) -> Iterator[str]:
         ("When" if item.kind == "correction" else "About", item.about),
     ):
         if said:
-            yield from ("", cli.Heading(heading), *cli.block(said))
+            is_prose = item.kind != "correction" and heading not in ("Rule", "About")
+            yield from ("", cli.Heading(heading), *cli.block(said, markdown=is_prose))
     related = [f"replaces {old.label} {old.title}" for old in shown.replaces]
     if shown.replaced_by:
         related.append(f"replaced by {shown.replaced_by.label} {shown.replaced_by.title}")

@@ -130,7 +130,7 @@ def private_names(add: tuple[str, ...], remove: tuple[str, ...], as_json: bool) 
 def _lines(found: Notes) -> Iterator[str]:
     for note in found.notes:
         yield cli.Heading(f"{text.line(note.label)}  {note.at[:10]}  {note.standing}")
-        yield from cli.block(text.line(note.text, 300), markdown=False)
+        yield from cli.block(text.line(note.text, 300))
         cues = {"recall": note.recall, "at": note.paths, "before": note.commands, "tags": note.tags}
         if said := [f"{name}: {', '.join(values)}" for name, values in cues.items() if values]:
             yield f"    {text.line('; '.join(said))}"

@@ -86,7 +86,9 @@ def _why(found: why.Why) -> Iterator[str]:
     for rule in found.rules:
         yield from ("", cli.Heading(text.line(f"{rule.label} {rule.title} ({rule.standing})")))
         if rule.rule != rule.title:
-            yield cli.Line(f"  {text.line(rule.rule)}", quoted=cli.Quoted(rule.rule, markdown=True))
+            yield cli.Line(
+                f"  {text.line(rule.rule)}", quoted=cli.Quoted(rule.rule, markdown=False)
+            )
         yield f"  {rule.effect}"
         if rule.verdict == "governs" and rels.is_guard(rule.rel):
             yield "  Its channel is switched off, so it only governs; see `mnema switch`."
@@ -95,7 +97,7 @@ def _why(found: why.Why) -> Iterator[str]:
         if wording.is_long(f"{rule.rationale}\n{rule.alternatives or ''}"):
             yield f"  The reasons: mnema show {text.line(rule.label)}"
             continue
-        yield from cli.block(rule.rationale)
+        yield from cli.block(rule.rationale, markdown=True)
         if rule.alternatives:
             yield from cli.block(f"Turned down: {rule.alternatives}")
 
@@ -103,7 +105,7 @@ def _why(found: why.Why) -> Iterator[str]:
 def _commit(found: commits.Explained) -> Iterator[str]:
     yield cli.Heading(f"{found.commit[:12]} {text.line(found.subject)}")
     for item in found.decisions:
-        yield from (f"cites {wording.cite(item)}", *cli.block(item.body))
+        yield from (f"cites {wording.cite(item)}", *cli.block(item.body, markdown=True))
     yield from (f"cites {text.line(name)}, which is not in the record" for name in found.unknown)
     for label, items in ((one.label, one.decisions) for one in found.ambiguous):
         yield f"cites {text.line(label)}, which is ambiguous: several decisions had that label"

@@ -19,7 +19,7 @@ def tour_command() -> None:
 
     for number, scene in enumerate(tour(), 1):
         cli.say(cli.Heading(f"{number}. {scene.title}"), f"  $ {scene.command}")
-        cli.say(*cli.block(scene.output, markdown=False), "")
+        cli.say(*cli.block(scene.output), "")
     cli.say("The folder and its home are deleted. To begin in a project of yours: mnema init")
 
 

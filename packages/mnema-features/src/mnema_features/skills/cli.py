@@ -123,6 +123,6 @@ def _dream_lines(found: Dream) -> Iterator[str]:
         done = f"Proposed {short(new.id)}" if new.id else "Would propose"
         named = f'"{text.line(new.name)}" ({new.scope})'
         yield cli.Heading(f"{done} {named}, from {len(new.sources)} corrections")
-        yield from cli.block(new.body)
+        yield from cli.block(new.body, markdown=True)
     yield from (f'Held back "{text.line(new.name)}": {new.held}' for new in found.held)
     yield "Next: mnema review" if any(new.id for new in found.proposals) else "Nothing was added."

@@ -1,6 +1,6 @@
 """Renders recorded Markdown for a terminal, hiding none of it.
 
-A person accepts what they read here, and an agent is then sent the source. So HTML, comments and
+A person may accept what they read here, and an agent is then sent the source. So HTML, comments and
 link targets all show.
 """
 
@@ -18,12 +18,14 @@ from mnema.sdk import text
 
 # Each of these hides text, or makes characters that the source lacks.
 LEFT_AS_TEXT = ["autolink", "entity", "html_block", "html_inline", "image", "reference"]
-# A line such as "Fix: ..." or "Date: ..." is no part of the sentence above it.
+# A line such as "Date: ..." is no part of the sentence above it.
 LABELLED = re.compile(r"[A-Z][\w ]{0,20}:(?: |$)")
+# Markdown can take these parts of a path or a pattern for emphasis.
+PATH_MARKS = ("/*", "*/", "__.py")
 
 
 def rendered(console: Console, words: str, width: int) -> list[Text] | None:
-    """The lines of escaped Markdown. None if rendering would lose a letter or add a control."""
+    """The lines of escaped Markdown. None if rendering would lose text or add a control."""
     document = Markdown("", code_theme="ansi_dark", hyperlinks=False)
     document.parsed = MarkdownIt().enable("table").disable(LEFT_AS_TEXT).parse(words)
     languages = "".join(map(_adjust, document.parsed))
@@ -33,6 +35,8 @@ def rendered(console: Console, words: str, width: int) -> list[Text] | None:
     ]
     shown = "\n".join(line.plain for line in lines)
     if _letters(words) - _letters(shown + languages) or text.visible(shown) != shown:
+        return None
+    if any(words.count(mark) > shown.count(mark) for mark in PATH_MARKS):
         return None
     blank = [not line.plain.strip() for line in lines]
     kept = [line for at, line in enumerate(lines) if not (blank[at] and (not at or blank[at - 1]))]
