@@ -164,7 +164,7 @@ def test_a_private_guard_lapses_when_its_owner_supersedes_in_another_clone(guard
 
 
 @pytest.mark.parametrize("scope", ["public", "private"])
-@pytest.mark.parametrize("way_out", ["move", "drop"])
+@pytest.mark.parametrize("way_out", ["accept", "drop"])
 def test_a_guard_lapses_when_its_successors_acceptance_is_reverted(project, scope, way_out):
     old, new = project.decide("Old"), project.decide("New", accept=False)
     project.mnema("link", old, "src/tax", *REFUSES, "--scope", scope)
@@ -180,7 +180,7 @@ def test_a_guard_lapses_when_its_successors_acceptance_is_reverted(project, scop
     assert f"{LAPSED}: it is superseded by a decision that is not accepted here" in report
     project.mnema(*command(report, way_out))
     assert reported(project) == []
-    assert project.verdict("src/tax") == {"move": "refuse", "drop": "none"}[way_out]
+    assert project.verdict("src/tax") == {"accept": "refuse", "drop": "none"}[way_out]
 
 
 @pytest.mark.parametrize("scope", ["public", "private"])

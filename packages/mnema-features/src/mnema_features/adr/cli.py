@@ -80,4 +80,4 @@ def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
     if not accepting and any(file.status not in (None, "proposed", "unknown") for file in waiting):
         yield "To apply each file's own status, run this again with --accept NOTE"
     elif waiting:
-        yield "What is proposed binds once accepted: mnema decision move accept ID... --note WHY"
+        yield "What is proposed binds once accepted: mnema decision accept ID... --note WHY"

@@ -104,7 +104,7 @@ def record(
     notes = causes.notes(project, item) + effects(project, item)
     notes += links.missing_path_notes(project, [address for _, address in wanted])
     if item.state == "proposed":
-        notes.append(f"It binds once accepted: mnema decision move accept {item.label} --note WHY")
+        notes.append(f"It binds once accepted: mnema decision accept {item.label} --note WHY")
     lead = "Already recorded as" if same else "Recorded"
     summary = f"{lead} {wording.named(item)} ({item.state}, id {item.id})"
     return write_result(project, item, summary, notes, created=not same)
@@ -239,7 +239,7 @@ def _lifted(project: Project, item: Item, successor: Item) -> list[str]:
 def _unconfirmed(item: Item, successor: Item, lifted: list[str]) -> str:
     way = "wait until it is"
     if successor.state == "proposed":
-        way = f"accept it first with `mnema decision move accept {successor.label} --note WHY`"
+        way = f"accept it first with `mnema decision accept {successor.label} --note WHY`"
     return (
         f"{item.label} {' and '.join(lifted)}, and {wording.named(successor)} is not in force, so "
         f"superseding would lift that; nothing was written, so {way}, or add --lift-guards"

@@ -42,7 +42,7 @@ class Lapse(NamedTuple):
             return f"give it to another decision with `mnema decision carry {id} --to NEW`, {drop}"
         label = wording.name(self.successor)
         if self.cause == STRANDED:
-            accept = f"mnema decision move accept {_typed_id(self.successor)} --note WHY"
+            accept = f"mnema decision accept {_typed_id(self.successor)} --note WHY"
             return f"accept {label} with `{accept}`, {drop}"
         return f"carry it to {label} with `mnema decision carry {id}`, {drop}"
 

@@ -54,7 +54,7 @@ def check_move(
         return
     guards = guard_links(project, item)
     if action == "accept":
-        command = f"mnema decision move accept {item.label} --note WHY"
+        command = f"mnema decision accept {item.label} --note WHY"
         if gains_guard or any(rels.is_guard(link.rel) for link in guards):
             actor.must_be_person("Putting a guard in force", command)
     else:

@@ -20,7 +20,7 @@ STORY = {
         'decision record "Keep money as integer cents" "Float sums drift." '
         '--alternatives "Decimal strings"'
     ),
-    "A person accepts it.": 'decision move accept ADR-1 --note "Agreed in review."',
+    "A person accepts it.": 'decision accept ADR-1 --note "Agreed in review."',
     "Give it an address, and it becomes a rule.": "link ADR-1 src/billing --rel refuses-a-write",
     "A rule can also be about what a write adds, anywhere.": (
         "link ADR-1 'float\\(' --rel refuses-content --in '**/*.py' --example 'float(total)'"
