@@ -75,6 +75,18 @@ def test_a_proposed_amendment_is_edited(project, editor):
     assert project.json("review")["changes"] == []
 
 
+def test_proposals_to_renumber_and_to_readdress_are_carried_out(project):
+    project.decide("Cents", "--refuses", "src/billing")
+    project.mnema("decision", "renumber", "ADR-1", "--to", "7", *BOT)
+    project.mnema("readdress", "src/billing", "src/pay", *BOT)
+    assert project.verdict("src/pay/a.py") == "none"
+
+    assert "ADR-1 refuses writes to src/pay" in project.mnema("review", stdin="aa").out
+
+    assert [rule["label"] for rule in project.json("why", "src/pay/a.py")["rules"]] == ["ADR-7"]
+    assert project.json("review")["changes"] == []
+
+
 def test_what_an_agent_accepted_waits_until_a_person_has_seen_it(project):
     for title in TITLES:
         project.decide(title, *BOT)

@@ -3,7 +3,7 @@
 import click
 
 from mnema.sdk import MnemaError, cli
-from mnema_features.mending import amending, editing, retiring
+from mnema_features.mending import amending, editing, named_agent, retiring
 
 required_reason = click.option("--reason", required=True, help="Why.")
 
@@ -17,6 +17,7 @@ required_reason = click.option("--reason", required=True, help="Why.")
 @cli.long_text
 @click.option("--reason", help="Why it is amended.")
 @cli.writes
+@cli.person_only(named_agent.required)
 def amend(
     id: str,
     title: str | None,
@@ -49,6 +50,7 @@ def amend(
 @click.argument("id")
 @required_reason
 @cli.writes
+@cli.person_only(named_agent.required)
 def retire(id: str, reason: str, which: str | None, as_json: bool) -> None:
     """End a decision and its rules, with no successor."""
     cli.emit(retiring.retire(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
@@ -58,6 +60,7 @@ def retire(id: str, reason: str, which: str | None, as_json: bool) -> None:
 @click.argument("id")
 @required_reason
 @cli.writes
+@cli.person_only(named_agent.required)
 def restore(id: str, reason: str, which: str | None, as_json: bool) -> None:
     """Undo a retirement, a supersession or a rejection."""
     cli.emit(retiring.restore(cli.project(), cli.actor(which), id, reason), as_json, cli.written)

@@ -50,9 +50,10 @@ def proposed(project: Project, item: Item, action: str) -> WriteResult:
 
 
 def settle(project: Project, actor: Actor, proposal: Proposal, reason: str) -> None:
-    """Take a proposal off the list, for everyone."""
+    """Take a proposal off the list, for everyone, unless carrying it out already has."""
     with Transaction(project, actor) as transaction:
-        transaction.unlink_for_all(proposal.link, reason)
+        if proposal.link in project.links(proposal.item.id):
+            transaction.unlink_for_all(proposal.link, reason)
 
 
 def waiting(project: Project) -> list[Proposal]:

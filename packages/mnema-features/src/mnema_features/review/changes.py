@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from mnema.sdk import Actor, MnemaError, Project, text
-from mnema.sdk.results import WriteResult
+from mnema.sdk.results import WriteResult, write_result
 from mnema_features.decisions import LIVE_STATES
 from mnema_features.history.amendments import differences
+from mnema_features.labels.renumbering import renumber
 from mnema_features.links.links import rule_links
 from mnema_features.links.stored import in_words
 from mnema_features.mending import amending, proposals, retiring
 from mnema_features.mending.proposals import Proposal
+from mnema_features.readdress.readdressing import Readdressed, readdress
 
 
 def waiting(project: Project) -> list[Proposal]:
@@ -27,6 +29,8 @@ def described(project: Project, change: Proposal) -> Iterator[str]:
         held = amending.texts(project, item)
         for field, new in new_texts(change).items():
             yield from (f"Its {field}:", *(f"  {line}" for line in differences(held[field], new)))
+    elif change.action == "readdress":
+        yield from _moves(project, change)
     else:
         yield from (text.line(f"{name}: {said}") for name, said in fields.items())
     if change.action in ("retire", "restore"):
@@ -52,7 +56,28 @@ def carry_out(project: Project, actor: Actor, change: Proposal) -> WriteResult:
             return retiring.retire(project, actor, id, reason)
         case "restore":
             return retiring.restore(project, actor, id, reason)
+        case "renumber":
+            return renumber(project, actor, id, change.fields.get("to"))
+        case "readdress":
+            moved = _readdress(project, actor, change)
+            return write_result(project, change.item, moved.summary, moved.notes)
     raise MnemaError(f"this mnema cannot {text.line(change.action, 40)}; upgrade, or reject that")
+
+
+def _readdress(
+    project: Project, actor: Actor, change: Proposal, dry_run: bool = False
+) -> Readdressed:
+    old, new = (change.fields.get(name, "") for name in ("old", "new"))
+    return readdress(project, actor, old, new, dry_run)
+
+
+def _moves(project: Project, change: Proposal) -> list[str]:
+    try:
+        found = _readdress(project, Actor(), change, dry_run=True)
+    except MnemaError as error:
+        return [f"That cannot be done: {error}."]
+    moved = (f"  {text.line(link.label)} {link.after}" for link in found.moved)
+    return [f"{found.summary}:", *moved, *map(text.line, found.notes)]
 
 
 def _came_true(project: Project, change: Proposal) -> bool:
