@@ -5,9 +5,14 @@ from pathlib import Path
 import pytest
 
 from mnema.sdk import MnemaError, errors
-from mnema_features.decisions.editor import Texts, edit, editing
+from mnema_features.decisions.editor import Texts, editing
 
 TEXTS = Texts("Use SQLite", "Keep one file.", "It is simple.", "Postgres.")
+
+
+def edit(texts):
+    with editing(texts) as edited:
+        return edited
 
 
 @pytest.mark.parametrize(

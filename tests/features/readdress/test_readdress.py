@@ -193,7 +193,8 @@ def test_an_agent_whose_shell_does_not_show_it_must_name_itself(shop):
         payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(shop.root)}
         return shop.run("mnema-hook", "vscode", stdin=json.dumps(payload | call)).out
 
-    for command in ("readdress src/billing src/pay", "decision renumber ADR-1"):
+    mending = (f"decision {verb} ADR-1" for verb in ("renumber", "amend", "retire", "restore"))
+    for command in ("readdress src/billing src/pay", *mending):
         assert "run it with `--which vscode`" in reply(command)
     assert "deny" not in reply("readdress src/billing src/pay --which vscode")
 

@@ -34,12 +34,6 @@ class Texts(NamedTuple):
     alternatives: str = ""
 
 
-def edit(texts: Texts) -> Texts:
-    """The texts as the person leaves them in $VISUAL or $EDITOR. To write them, use `editing`."""
-    with editing(texts) as edited:
-        return edited
-
-
 @contextmanager
 def editing(texts: Texts) -> Iterator[Texts]:
     """A decision's texts as the person leaves them. One that they did not change is as given."""

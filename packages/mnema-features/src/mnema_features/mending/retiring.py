@@ -37,7 +37,8 @@ def retire(project: Project, actor: Actor, name: str, reason: str | None) -> Wri
         return proposals.proposed(project, item, "retire")
     ended = in_words(project, rule_links(project, item)) if item.in_force else []
     notes = [f"{item.label} no longer {effect}." for effect in ended]
-    notes.append(f"To undo: mnema decision restore {_typed(project, item)} --reason WHY")
+    undo = f"mnema decision restore {lookup.unique_name(project, item)} --reason WHY"
+    notes.append(f"To undo: {undo}")
     return write_result(project, item, f"Retired {wording.named(item)}", notes)
 
 
@@ -61,7 +62,7 @@ def restore(project: Project, actor: Actor, name: str, reason: str | None) -> Wr
     notes = decisions.effects(project, back)
     successor = project.item(item.superseded_by, item.scope) if item.superseded_by else None
     if successor and successor.state in LIVE_STATES:
-        retire = f"mnema decision retire {_typed(project, successor)} --reason WHY"
+        retire = f"mnema decision retire {lookup.unique_name(project, successor)} --reason WHY"
         notes.append(f"{wording.named(successor)} stays {successor.state}. To end it: {retire}")
     if item.scope == "public":
         notes.append(OLDER_RELEASE)
@@ -87,8 +88,3 @@ def _add_stand_in(transaction: Transaction, item: Item, reason: str) -> str:
     transaction.add(item.scope, "decision.transitioned", id, moves.birth("decision"))
     transaction.add(item.scope, "decision.transitioned", id, rejection)
     return id
-
-
-def _typed(project: Project, item: Item) -> str:
-    """What to call a decision in a command: its label, unless another has it too."""
-    return item.label if len(lookup.matches(project, item.label)) == 1 else item.id
