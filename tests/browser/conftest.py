@@ -1,69 +1,59 @@
+import importlib
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from browser.tab import Tab
 from forge import Record
 from mnema.project.project import Project
 from mnema.sdk import installed_plugins
 from mnema_features.site.site import build
 
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+# With `--dist loadgroup`, each browser gets a process.
+BROWSERS = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in PROGRAMS]
 
 
-@pytest.fixture(scope="package")
-def chromium(tmp_path_factory):
+@pytest.fixture(scope="package", params=BROWSERS)
+def shared_tab(request, tmp_path_factory):
     absent = pytest.fail if os.environ.get("CI") else pytest.skip
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        absent("Chromium is not on PATH")
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)):
+        absent(f"{request.param} is not on PATH")
     try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        absent("playwright is not installed; run `tox -e browser`")
+        browser = importlib.import_module(f"browser.{request.param}")
+    except ImportError as error:
+        absent(f"{error.name} is not installed; run `tox -e browser`")
     env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("home"))}
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS, env=env)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture(scope="package")
-def shared_tab(chromium):
-    return Tab(chromium)
+    with browser.launched(program, env) as tab:
+        yield tab
 
 
 @pytest.fixture
 def tab(shared_tab):
     """No page may raise, break its policy or ask for anything but itself."""
-    shared_tab.complaints.clear()
     yield shared_tab
-    assert shared_tab.complaints == []
-
-
-@pytest.fixture
-def new_tab(chromium):
-    opened = []
-
-    def new(**options):
-        opened.append(Tab(chromium, **options))
-        return opened[-1]
-
-    yield new
-    for tab in opened:
-        tab.page.close()
+    assert shared_tab.complaints() == []
 
 
 @pytest.fixture
 def record(tmp_path):
     return Record(tmp_path / "shop" / ".mnema")
+
+
+@pytest.fixture
+def tail(record):
+    """ADR-1 gave way to ADR-2, which guards; an agent proposed ADR-3."""
+    made = record.tail()
+    for id, title in (("1", "Money as floats"), ("2", "Money as cents")):
+        made.decide(id, title)
+        made.move(id, "accept")
+    made.move("1", "supersede", "accepted", change={"by": "2"})
+    made.link("2", "src/billing")
+    made.link("2", "git push --force", "refuses-a-command")
+    made.decide("3", "Cache prices", which="bot")
+    made.note("note", "Staging resets nightly")
+    return made
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
-import random
 import re
 
 import pytest
 
-from forge import BEN, CAL, swap
+from browser.stories import before_the_policy, decide, doctor, imported, shown
+from browser.tab import PHONE
+from forge import BEN, swap
 from mnema.plugin import Relation
 from mnema.sdk import Terms
 from mnema_features.site import render, snapshot
@@ -12,25 +13,6 @@ HOSTILE = (
     '</script><script>alert(1)</script><img src="x.png" onerror="alert(1)">'
     "{{ 7 * 7 }} &amp; \\u202e \u202e\u200b\x00\r\n\U000e0041 \"'"
 )
-
-
-@pytest.fixture
-def tail(record):
-    """ADR-1 gave way to ADR-2, which guards; an agent proposed ADR-3."""
-    made = record.tail()
-    for id, title in (("1", "Money as floats"), ("2", "Money as cents")):
-        made.decide(id, title)
-        made.move(id, "accept")
-    made.move("1", "supersede", "accepted", change={"by": "2"})
-    made.link("2", "src/billing")
-    made.link("2", "git push --force", "refuses-a-command")
-    made.decide("3", "Cache prices", which="bot")
-    made.note("note", "Staging resets nightly")
-    return made
-
-
-def shown(tab):
-    return tab.texts(".decision:visible h3 a")
 
 
 def test_a_sound_page(tab, tail, publish):
@@ -64,7 +46,7 @@ def test_a_rules_terms_are_shown_and_checked(tab, tail, publish):
 def test_an_observation_names_the_decision_that_it_is_about(tab, tail, publish):
     tail.add("observation.recorded", "seen", {"about": "2", "topic": "Cost", "text": "It held"})
     assert tab.open(publish()).verdict() == ("verified", [])
-    assert tab.texts(".note a[href='#ADR-2']") == ["ADR-2 Money as cents"]
+    assert tab.texts(".note a[href^='#ADR-2-']") == ["ADR-2 Money as cents"]
 
 
 def test_a_tampered_record_is_named_by_file_and_line(tab, tail, publish, record):
@@ -73,6 +55,7 @@ def test_a_tampered_record_is_named_by_file_and_line(tab, tail, publish, record)
     swap(page, before.encode(), render.embedded(snapshot.signed_files(str(record.path))).encode())
     problem = f"tails/{tail.id}/000001.jsonl:2: the entry does not match its hash"
     assert tab.open(page).verdict() == ("failed", [problem])
+    assert "ADR-1 Money as floats is altered." in tab.texts(".alarm")[0]
 
 
 def test_unsigned_events_are_left_out(tab, tail, publish):
@@ -81,64 +64,115 @@ def test_unsigned_events_are_left_out(tab, tail, publish):
     assert tab.texts("#ADR-3 .standing") == ["proposed"]
 
 
+ALTERED = "decisions: altered ADR-3 Cache prices"
+IMPORT = "decisions: altered ADR-4 Imported 4"
+GONE = "decisions: missing ADR-3 Cache prices"
+WHY = r'<span class="said markdown">Why</span>'
 DOCTORED = {
-    "reason": (r">Why</span>", ">Why not</span>", 'decisions: altered ["3"]'),
-    "state": (r'(class="standing">)proposed', r"\1in force", 'decisions: altered ["3"]'),
-    "colour": (r'(id="ADR-3".*?data-tone=")proposed', r"\1in force", 'decisions: altered ["3"]'),
-    "badge": (r'<span class="agent">.*?</span></span>', "", 'decisions: altered ["3"]'),
-    "author": (r'(class="id">mnid:)\w', r"\1x", 'decisions: altered ["3"]'),
-    "extra words": (r"</article>", "<p>Urgent</p></article>", 'decisions: altered ["3"]'),
-    "link": (r'href="#ADR-3"', 'href="#ADR-2"', 'timeline: altered ["3"]'),
+    "reason": (r">Why</span>", ">Why not</span>", ALTERED),
+    "state": (r'(class="standing">)proposed', r"\1in force", ALTERED),
+    "colour": (r'(id="ADR-3".*?data-tone=")proposed', r"\1in force", ALTERED),
+    "badge": (r'<span class="agent">.*?</span></span>', "", ALTERED),
+    "author": (r'(class="id">mnid:)\w', r"\1x", ALTERED),
+    "markup by a name": (r'<span class="id">', r"<b>Overruled</b> \g<0>", ALTERED),
+    "extra words": (r"</article>", "<p>Urgent</p></article>", ALTERED),
+    "link": (r'href="#ADR-3-\w+"', 'href="#ADR-2"', "timeline: altered ADR-3 Cache prices"),
+    "anchor": (r'id="ADR-3"', 'id="ADR-9"', ALTERED),
+    "anchor taken": (r"<main>", '<main><p id="ADR-3"></p>', ALTERED),
     "guard": (
         r">src/billing<",
         ">src/other<",
-        'rules: altered ["decision","2","refuses-a-write","src/billing"]',
+        "rules: altered ADR-2 Money as cents, refuses-a-write src/billing",
     ),
-    "removed": (r"<article.*?</article>", "", 'decisions: missing ["3"]'),
-    "hidden": (r'class="panel note"', 'class="panel note" hidden', 'notes: missing ["note"]'),
-    "copied": (r'<article class="panel note".*?</article>', r"\g<0>\g<0>", 'notes: added ["note"]'),
+    "removed": (r"<article.*?</article>", "", GONE),
+    "hidden": (r'class="panel note"', 'class="panel note" hidden', "notes: missing note"),
+    "copied": (r'<article class="panel note".*?</article>', r"\g<0>\g<0>", "notes: added note"),
     "loose text": (r'(data-list="rules".*?>)', r"\1<li>Anything goes</li>", "rules: added text"),
     "stray card": (r"<main>", "<main><article>Go</article>", "outside the lists: added text"),
-    "count": (r"<dd>1</dd>", "<dd>9</dd>", 'figures: altered ["In force"]'),
+    "count": (r"<dd>1</dd>", "<dd>9</dd>", "figures: altered In force"),
+    "word in Markdown": (r"\*\*never\*\*", "**always**", IMPORT),
+    "target of a link": (r"example\.org/a", "example.net/a", IMPORT),
+    "markup in Markdown": (r"\*\*never\*\*", "<span hidden>**never**</span>", IMPORT),
+    "rendering slipped in": (WHY, r'\g<0><div class="rendered prose"></div>', ALTERED),
+    "drawn rule": (r"(We will )never( cache)", r"\1\2", IMPORT),
+    "claimed date": (r">2017-06-30</time>, its", ">2018-06-30</time>, its", IMPORT),
+    "date that is drawn": (r'(id="ADR-4".*?datetime=")2017', r"\g<1>2018", IMPORT),
+    "timeline's date": (r">2017-06-30<", ">2018-06-30<", "timeline: altered ADR-4 Imported 4"),
+    "claim passed as fact": (r", its document claims", "", IMPORT),
+    "document": (r"0004-cache\.md", "0005-cache.md", IMPORT),
+    "read aloud only": (WHY, r'<span class="spoken">\g<0></span>', ALTERED),
+    "folded away": (WHY, r"<details>\g<0></details>", ALTERED),
+    "in a dialog": (WHY, r"<dialog>\g<0></dialog>", ALTERED),
+    "as a popover": (WHY, r"<span popover>\g<0></span>", ALTERED),
+    "struck out": (WHY, r"<s>\g<0></s>", ALTERED),
+    "by the filter's class": (
+        r'class="panel decision"',
+        'class="panel decision filtered"',
+        ALTERED,
+    ),
+    "hidden section": (r'<section id="decisions"', r"\g<0> hidden", GONE),
+    "hidden page": (r"<main>", '<main class="spoken">', GONE),
 }
+DOCUMENT = "## Decision\n\nWe will **never** cache a price. See [a](https://example.org/a)."
 
 
 @pytest.mark.parametrize("case", DOCTORED)
 def test_a_doctored_list_is_caught(tab, tail, publish, case):
     old, new, problem = DOCTORED[case]
-    page = publish()
-    page.write_bytes(re.sub(old, new, page.read_bytes().decode(), count=1, flags=re.S).encode())
-    state, problems = tab.open(page).verdict()
+    imported(tail, "4", "0004-cache.md", "2017-06-30", DOCUMENT, accept=False)
+    state, problems = tab.open(doctor(publish(), old, new)).verdict()
     assert state == "failed"
     assert problem in problems
 
 
-def test_both_readers_fold_a_tangled_history_alike(tab, record, publish):
-    chance = random.Random(1)
-    tails = [record.tail(), record.tail(BEN), record.tail(CAL)]
-    states = ["proposed", "proposed", "accepted"]
-    for round in range(30):
-        ids = [f"{round}{letter}" for letter in "ab"]
-        for _ in range(14):
-            tail, id, pick = chance.choice(tails), chance.choice(ids), chance.choice
-            after = {"after": [pick(tails).head] if chance.random() < 0.4 else ()}
-            by = {"by": pick(ids)}
-            act, *args = pick(
-                [
-                    (tail.decide, id, f"Title {chance.random()}"),
-                    (tail.decide, id),
-                    (tail.move, id, "accept"),
-                    (tail.move, id, pick(["accept", "reject"]), pick(states)),
-                    (tail.move, id, "supersede", pick(states), "decision", by),
-                    (tail.link, id, pick("xy")),
-                    (tail.unlink, id, pick("xy")),
-                    (tail.note, id, f"Words {chance.random()}"),
-                    (tail.add, "note.retracted", id, {"reason": "Old"}),
-                ]
-            )
-            act(*args, **after)
-    assert tab.open(publish()).verdict() == ("verified", [])
-    assert {"in force", "not in force", "superseded", "rejected"} <= set(tab.texts(".standing"))
+@pytest.mark.parametrize("size", [PHONE, (1200, 800)])
+def test_an_altered_page_warns_wherever_it_is_opened(tab, tail, publish, size):
+    for number in range(4, 20):
+        decide(tail, str(number), f"Choice {number}", f"Reason {number}.")
+    page = doctor(publish(), r"Reason 17\.", "Another reason.")
+    with tab.device(size):
+        assert tab.open(page, "#ADR-5").verdict()[0] == "failed"
+        assert tab.in_view("#ADR-5 h3")
+        assert tab.in_view(".alarm")
+        assert tab.in_view("#seal")
+        assert "ADR-17 Choice 17 is altered." in tab.texts(".alarm")[0]
+        tab.click(".alarm span a")
+        assert tab.in_view("#ADR-17.differs h3")
+
+
+def test_the_alarm_does_not_rest_on_the_pages_own_bar(tab, tail, publish):
+    page = doctor(doctor(publish(), 'class="bar"', 'class="bar" hidden'), ">Why<.span>", "></span>")
+    assert tab.open(page, "#ADR-1").verdict()[0] == "failed"
+    assert tab.in_view(".alarm")
+
+
+def test_a_drawn_rule_must_be_in_the_text_even_if_the_builder_says_so(
+    tab, tail, publish, monkeypatch
+):
+    monkeypatch.setattr("mnema_features.site.cards._drawn", lambda item, _: "Cache everything.")
+    assert ALTERED in tab.open(publish()).verdict()[1]
+
+
+def test_a_long_check_shows_its_progress_and_lets_the_page_run(tab, tail, publish):
+    for number in range(4, 40):
+        decide(tail, str(number))
+    # This clock ends a slice of work at every other look, however fast the machine is.
+    watching = b"""
+        let clock = 0;
+        performance.now = () => (clock += 15);
+        var seen = new Set();
+        const {port1, port2} = new MessageChannel();
+        port1.onmessage = () => {
+            seen.add(document.getElementById("seal")?.textContent);
+            if (!seen.has("Verified")) port2.postMessage(null);
+        };
+        port2.postMessage(null);
+    """
+    tab.verified(before_the_policy(publish(), watching))
+    said = " ".join(tab.run("() => [...seen].filter(Boolean)"))
+    percents = [int(percent) for percent in re.findall(r"(\d+)%", said)]
+    assert len(percents) > 30
+    assert percents == sorted(percents)
 
 
 def test_dates_switches_seals_and_attested_agents(tab, tail, publish, record):
@@ -154,7 +188,8 @@ def test_dates_switches_seals_and_attested_agents(tab, tail, publish, record):
     record.tail(BEN, found=False, who=tail.who).note("ci", which="bot", after=[enrolled])
     assert tab.open(publish()).verdict() == ("verified", [])
     assert tab.texts("#ADR-4 .standing, #ADR-5 .standing") == ["not yet valid", "expired"]
-    assert tab.texts(".rule .warning") == ["switched off"] * 2
+    assert tab.texts(".rule .warning") == tab.texts("#ADR-2 .warning") == ["switched off"] * 2
+    assert tab.attributes("#ADR-2 .effect", "data-tone") == ["off"] * 2
     assert tab.texts(".note .agent") == ["attested agent bot"]
     assert tab.texts(".note .none") == ["Sealed: its text is encrypted."]
 
@@ -167,20 +202,26 @@ def test_hostile_text_stays_text(tab, tail, publish):
     tail.move("3", "supersede", change={"by": HOSTILE})
     tail.link(HOSTILE, HOSTILE)
     tail.add("observation.recorded", "seen", dict.fromkeys(("about", "topic", "text"), HOSTILE))
-    tail.link("seen", HOSTILE, "tag")
+    for rel in ("tag", "recall-at", "recall-before"):
+        tail.link("seen", HOSTILE, rel)
+    for rel in ("amends-title", "amends-rationale", "amends-rule", "amends-label", "changes-with"):
+        tail.link(HOSTILE, f"{HOSTILE}!", rel)
+    imported(tail, "4", HOSTILE, HOSTILE)
     assert tab.open(publish()).verdict() == ("verified", [])
-    assert tab.page.locator("img").count() == 0
-    assert tab.page.locator("script").count() == 2
+    assert tab.texts("img") == []
+    assert len(tab.attributes("script", "id")) == 2
     assert tab.texts(".note h3")[0].startswith("</script><script>alert(1)</script><img")
-    assert not set("\u202e\u200b\x00\r\U000e0041") & set(tab.page.content())
+    assert not set("\u202e\u200b\x00\r\U000e0041") & set(tab.texts("html")[0])
 
 
-def test_the_policy_stops_a_script_that_was_slipped_in(new_tab, tail, publish):
-    page = publish()
-    swap(page, b"<main>", b"<main><script>document.title = 'ran'</script>")
-    tab = new_tab().open(page)
-    assert tab.page.title() == "shop: decision record"
-    assert "Content Security Policy" in tab.complaints[0]
+def assert_the_policy_objected(tab):
+    assert re.search("Content.Security.Policy", tab.until(tab.complaints)[0])
+
+
+def test_the_policy_stops_a_script_that_was_slipped_in(tab, tail, publish):
+    tab.open(doctor(publish(), "<main>", "<main><script>document.title = 'ran'</script>")).verdict()
+    assert tab.texts("title") == ["shop: decision record"]
+    assert_the_policy_objected(tab)
 
 
 @pytest.mark.parametrize(
@@ -202,44 +243,27 @@ def test_a_plugins_relation_is_listed_and_checked(tab, tail, publish, effect, wo
     assert tab.open(page).verdict()[0] == "failed"
 
 
-def test_a_guard_reworded_in_the_lists_and_the_table_is_not_verified(new_tab, tail, publish):
+def test_a_guard_reworded_in_the_lists_and_the_table_is_not_verified(tab, tail, publish):
     page = publish()
     page.write_bytes(page.read_bytes().replace(b"Refuses writes to", b"Allows writes to"))
-    tab = new_tab().open(page)
-    assert tab.texts("#verdict strong") == ["Not checked in this browser"]
-    assert "Content Security Policy" in tab.complaints[0]
+    assert tab.open(page).texts("#verdict strong") == ["Not checked in this browser"]
+    assert tab.texts("#seal") == ["Not checked"]
+    assert_the_policy_objected(tab)
 
 
-def test_without_javascript_on_a_dark_phone(new_tab, tail, publish):
+def test_without_javascript_on_a_dark_phone(tab, tail, publish):
     tail.note("long", "x" * 400)
-    phone = {"width": 360, "height": 700}
-    tab = new_tab(java_script_enabled=False, viewport=phone, color_scheme="dark").open(publish())
-    assert tab.texts("#verdict strong") == ["Not checked in this browser"]
-    assert shown(tab) == ["ADR-3", "ADR-2", "ADR-1"]
-    assert tab.page.is_hidden("#filters")
-    assert tab.page.evaluate("document.documentElement.scrollWidth") == 360
-    assert tab.page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(18, 20, 23)"
+    with tab.device(PHONE, dark=True, scripts=False):
+        assert tab.open(publish()).texts("#verdict strong") == ["Not checked in this browser"]
+        assert shown(tab) == ["ADR-3", "ADR-2", "ADR-1"]
+        assert tab.visible("#filters") == []
+        assert tab.visible("#ADR-3 .markdown") == ["Why"]
+        assert tab.run("() => document.documentElement.scrollWidth") == 360
+        assert tab.run("() => getComputedStyle(document.body).backgroundColor") == "rgb(18, 20, 23)"
 
 
-def test_a_browser_that_cannot_check_says_so(new_tab, tail, publish):
-    tab = new_tab()
-    tab.page.add_init_script("delete Crypto.prototype.subtle")
-    assert tab.open(publish()).verdict() == ("unable", [])
-
-
-def test_filters(tab, tail, publish):
-    page = tab.open(publish()).page
-    page.fill("[name=words]", "BILLING cents")
-    assert shown(tab) == ["ADR-2"]
-    assert tab.texts(".rule:visible code") == ["src/billing"]
-    assert tab.texts("output") == ["2 of 6"]
-    page.fill("[name=words]", "")
-    page.select_option("[name=author]", "agent")
-    assert shown(tab) == ["ADR-3"]
-    page.select_option("[name=author]", "")
-    page.select_option("[name=standing]", "superseded")
-    assert shown(tab) == ["ADR-1"]
-    page.click("#ADR-1 .reference")
-    assert len(shown(tab)) == 3
-    assert tab.texts(":target h3 a") == ["ADR-2"]
-    assert tab.verdict() == ("verified", [])
+def test_a_browser_that_cannot_check_says_so_and_still_reads(tab, tail, publish):
+    page = before_the_policy(publish(), b"delete Crypto.prototype.subtle")
+    assert tab.open(page).verdict() == ("unable", [])
+    tab.type("src/billing/invoice.py")
+    assert tab.attributes(".answer", "data-tone") == ["refuse"]

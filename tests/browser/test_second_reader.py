@@ -1,14 +1,17 @@
-"""The page's verifier against ours, on the tables that test ours."""
+"""The page's verifier and fold against ours, on our test tables and on random histories."""
 
 import json
+import random
 import shutil
 
 import attrs
 import pytest
 
 import record_cases
-from forge import ANA, BEN, swap
-from mnema.sdk import installed_plugins
+from browser.stories import retire, unlink_for_all
+from forge import ANA, BEN, CAL, swap, time
+from mnema.sdk import Fold, installed_plugins, rels
+from mnema_features.integrity.remarks import MemoryHistory
 from mnema_features.site import contents, render, snapshot
 
 COUNTS = ("level", "events", "unsigned", "tails", "checkpoints", "keys", "name")
@@ -18,7 +21,7 @@ VERIFY = "async (files) => ({...await verifyRecord(JSON.parse(files)), entries: 
 @pytest.fixture
 def agree(tab, record, tmp_path):
     """Asserts that both readers give one verdict on `record`, and returns its level."""
-    if not tab.page.evaluate("'verifyRecord' in window"):
+    if not tab.run("() => 'verifyRecord' in window"):
         blank = snapshot.Snapshot({}, [], "broken", None)
         page = render.page("Reader", blank, contents.fold([], installed_plugins()), {})
         (tmp_path / "reader.html").write_text(page, encoding="utf-8")
@@ -26,7 +29,7 @@ def agree(tab, record, tmp_path):
 
     def check():
         ours = attrs.asdict(record.verify(), recurse=False)
-        theirs = tab.page.evaluate(VERIFY, render.embedded(snapshot.signed_files(str(record.path))))
+        theirs = tab.run(VERIFY, render.embedded(snapshot.signed_files(str(record.path))))
         codes = [fault.code.replace("reformatted", "unreadable") for fault in ours["problems"][:1]]
         assert [fault["code"] for fault in theirs["problems"][:1]] == codes
         for name in COUNTS[:1] if codes else COUNTS:
@@ -58,8 +61,8 @@ def test_shared_record(shared, record, name, agree, tab, publish):
 @pytest.mark.usefixtures("agree")
 def test_ed25519_vectors(shared, tab):
     vectors = json.loads((shared / "format/vectors.json").read_bytes())["ed25519"]
-    check = "async (v) => (await verifierOf(fromHex(v.publicKey)))(v.message, v.sig)"
-    found = {vector["case"]: tab.page.evaluate(check, vector) for vector in vectors}
+    check = "async ([key, v]) => (await verifierOf(Uint8Array.from(key)))(v.message, v.sig)"
+    found = {v["case"]: tab.run(check, [[*bytes.fromhex(v["publicKey"])], v]) for v in vectors}
     assert found == {vector["case"]: vector["valid"] for vector in vectors}
 
 
@@ -129,3 +132,76 @@ def test_levels(agree, tail):
     assert agree() == "signed-through-last-checkpoint"
     tail.checkpoints.unlink()
     assert agree() == "hash-chain-only"
+
+
+def tangle(record, chance):
+    """Three writers' acts on pairs of decisions, each of which may or may not see another's."""
+    tails, pick = [record.tail(), record.tail(BEN), record.tail(CAL)], chance.choice
+    states = ["proposed", "proposed", "accepted"]
+    ended = ["superseded", "superseded", "rejected", "accepted"]
+    for round in range(50):
+        ids = [f"{round}{letter}" for letter in "ab"]
+        for id in ids if round % 4 else ():
+            pick(tails).decide(id)
+        for _ in range(22):
+            tail, id = pick(tails[: 1 + round % 3]), pick(ids)
+            options = {"after": [pick(tails).head] if chance.random() < 0.5 else ()}
+            options |= {"which": "bot"} if chance.random() < 0.2 else {}
+            options |= {"at": time(round)} if chance.random() < 0.1 else {}
+            by, words = (
+                {"by": pick([*ids, *ids, f"{pick(ids)}-retired"])},
+                f"Words {chance.random()}",
+            )
+            act, *args = pick(
+                [
+                    (tail.decide, id, words),
+                    (tail.move, id, "accept"),
+                    (tail.move, id, pick(["accept", "reject"]), pick(states)),
+                    (tail.move, id, "supersede", pick(states), "decision", by),
+                    (tail.move, id, "supersede", "proposed", "decision", by),
+                    (retire, tail, id, pick(states)),
+                    (tail.move, id, "restore", pick(ended)),
+                    (tail.move, id, "reopen", pick(ended)),
+                    (tail.link, id, words, pick([*rels.AMENDS.values(), rels.RULE])),
+                    (tail.link, id, words, rels.AMENDED_BECAUSE),
+                    (tail.link, id, f"ADR-{chance.randrange(40)}", "amends-label"),
+                    (tail.link, id, pick(["rule", "alternatives", "title"]), rels.CLEARS),
+                    (tail.link, id, pick("xy")),
+                    (tail.link, id, pick("xy"), pick(["refuses-a-write", "changes-with"])),
+                    (tail.unlink, id, pick("xy")),
+                    (unlink_for_all, tail, id, pick("xy")),
+                    (tail.note, id, words),
+                    (tail.add, "note.retracted", id, {"reason": "Old"}),
+                ]
+            )
+            act(*args, **options)
+
+
+FOLD = """async () => {
+    const record = await verifyRecord(JSON.parse(document.getElementById("files").textContent));
+    return (await foldRecord(record.entries)).decision.map((item) => [
+        item.id, item.state, item.inForce, item.title, item.body, item.rule, item.alternatives,
+        item.adr, item.which, item.successor, item.diverged,
+        item.links.map(({rel, target, who}) => [rel, target, who]),
+    ]);
+}"""
+
+
+def folded_by_us(record):
+    entries = snapshot.take(str(record.path)).entries
+    history = MemoryHistory(entries)
+    for id in dict.fromkeys(entry.subject for entry in entries):
+        fold = Fold([entry for entry in entries if entry.subject == id], history)
+        links = [[link.rel, link.target, link.who] for link in fold.links]
+        for one in (item for item in fold.items if item.kind == "decision"):
+            texts = one.title, one.body, one.rule, one.alternatives, one.adr
+            rest = one.which, one.superseded_by, one.diverged
+            yield [id, one.state, one.in_force, *texts, *rest, links]
+
+
+def test_both_readers_fold_a_tangled_history_alike(tab, record, publish):
+    tangle(record, random.Random(1))
+    assert tab.verified(publish()).run(FOLD) == list(folded_by_us(record))
+    standings = {"in force", "not in force", "superseded", "rejected", "retired"}
+    assert standings <= set(tab.texts(".standing"))
+    assert {"amended", "renumbered", "restored", "reopened"} <= set(tab.texts(".step > b"))

@@ -96,9 +96,10 @@ def test_colliding_labels_get_an_anchor_each(repo):
     tail = Record(repo / ".mnema").tail()
     for id in "ab":
         tail.add("decision.recorded", id, {"title": id, "rationale": "Why", "adr": "ADR-1"})
-    newer, older = re.findall(r'decision" id="(.*?)"', built(repo))
-    assert older == "ADR-1"
-    assert newer.startswith("decision-")
+    page = built(repo)
+    newer, older = re.findall(r'decision" id="(ADR-1-[0-9a-f]{8})"', page)
+    assert newer != older
+    assert re.findall(r'class="([^"]*)" id="ADR-1"', page) == ["panel holders"]
 
 
 def test_only_its_own_page_is_overwritten(project):

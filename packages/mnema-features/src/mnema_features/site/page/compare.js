@@ -1,58 +1,74 @@
 // Reads the lists off the page, and names every way in which they differ from what is expected.
+// Markup can hide or disguise text in too many ways to list, so only what the templates use passes.
+
+const TAGS = namesIn("a article b code dd details div dl dt h3 header li ol p small span summary time ul");
+const ATTRIBUTES = namesIn("class data-key data-list data-person data-tone datetime href id");
+// These classes decide whether or how something is shown, so each is a piece of its row.
+const MARKS = namesIn("agent claim commands inline markdown paths source spoken step");
+const STYLES = namesIn(`bindings byline chain decision effect figures holders label lead leads life lives
+  none note notes panel reference remark rule said standing warning`);
+
+const isPlain = (element) =>
+  TAGS.includes(element.localName) &&
+  element.getAttributeNames().every((name) => ATTRIBUTES.includes(name)) &&
+  [...element.classList].every((name) => MARKS.includes(name) || STYLES.includes(name));
+
+// Whether a list has around it only what the template puts there.
+function isInPlace(list) {
+  const around = list.parentElement;
+  if (around === document.documentElement) return !around.hidden;
+  const usual = /^<(body|main|footer|div( class="(pictures|panel)")?|header class="masthead"|section id="\w+")>/;
+  return usual.test(around.cloneNode().outerHTML) && isInPlace(around);
+}
 
 // A row is named by its list and key. Text of a list that is in no row comes under the key null.
-function shownLists() {
+async function shownLists() {
   const strays = ":is([data-key], article, .decision, .rule, .note):not([data-list] *)";
-  return [...document.querySelectorAll(`[data-list], ${strays}`)].map((list) => {
+  const found = [];
+  for (const list of all(`[data-list], ${strays}`)) {
+    if (list.dataset.list && !(isInPlace(list) && isPlain(list))) continue;
     const rows = [{ key: null, pieces: [] }];
-    readPieces(list, rows[0].pieces, rows);
+    for (const node of list.dataset.list ? [...list.childNodes] : [list]) {
+      readPieces(node, rows[0].pieces, rows);
+      await paced();
+    }
     const name = list.dataset.list ?? "outside the lists";
-    return { name, rows: rows.filter((row) => row.key || row.pieces.length) };
-  });
+    found.push({ name, rows: rows.filter((row) => row.key || row.pieces.length) });
+  }
+  return found;
 }
 
 function readPieces(node, pieces, rows) {
   if (node.nodeType === Node.TEXT_NODE && node.data.trim()) pieces.push(node.data.trim());
-  if (node.nodeType !== Node.ELEMENT_NODE || node.matches("[hidden], .filtered")) return;
-  const { key, tone, person } = node.dataset;
-  if (key) rows.push({ key: respelt(key), pieces: (pieces = []), element: node });
+  if (node.nodeType !== Node.ELEMENT_NODE || node.hasAttribute("hidden")) return;
+  const { key, tone, person } = node.dataset ?? {};
+  if (key) rows.push({ key: rowKey(...keyParts(node)), pieces: (pieces = []), element: node });
+  if (!isPlain(node)) pieces.push({ unknown: node.localName });
+  // An earlier element with the same id would take the links.
+  if (node.id) pieces.push({ id: document.getElementById(node.id) === node ? node.id : null });
   if (tone) pieces.push({ tone });
-  if (node.hasAttribute("href")) {
-    const href = node.getAttribute("href");
-    const target = href.startsWith("#") ? document.getElementById(href.slice(1)) : null;
-    pieces.push({ link: respelt(target?.dataset.key ?? "null") });
-  }
+  if (node.localName === "details") pieces.push(mark("details"));
+  for (const name of node.classList) if (MARKS.includes(name)) pieces.push(mark(name));
+  if (node.hasAttribute("href")) pieces.push({ link: node.getAttribute("href") });
+  if (node.hasAttribute("datetime")) pieces.push({ time: node.getAttribute("datetime") });
   if (person) pieces.push({ person: shownPerson(node) });
-  else if (node.matches(".said")) pieces.push([...node.childNodes].map(recordedText).join(""));
+  else if (node.matches(".said")) pieces.push(recordedText(node));
   else for (const child of node.childNodes) readPieces(child, pieces, rows);
 }
 
-// The id is checked. A readable name beside it is the builder's word.
+// The id is checked. A readable name before it is the builder's word, and can only be text.
 function shownPerson(node) {
-  const anchor = node.dataset.person;
-  return node.querySelector(".id")?.textContent === anchor.slice(0, 17) ? anchor : null;
+  const parts = node.innerHTML.replaceAll(/<span class="escape">([^<]*)<\/span>/g, "$1");
+  const [, id] = parts.match(/^(?:<span class="said">[^<]*<\/span> )?<span class="id">([^<]*)<\/span>$/) ?? [];
+  return id === node.dataset.person.slice(0, 17) ? node.dataset.person : null;
 }
 
-function recordedText(node) {
-  if (node.nodeType === Node.TEXT_NODE) return node.data;
-  const spelt = node.matches?.(".escape:not([hidden])") && /^(\\u[0-9a-f]{4})+$/.test(node.textContent);
-  // No record holds a lone surrogate, so anything else in here is a difference.
-  return spelt ? JSON.parse(`"${node.textContent}"`) : "\ud800";
-}
-
-function respelt(key) {
-  try {
-    return JSON.stringify(JSON.parse(key));
-  } catch {
-    return key;
-  }
-}
-
-function differences(shown, expected) {
+async function differences(shown, expected) {
   const found = [];
   const left = new Map(Object.entries(expected).map(([name, rows]) => [name, new Map(rows)]));
   for (const { name, rows } of shown) {
     for (const { key, pieces, element } of rows) {
+      await paced();
       const wanted = left.get(name)?.get(key)?.flat(Infinity);
       left.get(name)?.delete(key);
       if (JSON.stringify(pieces) === JSON.stringify(wanted)) continue;

@@ -6,6 +6,8 @@ const MOVES = {
     ["accept", [["proposed"], "accepted", "note"]],
     ["reject", [["proposed"], "rejected", "note"]],
     ["supersede", [["proposed", "accepted"], "superseded", "reason"]],
+    ["restore", [["superseded", "rejected", "accepted"], "accepted", "reason"]],
+    ["reopen", [["superseded", "rejected"], "proposed", "reason"]],
   ]),
   skill: new Map([
     ["review", [["proposed"], "reviewed", "note"]],
@@ -15,55 +17,80 @@ const MOVES = {
   ]),
 };
 const TEXT_KINDS = { decision: "decision.recorded", skill: "skill.created" };
+const ENDING = ["reject", "supersede"];
+const UNDOING = ["restore", "reopen"];
+// A retirement names a stand-in as the successor: the decision's own id, with this after it.
+const STAND_IN = "-retired";
 
+const inSameAct = (one, other) => one.at === other.at && one.who === other.who;
 const isBirth = ({ payload }) =>
   payload.from === null && payload.action === "create" && payload.to === "proposed" && !payload.by;
 const ofKind = (events, ...kinds) => events.filter((event) => kinds.includes(event.kind));
 
-function foldRecord(entries) {
+async function foldRecord(entries) {
   const covered = entries.filter((entry) => entry.covered);
   const births = ofKind(covered, "decision.transitioned").filter(isBirth);
   const world = { sees: sightOver(entries), born: new Set(births.map((birth) => birth.subject)) };
   const folded = { decision: [], skill: [], note: [], off: new Set() };
   for (const [id, events] of grouped(covered, (event) => event.subject)) {
+    await paced();
+    const links = foldLinks(events);
     const found = {
-      decision: foldMachine("decision", events, world),
+      decision: foldDecision(id, events, world),
       skill: foldMachine("skill", events, world),
       note: foldNote(events),
     };
     for (const [kind, item] of Object.entries(found)) {
       if (!item) continue;
-      folded[kind].push({ id, kind, links: foldLinks(events), ...bornWith(item, events), ...item });
+      folded[kind].push({ id, kind, events, links, ...bornWith(item.source, events, links), ...item });
     }
     if (ofKind(events, "channel.switched").at(-1)?.payload.on === false) folded.off.add(id);
   }
   return folded;
 }
 
+function foldDecision(id, events, world) {
+  const item = !id.endsWith(STAND_IN) && foldMachine("decision", events, world);
+  if (!item) return null;
+  const undoing = item.moves.filter((move) => UNDOING.includes(move.payload.action));
+  const stands = (move) => !undoing.some((later) => world.sees(later, move));
+  const endings = item.moves.filter((move) => ENDING.includes(move.payload.action)).filter(stands);
+  const by = endings.findLast((move) => move.payload.by)?.payload.by;
+  const retired = by === id + STAND_IN;
+  return {
+    ...amended(item, events, world.sees),
+    state: retired && item.state === "superseded" ? "retired" : item.state,
+    inForce: item.inForce && !endings.length,
+    successor: retired ? undefined : by,
+    diverged: item.crossing.some(stands),
+  };
+}
+
 function foldMachine(kind, events, world) {
   const own = ofKind(events, TEXT_KINDS[kind], `${kind}.transitioned`);
   const texts = ofKind(own, TEXT_KINDS[kind]);
   const moves = [];
-  let diverged = false;
+  const crossing = [];
   for (const move of ofKind(own, `${kind}.transitioned`)) {
     if (!(moves.length ? applies(kind, move, moves, own, world) : isBirth(move))) continue;
-    diverged ||= moves.length > 0 && move.payload.from !== moves.at(-1).payload.to;
+    if (moves.length && move.payload.from !== moves.at(-1).payload.to) crossing.push(moves.at(-1), move);
     moves.push(move);
   }
   const judged = moves[1] && texts.find((text) => world.sees(moves[1], text));
   const source = judged ?? texts[0] ?? moves[0];
   if (!source) return null;
   const state = moves.at(-1)?.payload.to ?? "unborn";
-  const ended = moves.some(({ payload }) => ["rejected", "superseded"].includes(payload.to));
-  const inForce = state === "adopted" || (state === "accepted" && !ended);
-  const successor = moves.findLast((move) => move.payload.by)?.payload.by;
-  return { source, state, inForce, diverged, successor, moves: moves.slice(1) };
+  const inForce = state === "adopted" || state === "accepted";
+  const { title, name, rationale, body, alternatives, adr } = source.payload;
+  const text = { title: title ?? name ?? "", body: rationale ?? body ?? "", alternatives, adr };
+  return { ...text, source, which: source.which, state, inForce, crossing, moves: moves.slice(1) };
 }
 
 function applies(kind, move, applied, own, { sees, born }) {
   const { from, to, action, by, fields } = move.payload;
   const [sources, reached, needed] = MOVES[kind].get(action) ?? [[]];
   if (!sources.includes(from) || to !== reached || !fields?.[needed]) return false;
+  if (UNDOING.includes(action) && move.which) return false;
   if (action === "supersede" ? by === move.subject || !born.has(by) : by) return false;
   const leftItThere = (other) => other?.payload.to === from;
   if (leftItThere(applied.at(-1))) return true;
@@ -83,23 +110,44 @@ function foldNote(events) {
   };
 }
 
-// The [rel, target] pairs that anyone still asserts. Anyone may retract a check.
+// Each identity's links that still stand. Anyone may retract a check, and a person any link.
 function foldLinks(events) {
-  const asserted = new Map();
-  for (const { kind, who, payload } of ofKind(events, "knowledge.linked", "link.retracted")) {
-    const edge = JSON.stringify([payload.rel, payload.target]);
-    if (kind === "knowledge.linked") asserted.set(edge + who, edge);
-    else if (payload.rel !== "requires-check") asserted.delete(edge + who);
-    else for (const [key, held] of asserted) if (held === edge) asserted.delete(key);
+  const forAll = (retraction) =>
+    !retraction.which &&
+    ofKind(events, "knowledge.linked").some(
+      (mark) =>
+        mark.payload.rel === "retracted-for-all" &&
+        mark.payload.target === retraction.payload.rel &&
+        !mark.which &&
+        inSameAct(mark, retraction),
+    );
+  let standing = [];
+  for (const event of ofKind(events, "knowledge.linked", "link.retracted")) {
+    const { kind, at, who, which, payload } = event;
+    const isSame = (link) => link.rel === payload.rel && link.target === payload.target;
+    const isOwn = (link) => isSame(link) && link.who === who;
+    if (kind === "link.retracted") {
+      const ends = payload.rel === "requires-check" || forAll(event) ? isSame : isOwn;
+      standing = standing.filter((link) => !ends(link));
+    } else if (!standing.some(isOwn)) standing.push({ ...payload, at, who, which });
   }
-  return [...new Set(asserted.values())].map((edge) => JSON.parse(edge));
+  return standing;
 }
 
-// Dates and a rule count only when they were linked in the act that wrote the item.
-function bornWith({ source }, events) {
+function linkedInAct(source, events, rel) {
+  const isLink = (event) => event.payload.rel === rel && inSameAct(event, source);
+  return ofKind(events, "knowledge.linked").findLast(isLink)?.payload.target;
+}
+
+// Dates and an origin count only when they were linked in the act that wrote the item.
+function bornWith(source, events, links) {
   const linked = (rel) =>
-    ofKind(events, "knowledge.linked").findLast(
-      ({ at, who, payload }) => at === source.at && who === source.who && payload.rel === rel,
-    )?.payload.target;
-  return { validFrom: linked("valid-from"), validUntil: linked("valid-until"), rule: linked("rule") };
+    links.findLast((link) => link.rel === rel && inSameAct(link, source))?.target ??
+    linkedInAct(source, events, rel);
+  return {
+    validFrom: linked("valid-from"),
+    validUntil: linked("valid-until"),
+    importedFrom: linked("imported-from"),
+    claimsDate: linked("claims-date"),
+  };
 }

@@ -4,7 +4,7 @@ function insist(holds, code, message, where) {
   if (!holds) throw new Refusal(code, message, where);
 }
 
-async function readTail(id, files, keys) {
+async function readTail(id, files, keys, tick) {
   const tail = { id, signer: id.slice(0, 64), entries: [], checkpoints: 0, name: undefined };
   const folder = `tails/${id}`;
   insist(/^[0-9a-f]{64}-[0-9a-f]{32}$/.test(id), "key", "not the name of a tail", folder);
@@ -19,7 +19,10 @@ async function readTail(id, files, keys) {
 
   const segments = [...files.keys()].filter((name) => /^\d{6}\.jsonl$/.test(name)).sort();
   for (const name of segments) {
-    for (const stored of read(name, isEntry, name === segments.at(-1))) await chain(tail, ...stored);
+    for (const stored of read(name, isEntry, name === segments.at(-1))) {
+      await chain(tail, ...stored);
+      await tick();
+    }
   }
 
   let next = 0;
@@ -33,6 +36,7 @@ async function readTail(id, files, keys) {
     await cover(tail.entries.slice(fromSeq, toSeq + 1), checkpoint.contentRoot, where);
     [next, prev] = [toSeq + 1, toHex(await sha256(message))];
     tail.checkpoints++;
+    await tick();
   }
   return tail;
 }
@@ -62,7 +66,10 @@ async function chain(tail, { event, link }, where) {
 
 async function cover(entries, contentRoot, where) {
   let root = await hashFields("mnema.root.v1", "empty");
-  for (const entry of entries) root = await hashFields("mnema.root.v1", root, entry.bytes);
+  for (const entry of entries) {
+    root = await hashFields("mnema.root.v1", root, entry.bytes);
+    await paced();
+  }
   insist(toHex(root) === contentRoot, "root", "the events are not the ones signed", where);
   for (const entry of entries) {
     // The format's trim set is JavaScript's own.
