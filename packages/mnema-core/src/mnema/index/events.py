@@ -45,9 +45,12 @@ class Events:
         kind: Values = None,
         tail: str | None = None,
         unsigned: bool = False,
+        from_seq: int = 0,
     ) -> list[Entry]:
         """The signed events that pass every filter; with `unsigned`, the others too."""
-        where = Where(subject=subject, kind=kind, name=tail).add("1" if unsigned else "covered")
+        where = Where(subject=subject, kind=kind).add("1" if unsigned else "covered")
+        if tail is not None:
+            where.add("tail = (SELECT id FROM tails WHERE name = ?) AND seq >= ?", tail, from_seq)
         return self.where(where.sql, *where.args)
 
     def subjects(self, kind: str) -> list[str]:

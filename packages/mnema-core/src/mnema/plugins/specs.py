@@ -72,6 +72,14 @@ def mnema_closeness(texts: Sequence[str], project: Project) -> Sequence[Mapping[
 
 
 @hookspec
+def mnema_tail_written(project: Project, tail: str) -> None:
+    """An act has begun or extended a public tail, which `project` now reads. Start no other act.
+
+    It runs under the writers' lock. If it raises, the act stands and its writer is warned.
+    """
+
+
+@hookspec
 def mnema_session_open(moment: moments.SessionOpen, context: Context) -> Answer | None:
     """A session starts, resumes or is compacted. Snippets become its opening."""
 

@@ -22,6 +22,7 @@ from mnema.record.entry import Entry
 from mnema.record.keys import Signer
 from mnema.record.roster import Roster
 from mnema.record.tail import Cursor, same_name
+from mnema.registry import load
 
 # Kinds whose text goes with an entry that is already there.
 REMARKS = {
@@ -64,6 +65,7 @@ class Transaction:
         self._keys: dict[str, bytes] = {}
         self._authors: dict[str, str] = {}
         self._signers: dict[str, Signer] = {}
+        self._public_tails: list[str] = []
         self._checker = checker
         self._lock = writers_lock(timeout)
 
@@ -100,6 +102,7 @@ class Transaction:
                 # Every tree's events are judged first, so that a refusal leaves none written.
                 for write in [self._prepare(scope, own) for scope, own in self._drafts.items()]:
                     write()
+                self._announce()
         finally:
             self._lock.__exit__()
 
@@ -251,6 +254,7 @@ class Transaction:
         if not events:
             return lambda: None
         batches = self._batches(scope, writer, events)
+        self._public_tails += [batch.tail for batch in batches if scope == "public"]
 
         def write() -> None:
             try:
@@ -267,6 +271,17 @@ class Transaction:
                 moved.claim(tree, self.project.tree("public"))
 
         return write
+
+    def _announce(self) -> None:
+        """Tell the plugins of each public tail that was written. No fault of theirs undoes it."""
+        for tail in self._public_tails:
+            given = {"project": self.project, "tail": tail}
+            for hook in self.project.registry.hooks.get("mnema_tail_written", ()):
+                try:
+                    load(hook.module).mnema_tail_written(*map(given.get, hook.arguments))
+                except (Exception, SystemExit) as error:
+                    cause = error if isinstance(error, MnemaError) else text.fault(error)
+                    self.actor.warnings.append(f"Recorded, but {hook.plugin} failed: {cause}")
 
     def _batches(self, scope: str, writer: TailWriter, events: list[dict[str, Any]]) -> list[Batch]:
         """Sign the events for the tail that we left open, or else for a new one or two."""
@@ -285,7 +300,8 @@ class Transaction:
         batches, name = list[Batch](), self._record_name(scope)
         for own in filter(None, (apart, events[len(apart) :])):
             tail = left[0] if left and cursor else writer.new_tail()
-            subjects = {event["subject"] for event in own}
+            named = (event["payload"].get(field, "") for event in own for field in ("by", "target"))
+            subjects = {event["subject"] for event in own} | {id for id in named if len(id) == 36}
             cited = write_state.citations(tree, tail, subjects, 0 if batches else frontier)
             if after := sorted({*cited, *(batch.end.head or "" for batch in batches)}):
                 own[0]["after"] = after

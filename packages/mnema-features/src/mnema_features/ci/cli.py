@@ -83,6 +83,11 @@ def ci(
 def _report(report: Report) -> Iterator[str]:
     for effect in report.record:
         yield f"{effect.kind.replace('-', ' ')}: {summary.described(effect)}"
+        if effect.field:
+            yield from (f"  {said}" for said in summary.details(effect))
+    for unpaged in report.unpaged:
+        headings = (line for line in unpaged.markdown.split("\n") if line.startswith("## "))
+        yield from (f"no page: {text.line(line.removeprefix('## '), 300)}" for line in headings)
     for finding in report.findings:
         yield f"{finding.level}: {text.line(finding.message)}"
     yield from (f"passed: the check `{text.line(command)}`" for command in report.checks_passed)

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from mnema.plugin import Change
 from mnema.sdk import git, places
 from mnema_features.content import revisions
+from mnema_features.pages import attributes
 
 SHALLOW = (
     "this clone is shallow, so it cannot tell what changed since {!r}; run "
     "`git fetch --unshallow` and fetch the base, or give actions/checkout `fetch-depth: 0`"
 )
 TAILS = f"/{places.FOLDER}/tails/"
-LOG_FOLDERS = (f"{places.FOLDER}/keys/", f"{places.FOLDER}/tails/")
+LOG_FOLDERS = tuple(f"{places.FOLDER}/{name}/" for name in ("keys", "tails", "pages"))
+ATTRIBUTES = f"{places.FOLDER}/{attributes.NAME}"
 
 # Path to mode and object id.
 Entries = dict[str, tuple[str, str]]
@@ -43,16 +45,14 @@ class Diff(NamedTuple):
         """The changes within a project, as the judge takes them, less those to the log itself."""
         paths = [path for path in self.within(prefix) if not path.startswith(LOG_FOLDERS)]
         earlier = entries_at(self.top, self.fork)
+        if ATTRIBUTES in paths and self._only_marks(prefix + ATTRIBUTES, earlier):
+            paths.remove(ATTRIBUTES)
         found = [Change(path, is_new=prefix + path not in earlier) for path in paths]
         if not with_text:
             return found
         whole = [prefix + path for path in paths]
         olds = _stored_texts(self.top, earlier, whole)
-        if self.on_disk:
-            news = [revisions.text_on_disk(os.path.join(self.top, path)) for path in whole]
-        else:
-            news = _stored_texts(self.top, self.entries, whole)
-        texts = zip(found, olds, news, strict=True)
+        texts = zip(found, olds, self._new_texts(whole), strict=True)
         return revisions.with_moves([one._replace(old=old, new=new) for one, old, new in texts])
 
     def unread(self, prefix: str, changes: list[Change]) -> list[str]:
@@ -78,6 +78,16 @@ class Diff(NamedTuple):
         around = {root for root in known if here.startswith(root)}
         below = {root for root in known if root.startswith(here) and not root.startswith("../")}
         return sorted(around | set(filter(self.within, below)) or below)
+
+    def _new_texts(self, paths: list[str]) -> list[str | None]:
+        if self.on_disk:
+            return [revisions.text_on_disk(os.path.join(self.top, path)) for path in paths]
+        return _stored_texts(self.top, self.entries, paths)
+
+    def _only_marks(self, path: str, earlier: Entries) -> bool:
+        """Whether an attributes file gains only the lines that mnema itself adds."""
+        (old,), (new,) = _stored_texts(self.top, earlier, [path]), self._new_texts([path])
+        return bool(old and new and attributes.marked(old.encode()) == new.encode())
 
     def _prefix(self, folder: str) -> str:
         return f"{os.path.relpath(folder, self.top)}/".replace(os.sep, "/").removeprefix("./")

@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 
 from mnema.sdk import NOTES, Item, wording
-from mnema_features.ci import moves
+from mnema_features.ci import mendings, moves
 from mnema_features.ci.report import Effect
 from mnema_features.ci.snapshots import Snapshot
 
+SEALED = "[sealed]"
 # Each kind of effect, with its heading in the summary.
 HEADINGS = {
     "decision-added": "Decisions added",
     "decision-moved": "Decisions moved",
+    "decision-amended": "Decisions amended",
+    "decision-renumbered": "Decisions renumbered",
+    "decision-retired": "Decisions retired",
+    "decision-restored": "Decisions restored",
+    "change-proposed": "Changes that an agent proposes",
     "guard-added": "Guards added",
     "guard-moved": "Guards moved",
     "guard-removed": "Guards removed",
@@ -25,8 +31,11 @@ HEADINGS = {
 
 def between(before: Snapshot, after: Snapshot) -> list[Effect]:
     """How one record differs from another, in the order of `HEADINGS`."""
-    project, found = after.prefix.rstrip("/") or ".", []
+    project, found = after.folder, [*mendings.between(before, after)]
     for kind, item, detail in (*_items(before, after), *_guards(before, after)):
+        if "sealed" in item.flags.split():
+            # Where its key is at hand, the index holds its text.
+            item = item._replace(body=SEALED)
         title = item.text if item.kind in NOTES else item.title
         found.append(Effect(kind, project, item.id, item.label, title, detail, item=item))
     for channel, on in after.tree("public").switches().items():
@@ -49,7 +58,9 @@ def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]
                 yield "note-suppressed", item, item.kind
         elif not old:
             yield f"{item.kind}-added", item, wording.standing(item)
-        elif (old.state, old.in_force) != (item.state, item.in_force):
+        elif (old.state, old.in_force) != (item.state, item.in_force) and not mendings.verb(
+            old, item
+        ):
             yield f"{item.kind}-moved", item, f"was {old.state}, now {wording.standing(item)}"
 
 

@@ -1,14 +1,35 @@
 """Judges a change by the record of its base. It needs no key and writes nothing."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from attrs import evolve
 
 from mnema.sdk import Registry, errors, rules
-from mnema_features.ci import checking, diff, effects, integrity, moves, record_changes, verdicts
+from mnema_features.ci import (
+    checking,
+    diff,
+    effects,
+    governing,
+    integrity,
+    moves,
+    pages,
+    record_changes,
+    verdicts,
+)
 from mnema_features.ci.diff import Diff
-from mnema_features.ci.report import Effect, Finding, Report
+from mnema_features.ci.report import Effect, Finding, Governing, Report, Unpaged
 from mnema_features.ci.snapshots import Snapshot, Snapshots
+
+
+class Judged(NamedTuple):
+    """What a change means for one project. `base` is its last sound one."""
+
+    findings: list[Finding]
+    record: list[Effect]
+    governing: list[Governing]
+    unpaged: list[Unpaged]
+    base: Snapshot
 
 
 def judge_branch(
@@ -47,20 +68,19 @@ def _report(
         raise errors.NoProjectError(change.cwd)
     # Two bases, or a project and the one around it, can find the same thing.
     findings: dict[object, Finding] = {}
-    record: list[Effect] = []
+    projects: list[Judged] = []
     checks_passed: list[str] = []
     for prefix in prefixes:
         with Snapshots(registry, change.top, prefix) as snapshots:
-            found, done, base = _judge_project(snapshots, change)
-            of_checks, passed = checking.checked(base, change, run_checks)
-        found += of_checks
+            projects.append(judged := _judge_project(snapshots, change))
+            of_checks, passed = checking.checked(judged.base, change, run_checks)
+        found = judged.findings + of_checks
         checks_passed += passed
         if with_notes:
-            found += record_changes.published(done)
+            found += record_changes.published(judged.record)
         for finding in found:
             leveled = evolve(finding, level=level) if finding.approvable else finding
             findings.setdefault(finding.key, leveled)
-        record += done
     return Report(
         ok=all(finding.level != "fail" for finding in findings.values()),
         base=change.tip,
@@ -68,15 +88,14 @@ def _report(
         changed=len(change.paths),
         approved_by=approved_by,
         findings=list(findings.values()),
-        record=record,
+        record=[effect for judged in projects for effect in judged.record],
         checks_passed=checks_passed,
+        governing=[entry for judged in projects for entry in judged.governing],
+        unpaged=[events for judged in projects for events in judged.unpaged],
     )
 
 
-def _judge_project(
-    snapshots: Snapshots, change: Diff
-) -> tuple[list[Finding], list[Effect], Snapshot]:
-    """The findings on one project, what is done to its record, and its last sound base."""
+def _judge_project(snapshots: Snapshots, change: Diff) -> Judged:
     at = {revision: snapshots.at(revision) for revision in dict.fromkeys((change.tip, change.fork))}
     sound = {revision: snapshots.last_sound(base) for revision, base in at.items()}
     tip, fork, head = at[change.tip], at[change.fork], snapshots.proposed(change)
@@ -91,7 +110,9 @@ def _judge_project(
         before, after = tip, snapshots.merged(tip, fork, head)
         found += integrity.broken(after, "once merged with its base (merge it to see this), ")
     done: list[Effect] = []
+    unpaged: list[Unpaged] = []
     if not found:
+        found, unpaged = pages.checked(change, head, list(sound.values()))
         done = effects.between(before, after)
         found += record_changes.loosened(before, after)
         found += record_changes.lapsed(before, after, unmerged=after is not head)
@@ -105,4 +126,5 @@ def _judge_project(
     found += verdicts.guarded(bases, changes) + verdicts.checked(bases, changes, **given)
     if by_content:
         found += verdicts.not_read(sound[change.tip], change.unread(head.prefix, changes))
-    return found + warnings, done, sound[change.tip]
+    over = governing.over(sound[change.tip], [one.path for one in changes])
+    return Judged(found + warnings, done, over, unpaged, sound[change.tip])

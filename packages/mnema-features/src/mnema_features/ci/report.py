@@ -44,7 +44,10 @@ class Finding(AboutItem):
 
 @frozen
 class Effect(AboutItem):
-    """One thing that a change does to the record in the folder `project`."""
+    """One thing that a change does to the record in the folder `project`.
+
+    Where a decision's `field` is amended, or that is proposed, `old` and `new` are its texts.
+    """
 
     kind: str
     project: str
@@ -52,6 +55,31 @@ class Effect(AboutItem):
     label: str
     title: str
     detail: str
+    field: str | None = None
+    old: str | None = None
+    new: str | None = None
+
+
+@frozen
+class Governing(AboutItem):
+    """An entry of the base whose rules are over some changed `paths`. `effects` words the rules."""
+
+    project: str
+    id: str
+    label: str
+    title: str
+    effects: list[str]
+    paths: list[str]
+
+
+@frozen
+class Unpaged:
+    """New `events` of a tail that no checked page tells of. `markdown` words them like a page."""
+
+    project: str
+    tail: str
+    events: int
+    markdown: str
 
 
 @frozen
@@ -66,12 +94,14 @@ class Report:
     findings: list[Finding]
     record: list[Effect]
     checks_passed: list[str]
+    governing: list[Governing]
+    unpaged: list[Unpaged]
 
     @property
     def broken(self) -> bool:
         """Whether the record fails in a way that no approval lifts."""
         fixed = (one for one in self.findings if one.level == "fail" and not one.approvable)
-        return any(finding.code != "check" for finding in fixed)
+        return any(finding.code not in ("check", "page") for finding in fixed)
 
     @property
     def outcome(self) -> str:
@@ -81,6 +111,8 @@ class Report:
             return "FAILED: the record is broken or cut, which no approval lifts"
         if any(finding.code == "check" for finding in self.findings):
             return "FAILED: a check does not pass, which no approval lifts"
+        if any(finding.code == "page" for finding in self.findings):
+            return "FAILED: a page does not match the record, which no approval lifts"
         if failed := levels.count("fail"):
             return f"FAILED: an approval is needed for {text.count(failed, 'finding')}"
         if "approved" in levels:

@@ -36,6 +36,11 @@ class Snapshot(Project):
         super().close()
         self._copy.cleanup()
 
+    @property
+    def folder(self) -> str:
+        """The project's folder, from the top of the repository."""
+        return self.prefix.rstrip("/") or "."
+
     def located(self, name: str) -> str:
         """A file of the record, from the top of the repository."""
         return f"{self.prefix}{places.FOLDER}/{name}".rstrip("/")

@@ -65,7 +65,7 @@ def repair_command(set_aside: bool, no_reissue: bool, which: str | None, as_json
 @cli.person_only("Joining two records")
 def relink_command(reason: str, no_reissue: bool, which: str | None, as_json: bool) -> None:
     """Join two records, after two branches each ran init."""
-    result = relink.relink(cli.project(), reason, _consent(no_reissue))
+    result = relink.relink(cli.project(), cli.actor(which), reason, _consent(no_reissue))
     cli.emit(result, as_json, _relinked)
     cli.end(result.ok)
 

@@ -17,6 +17,8 @@ from mnema.sdk import Entry, Link, MnemaError, Project, files, git, places, word
 from mnema_features.integrity.growth import reissued
 from mnema_features.integrity.reissue import entries_in
 from mnema_features.integrity.verify import tails_on_disk
+from mnema_features.pages import page
+from mnema_features.pages.folder import PATH as PAGES
 
 MAX_SIGHTINGS = 500
 TAILS = f"{places.FOLDER}/tails"
@@ -142,7 +144,8 @@ def _goes_back(project: Project, path: str, tails: set[str], all_is_lost: bool) 
     """Whether a file is of these tails, or else is missing and they need it."""
     if path.startswith(f"{TAILS}/"):
         return path.split("/")[2] in tails
-    is_needed = all_is_lost or path.split("/")[1] == "keys"
+    is_page = path.startswith(f"{PAGES}/") and path.endswith(tuple(map(page.ending, tails)))
+    is_needed = all_is_lost or is_page or path.split("/")[1] == "keys"
     return is_needed and not os.path.lexists(os.path.join(project.root, path))
 
 

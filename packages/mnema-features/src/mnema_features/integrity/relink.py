@@ -13,9 +13,10 @@ from mnema.record.keys import Signer
 from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import Cursor, message_of
 from mnema.record.verify import Verification
-from mnema.sdk import MnemaError, Project, content, files, places, text, writers_lock
+from mnema.sdk import Actor, MnemaError, Project, content, files, places, text, writers_lock
 from mnema_features.integrity.closing import Consent, GapCloser, saved_folder
 from mnema_features.integrity.own_keys import OwnKeys
+from mnema_features.pages import mending
 
 
 @frozen
@@ -34,7 +35,7 @@ class Relinked:
     saved: str | None = None
 
 
-def relink(project: Project, reason: str, consent: Consent) -> Relinked:
+def relink(project: Project, actor: Actor, reason: str, consent: Consent) -> Relinked:
     """Move every tail into one record. `consent` is asked before others' tails are reissued."""
     project.expect("public")
     tree, saved = project.paths["public"], saved_folder()
@@ -49,6 +50,8 @@ def relink(project: Project, reason: str, consent: Consent) -> Relinked:
         joined = join(found, closer)
         closer.close(Verification(tree))
         ok = not Verification(tree).breaks
+    if joined.relinked or joined.signed_again or closer.reissued:
+        mending.after_repair(project, actor)
     return evolve(joined, ok=ok, reissued=closer.reissued, saved=saved if closer.reissued else None)
 
 

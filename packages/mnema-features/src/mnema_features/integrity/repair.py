@@ -15,6 +15,7 @@ from mnema_features.integrity.closing import Consent, GapCloser, saved_folder
 from mnema_features.integrity.mender import Mender, tail_of
 from mnema_features.integrity.reissue import entries_in
 from mnema_features.integrity.sources import Sources
+from mnema_features.pages import mending
 
 STUCK = (
     "nothing in git mends it; `mnema tail repair --set-aside` moves what cannot be vouched for "
@@ -71,13 +72,15 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
                 TailWriter(tree.path, signer, head).recover()
             tree.run(may_sign=not actor.which)
     project.refresh()
-    decisions = _decisions(project, set(map(tail_of, trees[0].mender.made)))
+    brought_back = set(map(tail_of, trees[0].mender.made))
+    pages = mending.after_repair(project, actor, brought_back) if trees[0].mended else []
+    decisions = _decisions(project, brought_back)
     problems = [problem for tree in trees for problem in tree.problems]
     restored = [file for tree in project.trees() for file in tree.restored]
     left = _guards(project)
     return Repaired(
         ok=not problems,
-        mended=[*taken_in, *restored, *(file for tree in trees for file in tree.mended)],
+        mended=[*taken_in, *restored, *(file for tree in trees for file in tree.mended), *pages],
         saved=saved if os.path.isdir(saved) else None,
         problems=problems,
         returned=list(map(wording.cite, decisions)),

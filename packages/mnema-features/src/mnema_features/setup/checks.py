@@ -10,7 +10,8 @@ from mnema.sdk import Project, files, git, places, text
 from mnema.sdk.checks import Finding
 from mnema_features.setup import init, status
 
-SHARED = [f"{places.FOLDER}/{glob}" for glob in ("keys/*.pub", "tails/*.jsonl", "tails/*.json")]
+GLOBS = "keys/*.pub", "tails/*.jsonl", "tails/*.json", "pages/*.md"
+SHARED = [f"{places.FOLDER}/{glob}" for glob in GLOBS]
 IGNORED = "-zoi", "--exclude-standard"
 
 

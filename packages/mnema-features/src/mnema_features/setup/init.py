@@ -9,6 +9,7 @@ from attrs import frozen
 from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, installed_plugins, places
 from mnema_features.hosts import installs, instructions
 from mnema_features.hosts.file_edit import FileEdit, add_lines
+from mnema_features.pages import attributes
 from mnema_features.switches import switches
 
 README = """\
@@ -17,10 +18,11 @@ README = """\
 This folder is the project's decision record, kept by mnema: a signed, append-only log of what was
 decided and why. Coding agents are handed the decisions that apply, and a rule can stop a write.
 
+- `pages/` says in plain words what each commit recorded. Read these, and skip the rest.
 - `keys/` holds the public key of everyone who has written. No secret is ever kept here.
 - `tails/` holds the log, one folder for each run of writes. A new folder is normal.
 
-Commit it with the code. Never edit, format or delete its files: their bytes are signed.
+Commit it with the code. Never edit, format or delete its files: their bytes are checked.
 
     mnema decision list    what was decided
     mnema why PATH         the rules over a path
@@ -52,6 +54,7 @@ REQUIRED_LINES = {
         # A project may well ignore `*.jsonl` or `keys/`.
         *("!/.gitignore", "!/.gitattributes", "!/inherit.json", "!/keys/", "!/keys/*.pub"),
         *("!/tails/", "!/tails/*/", "!/tails/*/[0-9c]*.jsonl", "!/tails/*/tailproof.json"),
+        *("!/pages/", "!/pages/*.md"),
     ],
 }
 
@@ -148,7 +151,10 @@ def _protective_files(root: str) -> list[FileEdit]:
         if not os.path.lexists(path := os.path.join(folder, name))
     ]
     for name, lines in REQUIRED_LINES.items():
-        edits.append(add_lines(os.path.join(folder, name), lines))
+        edit = add_lines(os.path.join(folder, name), lines)
+        if name == attributes.NAME:
+            edit = edit._replace(after=attributes.marked(edit.after or b""))
+        edits.append(edit)
     ignore = os.path.join(root, ".prettierignore")
     if configures_prettier(root) and not os.path.islink(ignore):
         edits.append(add_lines(ignore, [f"{places.FOLDER}/"]))

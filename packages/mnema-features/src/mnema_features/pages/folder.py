@@ -1,0 +1,51 @@
+"""The folder of pages, on disk and in git."""
+
+import os
+from collections.abc import Iterator
+
+from mnema.sdk import MnemaError, Project, files, git, places
+from mnema_features.pages import FOLDER
+
+PATH = f"{places.FOLDER}/{FOLDER}"
+APPLE_DOUBLE = b"\x00\x05\x16\x07"
+
+# A file's name within the folder to its bytes, or to None for a link or anything else.
+Pages = dict[str, bytes | None]
+
+
+def to_write(project: Project) -> str:
+    """The folder's path. Raises for a link, through which a repository could aim a write."""
+    path = os.path.join(project.paths["public"], FOLDER)
+    if os.path.islink(path) or (os.path.exists(path) and not os.path.isdir(path)):
+        raise MnemaError(f"{path} is not a real folder; remove it, and run `mnema pages`")
+    return path
+
+
+def on_disk(root: str) -> Pages:
+    """The files in a project's folder, but for what a file manager or a crash leaves."""
+    return dict(_walk(os.path.join(root, PATH), ""))
+
+
+def stored(root: str, revision: str) -> Pages:
+    """The files that a commit has in a project's folder."""
+    ids = git.listing(root, revision, f"{PATH}/")
+    blobs = git.blobs(root, ids.values()) if ids else {}
+    return {path.removeprefix(f"{PATH}/"): blobs[id] for path, id in ids.items()}
+
+
+def _walk(folder: str, name: str) -> Iterator[tuple[str, bytes | None]]:
+    path = os.path.normpath(os.path.join(folder, name))
+    if os.path.isdir(path) and not os.path.islink(path):
+        for child in files.names(path):
+            if not _is_litter(os.path.join(path, child)):
+                yield from _walk(folder, f"{name}/{child}".lstrip("/"))
+    elif os.path.lexists(path):
+        yield name, files.read(path) if os.path.isfile(path) and not os.path.islink(path) else None
+
+
+def _is_litter(path: str) -> bool:
+    """Whether a file is one of macOS's own, or a draft. Neither would show as a page."""
+    name = os.path.basename(path)
+    if not name.startswith("._") or not os.path.isfile(path):
+        return name == ".DS_Store"
+    return not name.endswith(".md") or (files.read(path) or b"").startswith(APPLE_DOUBLE)

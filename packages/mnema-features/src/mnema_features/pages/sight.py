@@ -1,0 +1,115 @@
+"""What an act's writer provably knew of the entries and people that it names.
+
+Such text is *borrowed* from other events, which a cherry-pick may leave behind. It is put between
+marks, so that the rest of a page can be checked without it.
+"""
+
+from collections.abc import Sequence
+
+from mnema.sdk import Entry, Tree
+from mnema_features.pages.literal import span
+
+# No recorded text holds these by the time it is on a page.
+OPEN_NAME, OPEN_QUOTE, CLOSE = "\x01", "\x02", "\x03"
+NAMELESS = "a contributor"
+LINKED, UNLINKED = "knowledge.linked", "link.retracted"
+TEXTS = ("decision.recorded", "skill.created", "task.created")
+AMENDS = {
+    "amends-title": "title",
+    "amends-rationale": "rationale",
+    "amends-rule": "rule",
+    "amends-alternatives": "alternatives",
+    "amends-label": "adr",
+}
+
+
+class Sight:
+    """The record as it stood before an act, going only by the events that the act had in sight."""
+
+    def __init__(self, tree: Tree, act: Sequence[Entry]) -> None:
+        self._events, self._first = tree.events, act[0]
+        self._made = {entry.subject: entry for entry in reversed(act) if entry.kind in TEXTS}
+        self._seen: dict[str, list[Entry]] = {}
+        self._author = self._declared_name()
+
+    def author(self) -> str:
+        """Who acted: the name that they have declared, if any, and their identity."""
+        name = span(self._author) if self._author else NAMELESS
+        return f"{OPEN_NAME}{name}{CLOSE} ({span(self._first.who[:17])})"
+
+    def fields(self, id: str) -> dict[str, str]:
+        """The text of a decision, skill or task, as last amended. A note's is never repeated."""
+        if id in self._made:
+            return dict(self._made[id].payload)
+        seen = self._about(id)
+        if not (text := next((entry for entry in seen if entry.kind in TEXTS), None)):
+            return {}
+        fields = dict(text.payload)
+        accepts = [e for e in seen if e.payload.get("to") == "accepted" and not e.which]
+        for entry in (entry for entry in seen if entry.kind == LINKED and "adr" in fields):
+            rel, target = entry.payload["rel"], entry.payload["target"]
+            if rel == "rule" and (entry.at, entry.who) == (text.at, text.who):
+                fields["rule"] = target
+            elif entry.which and not all(self._events.sees(one, entry) for one in accepts):
+                continue
+            elif rel in AMENDS:
+                fields[AMENDS[rel]] = target
+            elif rel == "clears-field" and target in ("rule", "alternatives"):
+                fields.pop(target, None)
+        return fields
+
+    def title(self, id: str) -> str:
+        fields = self.fields(id)
+        return fields.get("title") or fields.get("name") or ""
+
+    def name(self, id: str) -> str:
+        """An entry's label and title, or else the end of its id."""
+        label, title = self.fields(id).get("adr"), self.title(id)
+        said = span(f"{label}: {title}" if label else title or short(id))
+        return said if id in self._made else f"{OPEN_NAME}{said}{CLOSE}"
+
+    def links(self, id: str) -> list[tuple[str, str]]:
+        """The relation and target of each link that stood on an entry."""
+        seen = [entry for entry in self._about(id) if entry.kind in (LINKED, UNLINKED)]
+        marks = (e for e in seen if e.payload["rel"] == "retracted-for-all" and not e.which)
+        for_all = {(entry.at, entry.who, entry.payload["target"]) for entry in marks}
+        makers: dict[tuple[str, str], set[str]] = {}
+        for entry in seen:
+            rel = entry.payload["rel"]
+            who = makers.setdefault((rel, entry.payload["target"]), set())
+            if entry.kind == LINKED:
+                who.add(entry.who)
+            elif rel == "requires-check" or (entry.at, entry.who, rel) in for_all:
+                who.clear()
+            else:
+                who.discard(entry.who)
+        return sorted(link for link, who in makers.items() if who)
+
+    def _about(self, id: str) -> list[Entry]:
+        if id not in self._seen:
+            self._seen[id] = self._in_sight(self._events.of(id))
+        return self._seen[id]
+
+    def _declared_name(self) -> str:
+        who = self._first.who
+        accounts = self._in_sight(self._events.find(subject=who, kind="account.linked"))
+        names = [e.payload for e in accounts if (e.who, e.payload["service"]) == (who, "name")]
+        return str(names[-1]["account"][:60]) if names else ""
+
+    def _in_sight(self, entries: list[Entry]) -> list[Entry]:
+        return [entry for entry in entries if self._events.sees(self._first, entry)]
+
+
+def quoted(*paragraphs: str | None) -> str:
+    """Borrowed paragraphs as a block quote, to go at the end of a paragraph of the act's own."""
+    lines = "\n\n".join(filter(None, paragraphs)).split("\n") if any(paragraphs) else []
+    quote = "".join(f"\n> {line}" if line else "\n>" for line in lines)
+    return OPEN_QUOTE + (quote and f"\n{quote}") + CLOSE
+
+
+def unmarked(markdown: str) -> str:
+    return markdown.replace(OPEN_NAME, "").replace(OPEN_QUOTE, "").replace(CLOSE, "")
+
+
+def short(id: str) -> str:
+    return id[-8:] if len(id) == 36 else id
