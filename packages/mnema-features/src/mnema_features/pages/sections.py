@@ -46,7 +46,7 @@ KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "agent.retired": ("An agent's key is retired", {"agentFp": "Key", "reason": "Reason"}),
     "checker.enrolled": ("A key may sign the results of checks", {"checkerFp": "Key"}),
     "checker.retired": ("A checker's key is retired", {"checkerFp": "Key", "reason": "Reason"}),
-    "account.linked": ("A contributor says who they are", {"service": "By", "account": "As"}),
+    "account.linked": ("A contributor says who they are", {}),
     "skill.created": ("New skill", {"body": "Instructions for agents"}),
     "skill.consulted": ("Skill consulted", {}),
     "task.created": ("New task", {}),
@@ -179,6 +179,9 @@ def _paragraphs(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     elif kind == "observation.recorded":
         yield f"Topic: {span(payload['topic'])}. About: {span(payload['about'])}."
         yield block("It says", payload["text"])
+    elif kind == "account.linked":
+        what = "name" if payload["service"] == "name" else f"account at {span(payload['service'])}"
+        yield f"Their {what} is {span(payload['account'])}. That is declared, and not proved."
     elif kind in KINDS:
         if entry is not min(own, key=_weight):
             yield f"{KINDS[kind][0]}."
