@@ -201,3 +201,22 @@ def test_a_teammate_who_has_not_upgraded_is_still_guarded(shop, teammate):
     assert_guards(released)
     assert_verifies(released, current)
     assert released.json("ci", "--base", base, "--approved-by", "Reviewer")["ok"]
+
+
+def test_pages_come_and_go_with_the_release_that_writes(repo):
+    released = ReleasedClone(repo.root, repo.person)
+    released.json("init", "-y")
+    released.decide("Cents", "--refuses", "src")
+    base = repo.commit()
+
+    repo.decide("Logs are kept", "--refuses", "logs")
+    released.decide("Written by the older release")
+    repo.commit()
+
+    assert released.json("ci", "--base", base)["findings"] == []
+    assert released.json("verify")["trees"][0]["notes"] == []
+    report = repo.json("ci", "--base", base)
+    (unpaged,) = report["unpaged"]
+    assert report["findings"] == []
+    assert "Written by the older release" in unpaged["markdown"]
+    assert "Logs are kept" not in unpaged["markdown"]

@@ -323,6 +323,7 @@ def reading(shop):
     for command in ("decision list", "notes", "review", "brief", "status", "stats", "aging"):
         shop(command)
     shop("doctor", code=None)
+    shop("pages")
     shop("audit accountability")
     shop("audit antipatterns")
 

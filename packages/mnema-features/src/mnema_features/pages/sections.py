@@ -98,7 +98,7 @@ def _section(own: list[Entry], sight: Sight) -> Section:
     topic, heading = _heading(lead, own, sight)
     paragraphs = [f"## {heading}", _byline(own, sight)]
     for entry in own:
-        paragraphs += _paragraphs(entry, own, sight)
+        paragraphs += _paragraphs(entry, own, entry is lead, sight)
     gaps = ("\n" if a[:2] == b[:2] == "- " else "\n\n" for a, b in pairwise([*paragraphs, ""]))
     markdown = "".join(paragraph + gap for paragraph, gap in zip(paragraphs, gaps, strict=True))
     return Section(topic, _title(lead, sight), markdown)
@@ -140,12 +140,16 @@ def _what_links_do(lead: Entry, own: list[Entry]) -> str:
         kinds = {entry.kind for entry in own if _weight(entry) == _weight(lead)}
         if len(kinds) > 1:
             return "Guards changed"
-        return "Guard added" if lead.kind == LINKED else "Guard lifted"
+        return _guard_added(lead) if lead.kind == LINKED else "Guard lifted"
     if _is_amendment(lead):
         return "Renumbered" if rel == "amends-label" else "Amended"
     if rel == "proposes-change":
         return "Change proposed" if lead.kind == LINKED else "Proposal settled"
     return "Updated"
+
+
+def _guard_added(link: Entry) -> str:
+    return "Guard added by an agent" if link.which else "Guard added"
 
 
 def _title(lead: Entry, sight: Sight) -> str:
@@ -164,9 +168,11 @@ def _byline(own: list[Entry], sight: Sight) -> str:
     return f"By {who}, {when}" + (f", with text by the agent {agents}." if agents else ".")
 
 
-def _paragraphs(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
+def _paragraphs(entry: Entry, own: list[Entry], leads: bool, sight: Sight) -> Iterator[str]:
     kind, payload = entry.kind, entry.payload
     if kind == "decision.recorded":
+        if not leads:
+            yield f"Recorded as {span(payload['adr'])}, {span(payload['title'])}."
         yield from _decision(entry, own)
     elif kind in ("decision.transitioned", "skill.transitioned", "task.transitioned"):
         yield from _move(entry, own, sight)
@@ -183,7 +189,7 @@ def _paragraphs(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
         what = "name" if payload["service"] == "name" else f"account at {span(payload['service'])}"
         yield f"Their {what} is {span(payload['account'])}. That is declared, and not proved."
     elif kind in KINDS:
-        if entry is not min(own, key=_weight):
+        if not leads:
             yield f"{KINDS[kind][0]}."
         yield from _fields(payload, KINDS[kind][1])
     else:
@@ -192,8 +198,6 @@ def _paragraphs(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
 
 
 def _decision(entry: Entry, own: list[Entry]) -> Iterator[str]:
-    if entry is not min(own, key=_weight):
-        yield f"Recorded as {span(entry.payload['adr'])}, {span(entry.payload['title'])}."
     rules = (one for one in own if one.kind == LINKED and one.payload["rel"] == "rule")
     yield from (block(FIELDS["rule"], rule.payload["target"]) for rule in rules)
     for field in ("rationale", "alternatives"):
@@ -215,7 +219,7 @@ def _move(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
             said += f" by {sight.name(payload['by'])}"
         if action == "accept" and entry.which:
             said += " by the agent itself, and not by a person"
-        is_new = any(one.kind == "decision.recorded" for one in own)
+        is_new = own[0].kind == "decision.recorded"
         yield f"It is {said}." + ("" if is_new else _at_stake(entry.subject, effect, sight))
     else:
         yield f"It moves from {span(payload['from'] or 'nothing')} to {span(payload['to'])}."
@@ -232,7 +236,7 @@ def _at_stake(id: str, effect: str, sight: Sight) -> str:
 
 def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     rel, target = entry.payload["rel"], entry.payload["target"]
-    is_new = any(one.kind == "decision.recorded" for one in own)
+    is_new, stand_in = own[0].kind == "decision.recorded", entry.subject + STAND_IN
     if rel == "proposes-change":
         yield from _proposal(entry)
     elif entry.kind == UNLINKED:
@@ -242,13 +246,16 @@ def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     elif _is_amendment(entry):
         field = AMENDS.get(rel, target)
         old = sight.fields(entry.subject).get(field)
-        new = block(f"{FIELDS[field]}, from now on", target)
+        unless = ", unless a person has accepted it without seeing this" if entry.which else ""
+        new = block(f"{FIELDS[field]}, from now on{unless}", target)
         said = new if rel in AMENDS else f"{FIELDS[field]}: taken out."
         yield said + quoted(old and block("Until now", old))
+    elif rel == "amended-because":
+        yield from _fields(entry.payload, {"target": "Reason"})
     elif rel == "retracted-for-all":
         yield f"- What is taken back of {span(target)} here goes for everyone, whoever made it."
-    elif not (rel == "rule" and is_new):
-        lead = "**Guard added:**" if links.is_guard(rel) else "It"
+    elif not (rel == "rule" and is_new) and (rel, target) != ("guards-seen", stand_in):
+        lead = f"**{_guard_added(entry)}:**" if links.is_guard(rel) else "It"
         yield f"- {lead} {links.described(rel, target, sight)}."
 
 
