@@ -76,8 +76,9 @@ def test_every_byte_is_synced_before_the_write_returns(project, record, monkeypa
     monkeypatch.setattr(os, "fsync", lambda fd: synced.add(os.fstat(fd)[1:7:5]))
     write(record, "a", "b")
     changed = [path for path, data in snapshot(record.path).items() if before.get(path) != data]
-    assert len(changed) == 2 + new_tail
-    changed += [changed[0].parent, record.path / "tails"] * new_tail
+    page, *signed = sorted(changed)
+    assert (page.parent.name, len(signed)) == ("pages", 2 + new_tail)
+    changed += [signed[0].parent, record.path / "tails", page.parent] * new_tail
     assert {path.stat()[1:7:5] for path in changed} <= synced
     assert record.verify().checkpoints == 3
 

@@ -231,6 +231,16 @@ def test_a_reissue_replaces_the_page_and_a_restore_brings_one_back(work, teammat
     assert new.name in work.git("diff", "--cached", "--name-only")
 
 
+def test_a_repair_undoes_a_revert_with_its_page(work):
+    work.decide("Reverted")
+    before = work.commit()
+    work.git("revert", "--no-edit", "HEAD")
+
+    work.mnema("tail", "repair")
+
+    assert work.git("diff", "--cached", before) == ""
+
+
 def test_an_agent_cannot_edit_a_page_and_is_not_blamed_for_mnemas(project):
     project.decide("Markdown is reviewed", "--refuses", "**/*.md")
     path = str(pages(project)[0])

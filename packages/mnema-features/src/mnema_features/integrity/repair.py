@@ -72,7 +72,7 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
                 TailWriter(tree.path, signer, head).recover()
             tree.run(may_sign=not actor.which)
     project.refresh()
-    brought_back = set(map(tail_of, trees[0].mender.made))
+    brought_back = set(map(tail_of, trees[0].mender.made)) - {""}
     pages = mending.after_repair(project, actor, brought_back) if trees[0].mended else []
     decisions = _decisions(project, brought_back)
     problems = [problem for tree in trees for problem in tree.problems]

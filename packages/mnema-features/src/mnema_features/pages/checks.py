@@ -11,7 +11,7 @@ def pages_match(project: Project) -> Iterator[Finding]:
     """Warn of pages that are missing, changed or left over."""
     if not project.exists or project.problems("public") or project.gaps("public"):
         return
-    todo = mending.plan(project, thorough=False)
+    todo = mending.plan(project, mending.committed(project), thorough=False)
     if names := sorted({*todo.write, *todo.remove}):
         more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
         first = text.line(f"{folder.PATH}/{names[0]}", 200)

@@ -28,7 +28,20 @@ def on_disk(root: str) -> Pages:
 
 def stored(root: str, revision: str) -> Pages:
     """The files that a commit has in a project's folder."""
-    ids = git.listing(root, revision, f"{PATH}/")
+    return _read(root, git.listing(root, revision, f"{PATH}/"))
+
+
+def ever_stored(root: str, endings: tuple[str, ...]) -> Pages:
+    """The files with some endings that any commit added to the folder, each as it first was."""
+    shape = "--format= --raw -z --root --relative --full-history --no-abbrev --no-renames"
+    options = "--no-show-signature", *shape.split(), "--diff-filter=A", "--all", "--reflog"
+    rows = git.fields(root, "log", *options, "--", f"{PATH}/")
+    added = zip(rows[1::2], rows[::2], strict=True)
+    ids = {path: about.split()[3] for path, about in added if path.endswith(endings)}
+    return _read(root, ids)
+
+
+def _read(root: str, ids: dict[str, str]) -> Pages:
     blobs = git.blobs(root, ids.values()) if ids else {}
     return {path.removeprefix(f"{PATH}/"): blobs[id] for path, id in ids.items()}
 

@@ -16,7 +16,7 @@ def keep_up(project: Project, tail: str) -> None:
             return
         if entries := tree.events.find(tail=tail):
             made = page.whole(tree, entries)
-            files.replace(path := os.path.join(pages, made.name), made.data, sync=False)
+            files.replace(path := os.path.join(pages, made.name), made.data)
             for old in (old for old, _ in own if not files.same(old, path)):
                 files.remove(old)
         attributes.mark(project.paths["public"])
@@ -55,6 +55,8 @@ def _extend(tree: Tree, path: str, footer: page.Footer) -> bool:
         with open(path, "r+b") as file:
             file.seek(-footer.length, os.SEEK_END)
             file.write(added)
+            file.flush()
+            os.fsync(file.fileno())
     except OSError:
         files.remove(path)
         raise
