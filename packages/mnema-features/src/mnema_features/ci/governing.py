@@ -13,7 +13,7 @@ def over(base: Snapshot, changed: list[str]) -> list[Governing]:
         return []
     reached: dict[str, list[tuple[rules.Rule, str]]] = {}
     for path in changed:
-        for rule in () if path.startswith(f"{places.FOLDER}/") else rules.covering(base, path):
+        for rule in () if places.FOLDER in path.split("/") else rules.covering(base, path):
             reached.setdefault(rule.item.id, []).append((rule, base.prefix + path))
     found = []
     for pairs in reached.values():
