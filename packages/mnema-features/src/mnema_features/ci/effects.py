@@ -58,9 +58,9 @@ def _items(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, Item, str]]
                 yield "note-suppressed", item, item.kind
         elif not old:
             yield f"{item.kind}-added", item, wording.standing(item)
-        elif (old.state, old.in_force) != (item.state, item.in_force) and not mendings.verb(
-            old, item
-        ):
+        elif mendings.verb(old, item):
+            continue
+        elif (old.state, old.in_force) != (item.state, item.in_force):
             yield f"{item.kind}-moved", item, f"was {old.state}, now {wording.standing(item)}"
 
 

@@ -20,6 +20,8 @@ FIELDS = {
     "rationale": "Why",
     "alternatives": "Turned down",
 }
+# The parts of an agent's proposal.
+ASKED = {"action": "Proposed", **FIELDS, "old": "From", "new": "To", "to": "To", "reason": "Reason"}
 # For each move of a decision: the word for it, and what it does to the decision's rules.
 MOVES = {
     "accept": ("accepted", "These now hold:"),
@@ -253,7 +255,8 @@ def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     elif rel == "amended-because":
         yield from _fields(entry.payload, {"target": "Reason"})
     elif rel == "retracted-for-all":
-        yield f"- What is taken back of {span(target)} here goes for everyone, whoever made it."
+        if target != "proposes-change":
+            yield f"- What is taken back here ({span(target)}) ends for everyone, whoever set it."
     elif not (rel == "rule" and is_new) and (rel, target) != ("guards-seen", stand_in):
         lead = f"**{_guard_added(entry)}:**" if links.is_guard(rel) else "It"
         yield f"- {lead} {links.described(rel, target, sight)}."
@@ -265,8 +268,7 @@ def _proposal(entry: Entry) -> Iterator[str]:
     else:
         yield from _fields(entry.payload, {"reason": "This proposed change is settled"})
     asked = links.parsed(entry.payload["target"]) or {"change": entry.payload["target"]}
-    known = {"action": "Proposed", **FIELDS, "reason": "Reason"}
-    yield from _fields(asked, known | {name: span(name) for name in asked if name not in known})
+    yield from _fields(asked, ASKED | {name: span(name) for name in asked if name not in ASKED})
 
 
 def _fields(values: dict[str, object], words: dict[str, str]) -> Iterator[str]:
