@@ -1,6 +1,5 @@
 import pytest
 
-from mnema.sdk import Actor, Project, Transaction, installed_plugins, rels
 from mnema_features.ci import summary
 from mnema_features.ci.report import Report, Unpaged
 
@@ -19,12 +18,7 @@ def effects(report):
 
 def test_an_amendment_and_a_renumbering_retire_no_guard(work):
     work.mnema("decision", "amend", "ADR-1", "--title", "Keep cents", "--alternatives", "Floats")
-    with (
-        Project(str(work.root), installed_plugins()) as project,
-        Transaction(project, Actor()) as act,
-    ):
-        (item,) = project.tree("public").items(kind="decision")
-        act.link("public", item.id, rels.AMENDS["adr"], "ADR-5")
+    work.mnema("decision", "renumber", "ADR-1", "--to", "5")
     work.mnema("decision", "amend", "ADR-5", "--rule", "Use floats.", "--which", "bot")
     work.mnema("decision", "retire", "ADR-5", "--reason", "Old", "--which", "bot")
 
