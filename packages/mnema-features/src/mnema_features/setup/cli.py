@@ -116,6 +116,7 @@ def _started_lines(started: init.Started, dry_run: bool) -> Iterator[str]:
     if not dry_run and "model" in cli.registry().commands and not files.names(places.home("model")):
         yield "To recall by meaning as well as by words: mnema model install"
     if started.created and not dry_run:
+        yield "To have your name on what you record: mnema key name NAME"
         yield 'Commit .mnema with your code. Next: mnema decision record "TITLE" "WHY"'
 
 
