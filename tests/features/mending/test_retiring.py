@@ -131,6 +131,14 @@ def test_an_agents_retirement_is_a_proposal_that_anyone_settles(shop, teammate, 
     assert theirs.json("review")["changes"] == []
 
 
+def test_a_proposal_that_a_person_fulfils_does_not_come_back(shop):
+    mend(shop, "retire", *BOT)
+    mend(shop, "retire")
+    mend(shop, "restore")
+
+    assert shop.json("review")["changes"] == []
+
+
 def test_an_agent_retires_its_own_decision_but_never_restores(shop):
     id = shop.decide("The agent's", *BOT)
 

@@ -4,6 +4,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from mnema_features.review import walk
 
 BOT = "--which", "bot"
@@ -97,6 +99,17 @@ def test_what_an_agent_accepted_waits_until_a_person_has_seen_it(project):
     assert [one["title"] for one in project.json("review")["waiting"]] == [TITLES[2]]
     project.mnema("decision", "amend", "ADR-1", "--title", "Use files", *BOT)
     assert project.json("show", "ADR-1")["title"] == TITLES[0]
+
+
+@pytest.mark.parametrize(("key", "state"), [("k", "superseded"), ("r", "accepted")])
+def test_so_does_what_an_agent_superseded(project, key, state):
+    old, new = project.decide(TITLES[0]), project.decide(TITLES[1])
+    project.mnema("decision", "supersede", old, new, "--reason", "Mine.", *BOT)
+
+    assert "an agent ended it, in favour of ADR-2" in project.mnema("review", stdin=key).out
+
+    assert states(project)[0] == state
+    assert project.json("review")["waiting"] == []
 
 
 def test_an_answer_does_not_count_for_what_changed_after_it_was_shown(project, monkeypatch):

@@ -23,13 +23,19 @@ def change(entry: Entry) -> tuple[str, str | None] | None:
 
 
 def in_effect(entries: Sequence[Entry], moves: Sequence[Entry], sees: Sees) -> list[Entry]:
-    """The amendments that count. An agent's does only if whoever accepted had it in sight."""
-    accepts = [move for move in moves if move.payload["to"] == "accepted" and not move.which]
-    return [
-        entry
-        for entry in filter(change, entries)
-        if not entry.which or all(sees(accept, entry) for accept in accepts)
-    ]
+    """The amendments that count, among a decision's link events. `moves` applied after its birth.
+
+    An agent's counts only if whoever accepted had it in sight, and no person's act crossed it.
+    """
+
+    def stands(amendment: Entry) -> bool:
+        return all(
+            sees(act, amendment) or (act.payload.get("to") != "accepted" and sees(amendment, act))
+            for act in (*moves, *entries)
+            if not act.which
+        )
+
+    return [entry for entry in filter(change, entries) if not entry.which or stands(entry)]
 
 
 def amended(item: Item, amendments: Sequence[Entry]) -> Item:

@@ -111,7 +111,7 @@ class Fold:
         if kind == "decision":
             rule = amendments.recorded_rule(source, linked)
             item = item._replace(adr=get("adr"), alternatives=get("alternatives"), rule=rule)
-            self.amendments = amendments.in_effect(linked, moves, self.history.sees)
+            self.amendments = amendments.in_effect(linked, moves[1:], self.history.sees)
             item = self._ended(amendments.amended(item, self.amendments), moves, crossing)
         self.items.append(item)
 

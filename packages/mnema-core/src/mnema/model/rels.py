@@ -19,6 +19,7 @@ AMENDS = {
     "adr": "amends-label",
 }
 CLEARS, AMENDED_BECAUSE = "clears-field", "amended-because"
+PROPOSES = "proposes-change"
 # Makes the same act's retractions of the relation that it names hold for every identity.
 FOR_ALL = "retracted-for-all"
 # The fold reads these into the item or its links, so they are not links of their own.

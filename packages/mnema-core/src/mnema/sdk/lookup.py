@@ -14,13 +14,13 @@ MIN_ID_PART = 4
 
 
 def find(project: Project, name: str, kind: str | None = None) -> Item:
-    """The one item that an id, an ADR label, or the start or end of an id names."""
+    """The one item that an id, an ADR label or its number, or the start or end of an id names."""
     screen("id", name)
-    found = [
-        item
-        for item in matches(project.require_verified(), name.strip())
-        if kind in (None, item.kind)
-    ]
+    names = [name.strip()]
+    if number := re.fullmatch(r"(\w+:)?([0-9]{1,9})", name.strip()):
+        names.append(f"{number[1] or ''}ADR-{number[2]}")
+    named = (item for one in names for item in matches(project.require_verified(), one))
+    found = [item for item in dict.fromkeys(named) if kind in (None, item.kind)]
     if len(found) == 1:
         return found[0]
     if found:

@@ -20,6 +20,7 @@ from mnema_features.adr import CLAIMS_DATE, bullets, matching, report, sources, 
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
 from mnema_features.decisions import LIVE_STATES, drafts
+from mnema_features.history import amendments
 from mnema_features.links import links
 from mnema_features.recall.cues import validity
 
@@ -139,6 +140,11 @@ def _apply_status(transaction: Transaction, source: Source, note: str) -> None:
     item, document, successor = source.item, source.document, source.related.get("by")
     if not (item and document):
         return
+    if item.state == "proposed" and source.action == "unchanged":
+        amended = amendments.of(transaction.project, item)
+        if any(one.which and one.counts and one.field != "label" for one in amended):
+            source.notes.append("An agent has amended it, so it stays proposed for `mnema review`.")
+            return
     by = successor.item if successor else None
     if by and by.id != item.id and item.state in LIVE_STATES:
         if item.state == "accepted" and (waiting := _proposed_successor(source)):

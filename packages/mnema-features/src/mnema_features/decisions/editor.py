@@ -89,9 +89,9 @@ def _typed(draft: Path, offered: bytes) -> str:
     before = draft.stat().st_mtime_ns
     try:
         click.edit(filename=str(draft))
-    except click.ClickException as error:
+    except (click.ClickException, ValueError) as error:
         raise MnemaError(
-            f"the editor failed ({error.message}), so nothing was written; "
+            f"the editor failed ({error}), so nothing was written; "
             "$VISUAL or $EDITOR names the one to use"
         ) from None
     if draft.exists() and draft.stat().st_mtime_ns == before:

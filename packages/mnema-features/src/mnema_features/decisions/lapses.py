@@ -39,6 +39,7 @@ class Lapse(NamedTuple):
         id = _typed_id(self.item)
         drop = f"or let it go with `mnema decision drop {id} --reason WHY`"
         if not self.successor:
+            drop = f"bring it back with `mnema decision restore {id} --reason WHY`, {drop}"
             return f"give it to another decision with `mnema decision carry {id} --to NEW`, {drop}"
         label = wording.name(self.successor)
         if self.cause == STRANDED:

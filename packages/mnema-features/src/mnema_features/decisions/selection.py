@@ -38,20 +38,9 @@ def select(
             wanted = [item for item in within if state in (None, item.state)]
             chosen += _unambiguous(project, wanted) if state else wanted
         else:
-            chosen.append(_one(project, name))
+            chosen.append(lookup.find(project, name, "decision"))
     unique = dict.fromkeys(chosen)
     return Selection([*unique], [item for item in dict.fromkeys(swept) if item not in unique])
-
-
-def _one(project: Project, name: str) -> Item:
-    if not (number := re.fullmatch(r"(\w+:)?([0-9]{1,9})", name)):
-        return lookup.find(project, name, "decision")
-    # Digits may also be a part of an id.
-    label = f"{number[1] or ''}ADR-{number[2]}"
-    by_id = [item for item in lookup.matches(project, name) if item.kind == "decision"]
-    if by_id and lookup.matches(project, label):
-        raise errors.NotFoundError(f"{name} could be {label} or a part of an id; write it in full")
-    return lookup.find(project, name if by_id else label, "decision")
 
 
 def _within(project: Project, ends: re.Match[str]) -> list[Item]:

@@ -13,7 +13,7 @@ FIELD_NAMES = {"body": "rationale", "adr": "label"}
 
 @frozen
 class Amendment:
-    """One field's change. It does not `count` if an agent made it unseen by whoever accepted."""
+    """One field's change. It does not `count` if an agent made it unseen by a person who acted."""
 
     at: str
     who: str

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import click
 
-from mnema.sdk import Item, Link, cli, moves, text, wording
-from mnema_features.history import history
+from mnema.sdk import Item, Link, cli, moves, rels, text, wording
+from mnema_features.history import history, proposed
 from mnema_features.history.amendments import differences
 from mnema_features.keys import people
 from mnema_features.links.stored import without_twins
@@ -68,6 +68,8 @@ def shown_lines(shown: history.Shown) -> Iterator[str]:
 
 
 def _effect(link: Link, item: Item) -> str:
+    if link.rel == rels.PROPOSES:
+        return f"an agent proposes to {proposed.in_words(link.target)}; see `mnema review`"
     effect = cli.registry().effect(link.rel, link.target)
     is_rule = cli.registry().relation(link.rel).verdict != "none"
     return f"{effect} (not in force)" if is_rule and not item.in_force else effect
@@ -91,6 +93,9 @@ def _what(event: history.Event) -> str:
         if moves.is_stand_in(get("by", "")):
             reached = moves.RETIRED
         return f"{reached}: {text.line(why, 200)}" if why else str(reached)
+    if get("rel") == rels.PROPOSES:
+        verb = "proposed" if event.kind == "knowledge.linked" else "settled the proposal"
+        return f"{verb} to {proposed.in_words(event.payload['target'])}"
     if event.kind == "knowledge.linked":
         return cli.registry().effect(event.payload["rel"], event.payload["target"])
     if event.kind == "channel.switched":

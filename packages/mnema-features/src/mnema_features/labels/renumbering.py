@@ -45,7 +45,7 @@ def renumber(project: Project, actor: Actor, name: str, to: str | None = None) -
             proposals.propose(transaction, item, ACTION, to=str(wanted) if wanted else None)
         else:
             transaction.link(item.scope, item.id, AMENDS_LABEL, f"ADR-{number}")
-            _settle_proposals(transaction, item)
+            proposals.settle_done(transaction, item, ACTION)
     if is_proposal:
         return proposals.proposed(project, item, ACTION)
     if number in unmerged:
@@ -103,12 +103,6 @@ def _new_number(project: Project, item: Item, wanted: int | None, unmerged: set[
 def _others(project: Project, item: Item, number: int) -> list[Item]:
     numbered = queries.decisions_numbered(project.tree(item.scope), number)
     return [other for other in numbered if other.id != item.id]
-
-
-def _settle_proposals(transaction: Transaction, item: Item) -> None:
-    for proposal in () if transaction.actor.which else proposals.waiting(transaction.project):
-        if (proposal.item.id, proposal.action) == (item.id, ACTION):
-            transaction.unlink_for_all(proposal.link, "Renumbered")
 
 
 def _afterwards(project: Project, was: Item) -> list[str]:

@@ -1,3 +1,1 @@
 """Amending, retiring and restoring decisions, and agents' proposals to do so."""
-
-PROPOSES = "proposes-change"

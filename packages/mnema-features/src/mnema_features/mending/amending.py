@@ -53,6 +53,7 @@ def amend(
             proposals.propose(transaction, item, "amend", reason=reason, **changes)
         elif changes:
             _add(transaction, item, changes, reason)
+            proposals.settle_done(transaction, item, "amend", held | changes)
     if is_proposal:
         return proposals.proposed(project, item, "amend")
     if not changes:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from mnema.plugin import Command, Relation, Tool, hookimpl
 from mnema.sdk import rels
-from mnema_features.mending import PROPOSES
 
 EFFECTS = {
     rels.AMENDS["title"]: "amended the title: {}",
@@ -13,7 +12,7 @@ EFFECTS = {
     rels.AMENDS["alternatives"]: "amended the alternatives: {}",
     rels.CLEARS: "took away the {}",
     rels.AMENDED_BECAUSE: "amended because: {}",
-    PROPOSES: "has a proposed change: {}",
+    rels.PROPOSES: "has a proposed change: {}",
 }
 
 

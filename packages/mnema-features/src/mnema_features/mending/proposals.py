@@ -1,12 +1,26 @@
 """An agent's change to what a person accepted, which waits until a person takes it."""
 
 import json
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from mnema.sdk import Actor, Item, Link, Project, Transaction, rels, text_checks, wording
+from mnema.sdk import (
+    Actor,
+    Item,
+    Link,
+    Project,
+    Transaction,
+    amendments,
+    rels,
+    text_checks,
+    wording,
+)
 from mnema.sdk.results import WriteResult, write_result
-from mnema_features.decisions import permissions
-from mnema_features.mending import PROPOSES
+from mnema_features.canaries import watching
+from mnema_features.decisions import AGENT_ACCEPTS, permissions
+from mnema_features.history.proposed import fields as stored_fields
+
+NO_TEXTS: Mapping[str, str] = {}
 
 
 class Proposal(NamedTuple):
@@ -22,12 +36,23 @@ class Proposal(NamedTuple):
 
 
 def needs_proposal(project: Project, actor: Actor, item: Item) -> bool:
-    """Whether the actor is an agent, and a person has accepted, reviewed or guarded the item."""
+    """Whether the actor is an agent, and the item is not one that agents may change by themselves.
+
+    They may not once a person has accepted, reviewed or amended it, or while it is in force with
+    a guard, a canary or `agent-accepts` off.
+    """
     if not actor.which:
         return False
-    accepted = item.accepted_by and not item.accepted_by_agent
-    guards = item.accepted_by and permissions.guard_links(project, item)
-    return bool(accepted or guards or rels.REVIEWED in item.flags.split())
+    if (item.accepted_by and not item.accepted_by_agent) or rels.REVIEWED in item.flags.split():
+        return True
+    own = project.tree(item.scope).events.of(item.id)
+    if any(amendments.change(entry) and not entry.which for entry in own):
+        return True
+    return bool(item.accepted_by) and bool(
+        permissions.guard_links(project, item)
+        or watching.watched(project, item)
+        or not project.channel_enabled(AGENT_ACCEPTS)
+    )
 
 
 def propose(transaction: Transaction, item: Item, action: str, **fields: str | None) -> None:
@@ -39,8 +64,8 @@ def propose(transaction: Transaction, item: Item, action: str, **fields: str | N
     if item.scope == "public":
         text_checks.screen_public(given)
     target = json.dumps({"action": action, **given}, ensure_ascii=False, sort_keys=True)
-    if not transaction.has_link(item.scope, item.id, PROPOSES, target):
-        transaction.link(item.scope, item.id, PROPOSES, target)
+    if not transaction.has_link(item.scope, item.id, rels.PROPOSES, target):
+        transaction.link(item.scope, item.id, rels.PROPOSES, target)
 
 
 def proposed(project: Project, item: Item, action: str) -> WriteResult:
@@ -56,20 +81,22 @@ def settle(project: Project, actor: Actor, proposal: Proposal, reason: str) -> N
             transaction.unlink_for_all(proposal.link, reason)
 
 
+def settle_done(
+    transaction: Transaction, item: Item, action: str, texts: Mapping[str, str] = NO_TEXTS
+) -> None:
+    """Settle the proposals that a person's act fulfils. An amendment leaves the `texts`."""
+    for proposal in () if transaction.actor.which else waiting(transaction.project):
+        asked = {name: said for name, said in proposal.fields.items() if name != "reason"}
+        is_fulfilled = action != "amend" or asked.items() <= texts.items()
+        if (proposal.item.id, proposal.action) == (item.id, action) and is_fulfilled:
+            transaction.unlink_for_all(proposal.link, "Taken")
+
+
 def waiting(project: Project) -> list[Proposal]:
     """The proposals that nobody has settled, oldest first. Those of unknown shape are left out."""
     found = []
-    for link in (link for tree in project.trees() for link in tree.links(rel=PROPOSES)):
-        fields, item = _fields(link.target), project.item(link.subject, link.scope)
+    for link in (link for tree in project.trees() for link in tree.links(rel=rels.PROPOSES)):
+        fields, item = stored_fields(link.target), project.item(link.subject, link.scope)
         if item and (action := fields.pop("action", None)):
             found.append(Proposal(item, action, fields, link))
     return sorted(found, key=lambda proposal: proposal.link.at)
-
-
-def _fields(target: str) -> dict[str, Any]:
-    try:
-        fields = json.loads(target)
-    except (ValueError, RecursionError):
-        return {}
-    is_flat = isinstance(fields, dict) and all(isinstance(said, str) for said in fields.values())
-    return dict(fields) if is_flat else {}

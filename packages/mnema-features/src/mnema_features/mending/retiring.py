@@ -33,6 +33,7 @@ def retire(project: Project, actor: Actor, name: str, reason: str | None) -> Wri
             stand_in = _add_stand_in(transaction, item, reason)
             drafts.step(transaction, item, "supersede", reason, by=stand_in)
             drafts.note_guards_in_view(transaction, item, stand_in)
+            proposals.settle_done(transaction, item, "retire")
     if is_proposal:
         return proposals.proposed(project, item, "retire")
     ended = in_words(project, rule_links(project, item)) if item.in_force else []
@@ -57,6 +58,7 @@ def restore(project: Project, actor: Actor, name: str, reason: str | None) -> Wr
         else:
             action = "restore" if item.accepted_by else "reopen"
             back = drafts.step(transaction, item, action, reason)
+            proposals.settle_done(transaction, item, "restore")
     if actor.which:
         return proposals.proposed(project, item, "restore")
     notes = decisions.effects(project, back)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mnema.sdk import Entry
+from mnema.sdk import Entry, rels
 from mnema_features.pages import links
 from mnema_features.pages.literal import block, span
 from mnema_features.pages.sight import AMENDS, LINKED, UNLINKED, Sight, quoted, short
@@ -145,7 +145,7 @@ def _what_links_do(lead: Entry, own: list[Entry]) -> str:
         return _guard_added(lead) if lead.kind == LINKED else "Guard lifted"
     if _is_amendment(lead):
         return "Renumbered" if rel == "amends-label" else "Amended"
-    if rel == "proposes-change":
+    if rel == rels.PROPOSES:
         return "Change proposed" if lead.kind == LINKED else "Proposal settled"
     return "Updated"
 
@@ -239,7 +239,7 @@ def _at_stake(id: str, effect: str, sight: Sight) -> str:
 def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     rel, target = entry.payload["rel"], entry.payload["target"]
     is_new, stand_in = own[0].kind == "decision.recorded", entry.subject + STAND_IN
-    if rel == "proposes-change":
+    if rel == rels.PROPOSES:
         yield from _proposal(entry)
     elif entry.kind == UNLINKED:
         lead = "**Guard lifted:**" if links.is_guard(rel) else "Taken back:"
@@ -255,7 +255,7 @@ def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     elif rel == "amended-because":
         yield from _fields(entry.payload, {"target": "Reason"})
     elif rel == "retracted-for-all":
-        if target != "proposes-change":
+        if target != rels.PROPOSES:
             yield f"- What is taken back here ({span(target)}) ends for everyone, whoever set it."
     elif not (rel == "rule" and is_new) and (rel, target) != ("guards-seen", stand_in):
         lead = f"**{_guard_added(entry)}:**" if links.is_guard(rel) else "It"

@@ -6,7 +6,7 @@ marks, so that the rest of a page can be checked without it.
 
 from collections.abc import Sequence
 
-from mnema.sdk import Entry, Tree
+from mnema.sdk import Entry, Tree, amendments
 from mnema_features.pages.literal import span
 
 # No recorded text holds these by the time it is on a page.
@@ -45,18 +45,14 @@ class Sight:
         if not (text := next((entry for entry in seen if entry.kind in TEXTS), None)):
             return {}
         fields = dict(text.payload)
-        accepts = [e for e in seen if e.payload.get("to") == "accepted" and not e.which]
-        for entry in (entry for entry in seen if entry.kind == LINKED and "adr" in fields):
-            rel, target = entry.payload["rel"], entry.payload["target"]
-            if rel == "rule" and (entry.at, entry.who) == (text.at, text.who):
-                fields["rule"] = target
-            elif entry.which and not all(self._events.sees(one, entry) for one in accepts):
-                continue
-            elif rel in AMENDS:
-                fields[AMENDS[rel]] = target
-            elif rel == "clears-field" and target in ("rule", "alternatives"):
-                fields.pop(target, None)
-        return fields
+        if "adr" in fields:
+            linked = [entry for entry in seen if entry.kind in (LINKED, UNLINKED)]
+            moved = [entry for entry in seen if entry.payload.get("from")]
+            counted = amendments.in_effect(linked, moved, self._events.sees)
+            changes = filter(None, map(amendments.change, counted))
+            fields["rule"] = amendments.recorded_rule(text, linked)
+            fields |= {"rationale" if field == "body" else field: new for field, new in changes}
+        return {field: said for field, said in fields.items() if said}
 
     def title(self, id: str) -> str:
         fields = self.fields(id)

@@ -4,13 +4,11 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.sdk import Item, Link, Project, Tree, listing, stored_rels
+from mnema.sdk import ENDED, Item, Link, Project, Tree, listing, stored_rels
 from mnema_features.canaries import CANARIES
 from mnema_features.readdress import trail
 from mnema_features.readdress.rename import Rename, is_within
 from mnema_features.recall import CUES
-
-ENDED = ("rejected", "superseded", "retired", "deprecated", "retracted")
 
 
 class Step(NamedTuple):

@@ -47,6 +47,8 @@ def _decide(project: Project, actor: Actor, case: Case, choice: str) -> WriteRes
         return write_result(project, item, f"Kept {wording.named(item)}")
     if item.kind == "skill":
         return _move_skill(project, actor, item, choice)
+    if choice == "restore":
+        return retiring.restore(project, actor, item.id, NOTE)
     if choice == "retire":
         return retiring.retire(project, actor, item.id, NOTE)
     return decisions.move(project, actor, choice, [item.id], NOTE)[0]

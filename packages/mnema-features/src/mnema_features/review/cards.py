@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mnema.sdk import NOTES, PENDING, Item, Link, Project, wording
+from mnema.sdk import ENDED, NOTES, PENDING, Item, Link, Project, wording
 from mnema_features.quarantine import causes
 from mnema_features.review import changes, promotion
 from mnema_features.review.effect import effect
@@ -46,6 +46,8 @@ def choices(case: Case) -> list[str]:
         found = ["accept", "reject"]
         if (item.kind, item.scope) == ("decision", "private"):
             found.append("promote")
+    elif item.state in ENDED:
+        return ["keep", "restore"]
     else:
         found = ["keep", "retire"] if item.in_force else ["keep"]
     return [*found, "edit"] if item.kind in ("decision", *NOTES) else found
@@ -53,15 +55,20 @@ def choices(case: Case) -> list[str]:
 
 def needs_a_look(project: Project, case: Case) -> bool:
     """Whether a case is left out when the rest is taken in bulk."""
-    if case.change or "quarantined" in case.item.flags or duplicates(project, case.item):
+    item, change = case
+    if change or item.state in ENDED or "quarantined" in item.flags or duplicates(project, item):
         return True
-    return any(project.registry.is_protected(link.rel) for link in project.links(case.item.id))
+    return any(project.registry.is_protected(link.rel) for link in project.links(item.id))
 
 
 def _about(project: Project, item: Item) -> list[str]:
     lines = [item.text, *promotion.details(project, item), *effect(project, item)]
     if is_unseen(item):
         lines.append("An agent put this in force by itself, and no person has seen it.")
+    if item.state in ENDED:
+        successor = project.item(item.superseded_by, item.scope) if item.superseded_by else None
+        by = f", in favour of {wording.named(successor)}" if successor else ""
+        lines.append(f"A person accepted this, and an agent ended it{by}. Keep it ended?")
     for other in duplicates(project, item):
         lines.append(f"This looks like {wording.named(other)} ({wording.standing(other)}).")
     if tripped := causes.of_stored(project, item):

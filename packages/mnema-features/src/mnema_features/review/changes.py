@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mnema.sdk import Actor, MnemaError, Project, text
 from mnema.sdk.results import WriteResult, write_result
 from mnema_features.decisions import LIVE_STATES
+from mnema_features.history import proposed
 from mnema_features.history.amendments import differences
 from mnema_features.labels.renumbering import renumber
 from mnema_features.links.links import rule_links
@@ -24,7 +25,7 @@ def described(project: Project, change: Proposal) -> Iterator[str]:
     item, fields = change.item, dict(change.fields)
     reason = fields.pop("reason", None)
     proposer = f"Agent {text.line(change.link.which, 40)}" if change.link.which else "Someone"
-    yield f"{proposer} proposes to {text.line(change.action, 40)} it."
+    yield f"{proposer} proposes to {proposed.in_words(change.link.target)}."
     if change.action == "amend":
         held = amending.texts(project, item)
         for field, new in new_texts(change).items():

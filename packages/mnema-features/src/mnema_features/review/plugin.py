@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, Relation, hookimpl
+from mnema.plugin import Check, Command, Relation, hookimpl
 from mnema.sdk import rels
 
 
@@ -10,6 +10,11 @@ from mnema.sdk import rels
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
     register(Command("review", f"{__package__}.cli:review", "Remember", 60))
     register(Command("promote", f"{__package__}.cli:promote", "Remember", 60))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    register(Check("doctor", f"{__package__}.checks:proposed_changes"))
 
 
 @hookimpl

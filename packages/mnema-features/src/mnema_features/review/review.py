@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from mnema.sdk import NOTES, PENDING, Item, Project, rels, visibility
+from mnema.sdk import NOTES, PENDING, Item, Project, moves, rels, visibility
 from mnema.sdk.results import AboutItem
 from mnema_features.mending.proposals import Proposal
 from mnema_features.quarantine import causes
@@ -33,7 +33,7 @@ class ProposedChange(AboutItem):
 
 @frozen
 class Waiting:
-    """Quarantined text, proposals, what agents accepted, then private notes that no person saw.
+    """Quarantined text, proposals, what agents accepted or ended, and unread private notes.
 
     `quarantine` gives the first causes for each quarantined item, and `duplicates` the ids of the
     items that say much the same, each by its id. `changes` are agents' proposed changes.
@@ -53,6 +53,8 @@ def cases(project: Project) -> list[Case]:
         items += tree.items(kind=("decision", "skill"), state=PENDING)
     for tree in trees:
         items += filter(is_unseen, tree.items(kind=("decision", "skill"), in_force=True))
+        ended = tree.items(kind="decision", state=("superseded", "rejected", moves.RETIRED))
+        items += (item for item in ended if ended_unseen(project, item))
     for tree in project.trees("private"):
         items += tree.items(kind=NOTES, state="active", without_flag="reviewed")
     proposed = [Case(change.item, change) for change in changes.waiting(project)]
@@ -80,6 +82,20 @@ def waiting_items(project: Project) -> Waiting:
 def is_unseen(item: Item) -> bool:
     """Whether an agent put an item in force, and no person has looked at it since."""
     return bool(item.in_force and item.accepted_by_agent and rels.REVIEWED not in item.flags)
+
+
+def ended_unseen(project: Project, item: Item) -> bool:
+    """Whether an agent ended what a person accepted, and no person has looked at it since."""
+    if item.kind != "decision" or not item.accepted_by or item.accepted_by_agent:
+        return False
+    events = project.tree(item.scope).events
+    own = events.of(item.id)
+    looks = [e for e in own if e.payload.get("rel") == rels.REVIEWED and not e.which]
+    moved = [entry for entry in own if entry.kind == "decision.transitioned"]
+    return any(
+        ending.which and not any(events.sees(look, ending) for look in looks)
+        for ending in moves.standing_endings(moved, events.sees)
+    )
 
 
 def duplicates(project: Project, item: Item) -> list[Item]:

@@ -12,6 +12,8 @@ from mnema_features.review import answers, cards, editing, review
 from mnema_features.review.cards import Card
 
 BULK = "take the rest"
+# A longer card may have pushed its heading off the screen.
+LONG_CARD_CHARS, LONG_CARD_LINES = 1000, 15
 OWN_STATUS = (
     "An imported file may say that it is superseded or rejected. To go by that instead: "
     "mnema decision import PATH --accept NOTE"
@@ -45,6 +47,8 @@ class Walk:
         name = f"{wording.name(card.case.item)} ({wording.standing(card.case.item)})"
         cli.say("", cli.Heading(f"{self.place + 1} of {len(self.cases)}: {name}"))
         cli.say(*cli.block(card.text))
+        if len(card.text) > LONG_CARD_CHARS or card.text.count("\n") > LONG_CARD_LINES:
+            cli.say(cli.Heading(f"That was {wording.named(card.case.item)}"))
         if case in self.answers:
             cli.say(f"You chose to {self.answers[case][1]} it. Skipping takes that back.")
         moves = ["skip", "back"] if self.place else ["skip"]
@@ -84,7 +88,7 @@ class Walk:
         cli.say("", *cli.table(rows, "    "))
         if left:
             cli.say(
-                f"That leaves {len(left):,} to look at: each guard, proposed change, near "
+                f"That leaves {len(left):,} to look at: each guard, agent's change, near "
                 "duplicate and quarantined text."
             )
         if any("imported" in case.item.flags and case.item.state in PENDING for case in taken):

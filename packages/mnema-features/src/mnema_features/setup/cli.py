@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from mnema.sdk import cli, files, places
+from mnema.sdk import cli, files, places, text
 from mnema_features.hosts.cli import install_lines
 from mnema_features.labels import clashes
 from mnema_features.setup import init, permissions, status
@@ -136,4 +136,7 @@ def _status_lines(found: status.Status) -> Iterator[str]:
     yield from cli.table(rows, "  ")
     for label in found.shared_labels:
         yield f"Several decisions are labelled {label}. To settle that: {clashes.command(label)}"
+    if found.proposed_changes:
+        waiting = text.count(found.proposed_changes, "change")
+        yield f"Agents propose {waiting} to what a person accepted. To decide: mnema review"
     yield from (f"Problem: {problem}" for problem in found.problems)

@@ -8,6 +8,7 @@ from mnema.record import layout
 from mnema.sdk import Project, errors, files, git, places, queries, rules
 from mnema_features.hosts import installs
 from mnema_features.labels import clashes
+from mnema_features.review import changes
 
 
 @frozen
@@ -25,6 +26,7 @@ class Status:
     off: list[str]
     problems: list[str]
     shared_labels: list[str]
+    proposed_changes: int
 
 
 def status(project: Project) -> Status:
@@ -46,6 +48,7 @@ def status(project: Project) -> Status:
         off=[name for name in usually_on if not project.channel_enabled(name)],
         problems=project.problems() + project.gaps(),
         shared_labels=clashes.shared_labels(project),
+        proposed_changes=len(changes.waiting(project)),
     )
 
 

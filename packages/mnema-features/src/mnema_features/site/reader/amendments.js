@@ -15,10 +15,11 @@ function changeIn({ kind, payload: { rel, target } }) {
   return AMENDS.has(rel) ? { field: AMENDS.get(rel), value: target } : null;
 }
 
-// An agent's amendment counts only if each person who accepted had it in sight.
+// An agent's amendment counts only if whoever accepted had it in sight, and no person's act crossed it.
 function amended(item, events, sees) {
-  const accepts = item.moves.filter((move) => move.payload.to === "accepted" && !move.which);
-  const counts = (event) => !event.which || accepts.every((accept) => sees(accept, event));
+  const acts = [...item.moves, ...ofKind(events, "knowledge.linked", "link.retracted")].filter((act) => !act.which);
+  const allows = (act, event) => sees(act, event) || (act.payload.to !== "accepted" && sees(event, act));
+  const counts = (event) => !event.which || acts.every((act) => allows(act, event));
   const rule = linkedInAct(item.source, events, "rule");
   const result = { ...item, rule, amendments: new Map() };
   for (const event of events.filter(changeIn).filter(counts)) {
