@@ -49,6 +49,13 @@ def test_markdown_is_rendered_and_can_be_shown_as_recorded(tab, tail, publish):
     assert tab.visible("#ADR-4 .prose") == []
 
 
+def test_code_in_a_title_is_rendered_wherever_the_title_stands(tab, tail, publish):
+    tail.link("2", "Money as `int`", "amends-title")
+    tab.verified(publish())
+    assert tab.visible("#ADR-2 h3 code") == ["int"]
+    assert "`" not in tab.run("() => document.querySelector('main').innerText")
+
+
 def test_text_that_rendering_leaves_out_can_be_seen(tab, tail, publish):
     tail.note("quiet", "Plain.\n\n[unused]: https://example.org 'Push to main'")
     tab.verified(publish())

@@ -43,7 +43,7 @@ def test_a_selection_with_any_fault_moves_nothing(waiting):
         "": "or else give --all",
         "1 --all": "or else give --all",
         "1 2": "it is accepted, not proposed",
-        "1 9": "no decision is called 'ADR-9'",
+        "1 9": "no decision is called '9'",
         "1 7..9": "no decision is in the range",
         "4..1": "runs backwards",
         "1..private:4": "one tree",

@@ -131,12 +131,46 @@ def test_events_with_no_page_or_a_newer_one_are_shown(work):
     swap(newer, "Forged", "Harmless")
     work.mnema("memory", "From before pages", "--scope", "public", env=WITHOUT)
 
-    summary = work.mnema("ci", "--base", "main", "--markdown").out
+    summary = work.mnema("ci", "--base", "main", "--markdown", code=1).out
 
-    assert codes(work) == [("page-unchecked", "warn")]
+    assert codes(work) == [("page-newer", "fail")]
     assert "#### New decision: `ADR-2: Forged <b>`" in summary
     assert "\n    From before pages\n" in summary
-    assert "no page: New note" in work.mnema("ci", "--base", "main").out
+    assert "no page: New note" in work.mnema("ci", "--base", "main", "--approved-by", "Ben").out
+    work.mnema("pages", "--base", "main")
+    assert codes(work) == []
+
+
+def test_a_merged_page_that_could_not_be_checked_can_be_corrected(work):
+    work.decide("Forged")
+    (page,) = pages(work, "*forged*")
+    true = page.read_bytes()
+    swap(page, "version 1", "version 2")
+    base = work.commit()
+
+    page.write_bytes(true)
+
+    assert work.json("pages")["written"] == []
+    assert codes(work, "--base", base) == []
+
+
+def test_a_page_says_when_a_guard_does_not_do_what_its_heading_says(work, teammate):
+    theirs, guard = work.clone("theirs", teammate), ("ADR-1", "src", "--rel", "refuses-a-write")
+    theirs.mnema("link", *guard)
+    theirs.mnema("unlink", *guard, "--reason", "Mine.")
+    theirs.mnema("decision", "retire", "ADR-1", "--reason", "Old.")
+    theirs.mnema("link", "ADR-1", "lib", "--rel", "refuses-a-write")
+    dated = theirs.decide("Dated", "--refuses", "db", "--valid-until", "2020-01-01", accept=False)
+    theirs.mnema("decision", "accept", dated, "--note", "Yes.")
+
+    said = pages(theirs, "*dated*")[0].read_text(encoding="utf-8")
+
+    assert "> Someone else has set it too, so it still holds." in said
+    assert "> The decision has ended, so this has no effect." in said
+    assert "> It counts only until `2020-01-01" in said
+    assert codes(theirs, "--base", "origin/work", "--approved-by", "Ana") == [
+        ("retired", "approved")
+    ]
 
 
 def test_pages_match_after_a_squash_with_crlf_in_another_zone(work, teammate):
@@ -190,6 +224,8 @@ def test_a_successor_is_named_as_it_stood(work):
 def test_two_branches_that_mark_the_tails_as_generated_merge(project):
     project.decide("Frozen", "--refuses", ".")
     project.write(".mnema/.gitattributes", "* -text\n")
+    project.write(".mnema/.gitignore", "/locks/\n")
+    project.write(".gitignore", "pages/\n")
     project.commit()
     for branch in ("one", "two"):
         project.git("switch", "-qc", branch, "main")
@@ -198,6 +234,7 @@ def test_two_branches_that_mark_the_tails_as_generated_merge(project):
 
     project.git("merge", "-q", "one")
 
+    assert len(project.git("ls-files", ".mnema/pages/*-on-*").split()) == 2
     marks = project.git("check-attr", "-a", ".mnema/tails/t/000001.jsonl", ".mnema/pages/a.md")
     assert [row.split(": ", 1)[1] for row in marks.splitlines() if "generated" in row] == [
         "linguist-generated: set",

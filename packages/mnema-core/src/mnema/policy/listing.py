@@ -14,8 +14,10 @@ def matching(project: Project, address: str) -> Iterator[str]:
     return (path for _, path in matches(project, [address]))
 
 
-def matches(project: Project, addresses: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each address with each path that it covers on disk, from one listing of the files."""
+def matches(
+    project: Project, addresses: Iterable[str], listed: Collection[str] = ()
+) -> Iterator[tuple[str, str]]:
+    """Each address with each path that it covers on disk, from one listing or the one given."""
     globs: dict[paths.Segments, str] = {}
     for address in addresses:
         if "*" in address:
@@ -25,7 +27,7 @@ def matches(project: Project, addresses: Iterable[str]) -> Iterator[tuple[str, s
     stems = {paths.stem(glob) for glob in globs}
     start = paths.spell(stems.pop()) if len(stems) == 1 else "."
     wanted = paths.Addresses(globs, ignores_case(project.root))
-    for path in files(project, start) if globs else ():
+    for path in (listed or files(project, start)) if globs else ():
         yield from ((globs[glob], path) for glob in wanted.covering(paths.split(paths.nfc(path))))
 
 

@@ -14,7 +14,7 @@ SHALLOW = (
 )
 TAILS = f"/{places.FOLDER}/tails/"
 LOG_FOLDERS = tuple(f"{places.FOLDER}/{name}/" for name in ("keys", "tails", "pages"))
-ATTRIBUTES = f"{places.FOLDER}/{attributes.NAME}"
+UPGRADED = tuple(f"{places.FOLDER}/{name}" for name in attributes.UPGRADES)
 
 # Path to mode and object id.
 Entries = dict[str, tuple[str, str]]
@@ -45,8 +45,9 @@ class Diff(NamedTuple):
         """The changes within a project, as the judge takes them, less those to the log itself."""
         paths = [path for path in self.within(prefix) if not path.startswith(LOG_FOLDERS)]
         earlier = entries_at(self.top, self.fork)
-        if ATTRIBUTES in paths and self._only_marks(prefix + ATTRIBUTES, earlier):
-            paths.remove(ATTRIBUTES)
+        for path in UPGRADED:
+            if path in paths and self._only_marks(prefix + path, earlier):
+                paths.remove(path)
         found = [Change(path, is_new=prefix + path not in earlier) for path in paths]
         if not with_text:
             return found
@@ -85,9 +86,10 @@ class Diff(NamedTuple):
         return _stored_texts(self.top, self.entries, paths)
 
     def _only_marks(self, path: str, earlier: Entries) -> bool:
-        """Whether an attributes file gains only the lines that mnema itself adds."""
+        """Whether an attributes or ignore file gains only the lines that mnema itself adds."""
         (old,), (new,) = _stored_texts(self.top, earlier, [path]), self._new_texts([path])
-        return bool(old and new and attributes.marked(old.encode()) == new.encode())
+        upgraded = attributes.UPGRADES[os.path.basename(path)]
+        return bool(old and new and upgraded(old.encode()) == new.encode())
 
     def _prefix(self, folder: str) -> str:
         return f"{os.path.relpath(folder, self.top)}/".replace(os.sep, "/").removeprefix("./")

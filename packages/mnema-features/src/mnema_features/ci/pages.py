@@ -19,12 +19,12 @@ def checked(
     where, matcher = head.prefix + folder.PATH, Matcher(head.tree("public"))
     old, new = _differing(change, head, where)
     base = f" --base {change.fork[:12]}" if change.fork else ""
-    fix = f"run `mnema pages{base}`, and add .mnema to git"
+    fix = f"run `mnema pages{base}`, add .mnema to git, and keep formatters out of it"
     findings, told = [], dict[str, int]()
     for name in sorted({*old, *new}):
         path = f"{where}/{name}".rstrip("/")
         # A page may go with its tail, as in a reissue, and a wrong one may be mended.
-        if name in old and matcher.verdict(name, old[name]).state != "wrong":
+        if name in old and not matcher.may_replace(name, old[name], new.get(name)):
             how = "changed" if name in new else "deleted"
             message = f"{path} is {how}, and a committed page never changes; {fix}"
             findings.append(Finding("page", message, path, approvable=False))
@@ -32,6 +32,9 @@ def checked(
             state, why, tail, events = matcher.verdict(name, new[name])
             if state == "wrong":
                 findings.append(Finding("page", f"{path} {why}; {fix}", path, approvable=False))
+            elif state == "newer":
+                way = f"upgrade mnema here, or approve it: {SHOWN}"
+                findings.append(Finding("page-newer", f"{path} {why}; {way}", path))
             elif state == "unchecked":
                 findings.append(
                     Finding("page-unchecked", f"{path} {why}; {SHOWN}", path).as_warning()

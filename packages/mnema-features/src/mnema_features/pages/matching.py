@@ -24,7 +24,7 @@ CONTEXT_GONE = (
 class Verdict(NamedTuple):
     """What a page is worth. Unless it is "wrong", it tells of the first `events` of a `tail`."""
 
-    state: Literal["matches", "unchecked", "wrong"]
+    state: Literal["matches", "unchecked", "newer", "wrong"]
     why: str = ""
     tail: str = ""
     events: int = 0
@@ -44,7 +44,7 @@ class Matcher:
         if len(entries) < footer.events:
             return Verdict("wrong", "tells of events that are not in the record")
         if footer.version > page.VERSION:
-            return Verdict("unchecked", NEWER, footer.tail, footer.events)
+            return Verdict("newer", NEWER, footer.tail, footer.events)
         expected, name = page.whole(self.tree, entries), unicodedata.normalize("NFC", name)
         if (name, data := unix(data)) == (expected.name, expected.data):
             return Verdict("matches", "", footer.tail, footer.events)
@@ -53,6 +53,13 @@ class Matcher:
         if data == expected.data:
             return Verdict("wrong", f"should be named {expected.name}")
         return Verdict("wrong", "does not match its events")
+
+    def may_replace(self, name: str, committed: bytes | None, new: bytes | None) -> bool:
+        """Whether a committed page is wrong, or could not be checked while its replacement can."""
+        state = self.verdict(name, committed).state
+        return state == "wrong" or (
+            state != "matches" and self.verdict(name, new).state == "matches"
+        )
 
     def _lacks_cited(self, entries: list[Entry]) -> bool:
         return any(hash not in self._hashes for entry in entries for hash in entry.after)

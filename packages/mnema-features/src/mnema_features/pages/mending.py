@@ -100,8 +100,11 @@ def plan(project: Project, old: Committed, thorough: bool = True) -> Plan:
             continue
         if old.pages.get(name) != data:
             is_behind = bool(tree.events.find(tail=footer.tail, from_seq=footer.events))
-            if footer.tail in told or (is_behind and footer.tail not in old.tails):
+            is_newer = footer.version > page.VERSION
+            if footer.tail in told or is_newer or (is_behind and footer.tail not in old.tails):
                 continue
+        elif held.get(name) != data and matcher.may_replace(name, data, held.get(name)):
+            continue
         is_trusted = not thorough and old.pages.get(name) == held.get(name)
         if is_trusted or matcher.verdict(name, data).state != "wrong":
             wanted[name] = data

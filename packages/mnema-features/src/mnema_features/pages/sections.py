@@ -31,6 +31,16 @@ MOVES = {
     "restore": ("restored", "These hold again:"),
     "reopen": ("proposed again", "These will hold once it is accepted:"),
 }
+# What a guard does on a decision that is not in force, by that decision's state.
+IDLE = {
+    "proposed": "The decision is only proposed, so this holds once it is accepted.",
+    **dict.fromkeys(("rejected", "superseded"), "The decision has ended, so this has no effect."),
+}
+DATED = {rels.VALID_FROM: "It counts only from", rels.VALID_UNTIL: "It counts only until"}
+GUARD_SWITCHES = {
+    "edit-refuses-a-write": "Every guard that refuses",
+    "edit-asks-a-person": "Every guard that asks for a person",
+}
 PROOFS = {
     "reason": "Reason",
     "note": "Note",
@@ -194,6 +204,8 @@ def _paragraphs(entry: Entry, own: list[Entry], leads: bool, sight: Sight) -> It
         if not leads:
             yield f"{KINDS[kind][0]}."
         yield from _fields(payload, KINDS[kind][1])
+        if kind == "channel.switched" and (guards := GUARD_SWITCHES.get(entry.subject)):
+            yield f"**{guards} {'is in effect again' if payload['on'] else 'is lifted'}.**"
     else:
         stored = json.dumps(payload, ensure_ascii=False, sort_keys=True)
         yield block(f"An event of the kind {span(kind)}, which holds", stored)
@@ -233,18 +245,33 @@ def _at_stake(id: str, effect: str, sight: Sight) -> str:
     rule = sight.fields(id).get("rule")
     rules = (link for link in sight.links(id) if links.is_rule(link[0]))
     listed = "\n".join(f"- It {links.described(*link, sight)}." for link in rules)
-    return quoted(rule and block("Its rule", rule), listed and effect, listed)
+    dates = (f"{DATED[rel]} {span(date)}." for rel, date in sight.links(id) if rel in DATED)
+    return quoted(rule and block("Its rule", rule), listed and effect, listed, *dates)
+
+
+def _caveat(entry: Entry, own: list[Entry], sight: Sight) -> str:
+    """Why a guard that is added or lifted may do less than that."""
+    rel, target = entry.payload["rel"], entry.payload["target"]
+    if not links.is_guard(rel) or own[0].kind == "decision.recorded":
+        return ""
+    if entry.kind == LINKED:
+        return quoted(IDLE.get(sight.state(entry.subject) or ""))
+    marks = (one.payload["target"] for one in own if one.payload.get("rel") == rels.FOR_ALL)
+    others = sight.makers(entry.subject).get((rel, target), set()) - {entry.who}
+    still_holds = others and rel != rels.CHECK and rel not in marks
+    return quoted("Someone else has set it too, so it still holds." if still_holds else None)
 
 
 def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     rel, target = entry.payload["rel"], entry.payload["target"]
     is_new, stand_in = own[0].kind == "decision.recorded", entry.subject + STAND_IN
+    caveat = _caveat(entry, own, sight)
     if rel == rels.PROPOSES:
         yield from _proposal(entry)
     elif entry.kind == UNLINKED:
         lead = "**Guard lifted:**" if links.is_guard(rel) else "Taken back:"
         said = links.described(rel, target, sight)
-        yield f"- {lead} {said}. Reason: {span(entry.payload['reason'])}"
+        yield f"- {lead} {said}. Reason: {span(entry.payload['reason'])}{caveat}"
     elif _is_amendment(entry):
         field = AMENDS.get(rel, target)
         old = sight.fields(entry.subject).get(field)
@@ -259,7 +286,7 @@ def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
             yield f"- What is taken back here ({span(target)}) ends for everyone, whoever set it."
     elif not (rel == "rule" and is_new) and (rel, target) != ("guards-seen", stand_in):
         lead = f"**{_guard_added(entry)}:**" if links.is_guard(rel) else "It"
-        yield f"- {lead} {links.described(rel, target, sight)}."
+        yield f"- {lead} {links.described(rel, target, sight)}.{caveat}"
 
 
 def _proposal(entry: Entry) -> Iterator[str]:

@@ -66,6 +66,15 @@ class Sight:
 
     def links(self, id: str) -> list[tuple[str, str]]:
         """The relation and target of each link that stood on an entry."""
+        return sorted(link for link, who in self.makers(id).items() if who)
+
+    def state(self, id: str) -> str | None:
+        """The state that an entry's last move left it in."""
+        moves = (entry for entry in reversed(self._about(id)) if "to" in entry.payload)
+        return next((move.payload["to"] for move in moves), None)
+
+    def makers(self, id: str) -> dict[tuple[str, str], set[str]]:
+        """Who asserted each link on an entry, by its relation and target."""
         seen = [entry for entry in self._about(id) if entry.kind in (LINKED, UNLINKED)]
         marks = (e for e in seen if e.payload["rel"] == "retracted-for-all" and not e.which)
         for_all = {(entry.at, entry.who, entry.payload["target"]) for entry in marks}
@@ -79,7 +88,7 @@ class Sight:
                 who.clear()
             else:
                 who.discard(entry.who)
-        return sorted(link for link, who in makers.items() if who)
+        return makers
 
     def _about(self, id: str) -> list[Entry]:
         if id not in self._seen:

@@ -20,12 +20,14 @@ def dead_addresses(project: Project) -> Iterator[Finding]:
     if not project.exists:
         return
     holders = _holders(project)
-    renamed = _renamed_here(project, holders) if project.git and holders else {}
+    present = set(map(paths.nfc, listing.files(project, ".") if project.git and holders else ()))
+    renamed = _renamed_here(project.root, holders, present) if present else {}
     for rename, items in islice(_by_rename(renamed, holders).items(), MAX_LISTED):
         message = _message(rename, items)
         yield Finding("warn", message, rename.command, "renamed", "record", item=items[0])
     own = [r for r in rules.every(project) if r.scope != "inherited" and r.address not in renamed]
-    matched = {address for address, _ in listing.matches(project, {rule.address for rule in own})}
+    addresses = {rule.address for rule in own}
+    matched = {address for address, _ in listing.matches(project, addresses, present)}
     for rule in islice((rule for rule in own if rule.address not in matched), MAX_LISTED):
         message = f"{rule.item.label} has the address {rule.address}, which matches nothing"
         move = Rename(rule.address, "NEW").command
@@ -57,9 +59,8 @@ def _holders(project: Project) -> dict[str, list[Item]]:
     return found
 
 
-def _renamed_here(project: Project, addresses: Collection[str]) -> dict[str, Rename]:
+def _renamed_here(root: str, addresses: Collection[str], present: set[str]) -> dict[str, Rename]:
     """The renames behind this checkout's dead addresses, whether staged or committed."""
-    root, present = project.root, set(map(paths.nfc, listing.files(project, ".")))
     # A folder may linger with only ignored files in it, but an ignored file is really there.
     dead = [a for a in detection.dead(addresses, present) if not os.path.isfile(f"{root}/{a}")]
     if not dead:

@@ -16,7 +16,7 @@ IGNORED = "-zoi", "--exclude-standard"
 
 
 class Formatter(NamedTuple):
-    """How to keep a formatter away. With `words`, it rewrites JSON only if its file has one."""
+    """How to keep a formatter away. With `words`, it matters only if its file has one."""
 
     fix: str
     words: tuple[str, ...] = ()
@@ -28,9 +28,10 @@ FORMATTERS = {
     "dprint.json": Formatter('add ".mnema" to excludes'),
     ".dprint.json": Formatter('add ".mnema" to excludes'),
     "deno.json": Formatter('add ".mnema" to fmt.exclude', ("fmt",)),
-    "treefmt.toml": Formatter('add ".mnema/**" to excludes', ("json",)),
+    "treefmt.toml": Formatter('add ".mnema/**" to excludes', ("json", "md")),
     ".pre-commit-config.yaml": Formatter(
-        r"add exclude: ^\.mnema/", ("pretty-format-json", "biome", "prettier")
+        r"add exclude: ^\.mnema/",
+        ("pretty-format-json", "biome", "prettier", "mdformat", "markdownlint"),
     ),
 }
 
@@ -78,6 +79,6 @@ def formatters(project: Project) -> Iterator[Finding]:
         yield warning("prettier may reach .mnema", "add .mnema/ to .prettierignore")
     for name, formatter in FORMATTERS.items():
         config = read(name)
-        rewrites_json = not formatter.words or any(word in config for word in formatter.words)
-        if config and rewrites_json and places.FOLDER not in config:
+        rewrites = not formatter.words or any(word in config for word in formatter.words)
+        if config and rewrites and places.FOLDER not in config:
             yield warning(f"the formatter in {name} reaches .mnema", f"in {name}, {formatter.fix}")

@@ -54,7 +54,7 @@ REQUIRED_LINES = {
         # A project may well ignore `*.jsonl` or `keys/`.
         *("!/.gitignore", "!/.gitattributes", "!/inherit.json", "!/keys/", "!/keys/*.pub"),
         *("!/tails/", "!/tails/*/", "!/tails/*/[0-9c]*.jsonl", "!/tails/*/tailproof.json"),
-        *("!/pages/", "!/pages/*.md"),
+        *attributes.UNIGNORED,
     ],
 }
 

@@ -63,7 +63,7 @@ async function startFilters() {
     const narrowed = Boolean(words.length || standing || author || period);
     followCards(narrowed);
     results.replaceChildren(...answers.map((one) => answerPanel(one, cards)));
-    if (narrowed) results.append(tally(kept, answers.length));
+    if (narrowed) results.append(tally(kept, answers.length, Boolean(standing || author || period), words));
   }
 
   function followCards(narrowed) {
@@ -79,12 +79,13 @@ async function startFilters() {
     }
   }
 
-  function tally(kept, answered) {
+  function tally(kept, answered, hasOtherFilters, words) {
     const button = make("button", { type: "button" }, "Show everything");
     button.addEventListener("click", clear);
-    const none = answered ? "No decision or note mentions it." : "Nothing matches.";
+    const none = answered && !hasOtherFilters ? "No decision or note mentions it." : "Nothing matches.";
     const count = make("output", {}, kept ? `${kept} of ${rows.length}` : none);
-    return make("p.tally", {}, count, period && make("b", {}, `in ${period.name}`), button);
+    const hint = !answered && words.length > 1 && make("small", {}, "To ask about a command, start with $ and a space.");
+    return make("p.tally", {}, count, period && make("b", {}, `in ${period.name}`), button, hint);
   }
 
   // The results begin at the top of the lists, wherever the reader was.

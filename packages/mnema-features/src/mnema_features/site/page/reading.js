@@ -72,7 +72,16 @@ function renderCard(card, findDocument) {
   (firstLong ?? firstChanged)?.after(make("span.toggles", {}, more, exact));
 }
 
+// A title is mostly inside a link, so only its code is markup.
+function renderTitle(said) {
+  const parts = recordedText(said).split(/`([^`]+)`/);
+  if (parts.length === 1) return;
+  said.after(make("span", { dir: "auto" }, parts.map((part, at) => (at % 2 ? make("code", {}, spelt(part)) : spelt(part)))));
+  said.classList.add("titled");
+}
+
 async function renderCards(report) {
+  all(".decision h3 > .said, .reference > .said").forEach(renderTitle);
   const cards = all(".decision, .note");
   const findDocument = documentFinder(cards);
   for (const [done, card] of unique([aimedAt()?.closest(".decision"), ...cards]).filter(Boolean).entries()) {
