@@ -1,6 +1,7 @@
 """The shape of the packages, where import-linter cannot see it."""
 
 import ast
+import configparser
 import re
 import tomllib
 from pathlib import Path
@@ -67,6 +68,16 @@ def test_each_module_says_what_it_is(folder):
     modules = [file for file in folder.rglob("*.py") if file.name != "__main__.py"]
 
     assert [file for file in modules if not ast.get_docstring(ast.parse(file.read_bytes()))] == []
+
+
+def test_what_the_quick_tests_leave_out_is_run_with_the_slow_ones():
+    tox = configparser.ConfigParser(interpolation=None)
+    tox.read(PACKAGES.parent / "tox.ini", encoding="utf-8")
+    left_out, run = (
+        re.findall(r"tests/\S+", tox[f"testenv:{name}"]["commands"]) for name in ("tests", "faults")
+    )
+
+    assert left_out == run != []
 
 
 def test_no_test_module_is_imported():
