@@ -2,16 +2,17 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from mnema.sdk import MnemaError, cli
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 HINTS = {
     "title": "what was decided, in a line",
@@ -48,6 +49,9 @@ def editing_text(text: str) -> Iterator[str]:
 
     If the block raises, what was typed stays in a file that the error names.
     """
+    import tempfile
+    from pathlib import Path
+
     offered = text.encode()
     handle, name = tempfile.mkstemp(prefix="mnema-draft-", suffix=".md")
     os.close(handle)
@@ -81,7 +85,7 @@ def _document(texts: Texts, mark: str) -> str:
     return "\n".join([f"{INSTRUCTIONS}\n", *sections])
 
 
-def _typed(draft: Path, offered: bytes) -> str:
+def _typed(draft: "Path", offered: bytes) -> str:
     draft.write_bytes(offered)
     # Dated back, so that a save shows on a file system with coarse times too.
     earlier = draft.stat().st_mtime - 10

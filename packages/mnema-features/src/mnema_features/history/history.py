@@ -60,6 +60,13 @@ class Shown:
     amendments: list[amendments.Amendment]
 
 
+@frozen
+class ShownDecisions:
+    """Decisions in full, in the order in which they were named."""
+
+    decisions: list[Shown]
+
+
 def show(project: Project, name: str) -> Shown:
     """An entry with its links, its successor and predecessors, and its history."""
     item = lookup.find(project, name)

@@ -1,9 +1,8 @@
-"""`mnema decision renumber`."""
+"""`mnema decision renumber`. Every `decision` command loads this, so keep it light."""
 
 import click
 
 from mnema.sdk import cli
-from mnema_features.labels import renumbering
 from mnema_features.mending import named_agent
 
 
@@ -17,4 +16,6 @@ def renumber(id: str, to: str | None, which: str | None, as_json: bool) -> None:
 
     Given the shared label, it moves the decision that came last to the default branch.
     """
+    from mnema_features.labels import renumbering
+
     cli.emit(renumbering.renumber(cli.project(), cli.actor(which), id, to), as_json, cli.written)

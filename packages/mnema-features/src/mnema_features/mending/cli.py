@@ -1,9 +1,9 @@
-"""`mnema decision amend`, `retire` and `restore`."""
+"""`mnema decision amend`, `retire` and `restore`. Every `decision` command loads this."""
 
 import click
 
 from mnema.sdk import MnemaError, cli
-from mnema_features.mending import amending, editing, named_agent, retiring
+from mnema_features.mending import named_agent
 
 required_reason = click.option("--reason", required=True, help="Why.")
 
@@ -31,6 +31,8 @@ def amend(
     as_json: bool,
 ) -> None:
     """Change a decision's text. With no new text, open your editor."""
+    from mnema_features.mending import amending, editing
+
     project, actor = cli.project(), cli.actor(which)
     rationale = cli.body(rationale, stdin, body_file)
     given = {"title": title, "rule": rule, "rationale": rationale, "alternatives": alternatives}
@@ -53,6 +55,8 @@ def amend(
 @cli.person_only(named_agent.required)
 def retire(id: str, reason: str, which: str | None, as_json: bool) -> None:
     """End a decision and its rules, with no successor."""
+    from mnema_features.mending import retiring
+
     cli.emit(retiring.retire(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
 
 
@@ -63,4 +67,6 @@ def retire(id: str, reason: str, which: str | None, as_json: bool) -> None:
 @cli.person_only(named_agent.required)
 def restore(id: str, reason: str, which: str | None, as_json: bool) -> None:
     """Undo a retirement, a supersession or a rejection."""
+    from mnema_features.mending import retiring
+
     cli.emit(retiring.restore(cli.project(), cli.actor(which), id, reason), as_json, cli.written)
