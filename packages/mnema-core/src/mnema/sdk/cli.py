@@ -183,6 +183,7 @@ def say(*lines: str, page: bool = False) -> None:
 
 @cache
 def terminals() -> list[Any]:
+    """The installed modules that draw lines at a terminal and suggest commands."""
     from importlib.metadata import entry_points
 
     return [point.load() for point in entry_points(group="mnema.terminal")]

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from mnema.sdk import Item, moves, text, wording
+from mnema.sdk import ENDED, Item, moves, text, wording
 from mnema_features.ci.report import Effect
 from mnema_features.ci.snapshots import Snapshot
 from mnema_features.decisions.drafts import stated_rule
 from mnema_features.mending import proposals
-
-ENDED = ("superseded", "rejected", moves.RETIRED)
 
 
 def between(before: Snapshot, after: Snapshot) -> Iterator[Effect]:

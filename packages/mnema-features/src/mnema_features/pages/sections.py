@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mnema.sdk import Entry, rels
+from mnema.sdk import Entry, moves, rels
 from mnema_features.pages import links
 from mnema_features.pages.literal import block, span
-from mnema_features.pages.sight import AMENDS, LINKED, UNLINKED, Sight, quoted, short
+from mnema_features.pages.sight import LINKED, UNLINKED, Sight, amendment, quoted, short
 
-SEALED, STAND_IN = "mnema-sealed:", "-retired"
+SEALED = "mnema-sealed:"
 NOTES = ("memory.captured", "observation.recorded")
 # The texts of a decision, in the order in which they are read.
 FIELDS = {
@@ -120,7 +120,7 @@ def _weight(entry: Entry) -> int:
     """The least of a section's events gives it its heading."""
     if entry.kind in (LINKED, UNLINKED):
         rel = entry.payload["rel"]
-        return 3 if links.is_guard(rel) else 4 if _is_amendment(entry) else 5
+        return 3 if links.is_guard(rel) else 4 if amendment(entry) else 5
     return 1 if entry.kind.endswith(".transitioned") else 0
 
 
@@ -153,8 +153,8 @@ def _what_links_do(lead: Entry, own: list[Entry]) -> str:
         if len(kinds) > 1:
             return "Guards changed"
         return _guard_added(lead) if lead.kind == LINKED else "Guard lifted"
-    if _is_amendment(lead):
-        return "Renumbered" if rel == "amends-label" else "Amended"
+    if amendment(lead):
+        return "Renumbered" if rel == rels.AMENDS["adr"] else "Amended"
     if rel == rels.PROPOSES:
         return "Change proposed" if lead.kind == LINKED else "Proposal settled"
     return "Updated"
@@ -264,7 +264,7 @@ def _caveat(entry: Entry, own: list[Entry], sight: Sight) -> str:
 
 def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
     rel, target = entry.payload["rel"], entry.payload["target"]
-    is_new, stand_in = own[0].kind == "decision.recorded", entry.subject + STAND_IN
+    is_new, stand_in = own[0].kind == "decision.recorded", moves.stand_in(entry.subject)
     caveat = _caveat(entry, own, sight)
     if rel == rels.PROPOSES:
         yield from _proposal(entry)
@@ -272,16 +272,16 @@ def _link(entry: Entry, own: list[Entry], sight: Sight) -> Iterator[str]:
         lead = "**Guard lifted:**" if links.is_guard(rel) else "Taken back:"
         said = links.described(rel, target, sight)
         yield f"- {lead} {said}. Reason: {span(entry.payload['reason'])}{caveat}"
-    elif _is_amendment(entry):
-        field = AMENDS.get(rel, target)
+    elif change := amendment(entry):
+        field, is_kept = change[0], change[1] is not None
         old = sight.fields(entry.subject).get(field)
         unless = ", unless a person has accepted it without seeing this" if entry.which else ""
         new = block(f"{FIELDS[field]}, from now on{unless}", target)
-        said = new if rel in AMENDS else f"{FIELDS[field]}: taken out."
+        said = new if is_kept else f"{FIELDS[field]}: taken out."
         yield said + quoted(old and block("Until now", old))
-    elif rel == "amended-because":
+    elif rel == rels.AMENDED_BECAUSE:
         yield from _fields(entry.payload, {"target": "Reason"})
-    elif rel == "retracted-for-all":
+    elif rel == rels.FOR_ALL:
         if target != rels.PROPOSES:
             yield f"- What is taken back here ({span(target)}) ends for everyone, whoever set it."
     elif not (rel == "rule" and is_new) and (rel, target) != ("guards-seen", stand_in):
@@ -320,16 +320,10 @@ def _action(move: Entry) -> str:
 def _is_retirement(entry: Entry) -> bool:
     if entry.kind != "decision.transitioned" or entry.payload["action"] != "supersede":
         return False
-    return bool(entry.payload.get("by") == entry.subject + STAND_IN)
+    return bool(entry.payload.get("by") == moves.stand_in(entry.subject))
 
 
 def _is_bare_stand_in(own: list[Entry]) -> bool:
     steps = [(entry.kind, entry.payload.get("action")) for entry in own]
-    moves = [("decision.transitioned", action) for action in ("create", "reject")]
-    return steps == [("decision.recorded", None), *moves]
-
-
-def _is_amendment(entry: Entry) -> bool:
-    rel, target = entry.payload["rel"], entry.payload["target"]
-    clears = rel == "clears-field" and target in ("rule", "alternatives")
-    return entry.kind == LINKED and (rel in AMENDS or clears)
+    moved = [("decision.transitioned", action) for action in ("create", "reject")]
+    return steps == [("decision.recorded", None), *moved]

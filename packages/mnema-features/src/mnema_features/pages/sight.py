@@ -6,7 +6,7 @@ marks, so that the rest of a page can be checked without it.
 
 from collections.abc import Sequence
 
-from mnema.sdk import Entry, Tree, amendments
+from mnema.sdk import Entry, Fold, Tree, amendments
 from mnema_features.pages.literal import span
 
 # No recorded text holds these by the time it is on a page.
@@ -14,13 +14,6 @@ OPEN_NAME, OPEN_QUOTE, CLOSE = "\x01", "\x02", "\x03"
 NAMELESS = "a contributor"
 LINKED, UNLINKED = "knowledge.linked", "link.retracted"
 TEXTS = ("decision.recorded", "skill.created", "task.created")
-AMENDS = {
-    "amends-title": "title",
-    "amends-rationale": "rationale",
-    "amends-rule": "rule",
-    "amends-alternatives": "alternatives",
-    "amends-label": "adr",
-}
 
 
 class Sight:
@@ -49,9 +42,8 @@ class Sight:
             linked = [entry for entry in seen if entry.kind in (LINKED, UNLINKED)]
             moved = [entry for entry in seen if entry.payload.get("from")]
             counted = amendments.in_effect(linked, moved, self._events.sees)
-            changes = filter(None, map(amendments.change, counted))
             fields["rule"] = amendments.recorded_rule(text, linked)
-            fields |= {"rationale" if field == "body" else field: new for field, new in changes}
+            fields |= dict(filter(None, map(amendment, counted)))
         return {field: said for field, said in fields.items() if said}
 
     def title(self, id: str) -> str:
@@ -66,7 +58,7 @@ class Sight:
 
     def links(self, id: str) -> list[tuple[str, str]]:
         """The relation and target of each link that stood on an entry."""
-        return sorted(link for link, who in self.makers(id).items() if who)
+        return sorted(self.makers(id))
 
     def state(self, id: str) -> str | None:
         """The state that an entry's last move left it in."""
@@ -76,18 +68,9 @@ class Sight:
     def makers(self, id: str) -> dict[tuple[str, str], set[str]]:
         """Who asserted each link on an entry, by its relation and target."""
         seen = [entry for entry in self._about(id) if entry.kind in (LINKED, UNLINKED)]
-        marks = (e for e in seen if e.payload["rel"] == "retracted-for-all" and not e.which)
-        for_all = {(entry.at, entry.who, entry.payload["target"]) for entry in marks}
         makers: dict[tuple[str, str], set[str]] = {}
-        for entry in seen:
-            rel = entry.payload["rel"]
-            who = makers.setdefault((rel, entry.payload["target"]), set())
-            if entry.kind == LINKED:
-                who.add(entry.who)
-            elif rel == "requires-check" or (entry.at, entry.who, rel) in for_all:
-                who.clear()
-            else:
-                who.discard(entry.who)
+        for link in Fold(seen, self._events).links:
+            makers.setdefault((link.rel, link.target), set()).add(link.who)
         return makers
 
     def _about(self, id: str) -> list[Entry]:
@@ -103,6 +86,12 @@ class Sight:
 
     def _in_sight(self, entries: list[Entry]) -> list[Entry]:
         return [entry for entry in entries if self._events.sees(self._first, entry)]
+
+
+def amendment(entry: Entry) -> tuple[str, str | None] | None:
+    """The field that an event amends, as a decision's payload names it, and its new value."""
+    change = amendments.change(entry)
+    return ("rationale", change[1]) if change and change[0] == "body" else change
 
 
 def quoted(*paragraphs: str | None) -> str:
