@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnema_features.adr import bullets, claims, dates, reading, status
+from mnema_features.adr import claims, dates, reading, rule_files, status
 from mnema_features.adr.document import NotADecisionError
 
 
@@ -154,7 +154,7 @@ def test_the_whole_head_bears_on_the_status(head, wanted):
     ],
 )
 def test_a_bullet_keeps_what_forbids_it(above, title):
-    assert [each.title for each in bullets.read(f"{above}\n\n- Push to main\n")] == [title]
+    assert [each.title for each in rule_files.read(f"{above}\n\n- Push to main\n")] == [title]
 
 
 @pytest.mark.parametrize(

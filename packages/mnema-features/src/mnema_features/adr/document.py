@@ -9,7 +9,8 @@ class Document(NamedTuple):
 
     `links` pair a relation with a pointer to another record. `notes` tell the user what was
     unclear. Only an export has `origin`, its id, and `valid`, when it starts and ends. `rule`
-    is set where the file states one that would not be drawn from its text.
+    is set where the file states one that would not be drawn from its text. `governs` are the
+    addresses that the file limits it to, from the project's root.
     """
 
     title: str
@@ -23,6 +24,7 @@ class Document(NamedTuple):
     origin: str | None = None
     valid: tuple[str | None, str | None] = (None, None)
     rule: str | None = None
+    governs: Sequence[str] = ()
 
 
 class NotADecisionError(Exception):

@@ -16,7 +16,7 @@ from mnema.sdk import (
     rels,
     text_checks,
 )
-from mnema_features.adr import CLAIMS_DATE, bullets, matching, report, sources, succession
+from mnema_features.adr import CLAIMS_DATE, matching, report, rule_words, sources, succession
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
 from mnema_features.decisions import LIVE_STATES, drafts
@@ -48,15 +48,15 @@ def import_adrs(
         succession.resolve(found, [])
     elif dry_run:
         # A transaction that is never entered screens its drafts as usual, and writes nothing.
-        _draft(Transaction(project.require_verified(), actor), scope, found, accept)
+        draft(Transaction(project.require_verified(), actor), scope, found, accept)
     else:
         project.expect(scope)
         with Transaction(project, actor) as transaction:
-            _draft(transaction, scope, found, accept)
+            draft(transaction, scope, found, accept)
     return report.Imported([report.describe(project, source) for source in found], dry_run)
 
 
-def _draft(transaction: Transaction, scope: str, found: list[Source], accept: str | None) -> None:
+def draft(transaction: Transaction, scope: str, found: list[Source], accept: str | None) -> None:
     """Add the whole import to a transaction, and note on each source what became of it."""
     earlier = matching.match(transaction.project, scope, found)
     succession.resolve(found, earlier)
@@ -72,7 +72,7 @@ def _draft(transaction: Transaction, scope: str, found: list[Source], accept: st
         except MnemaError as error:
             source.fail(error)
         else:
-            if bullets.rule(document.rationale):
+            if rule_words(document.rationale):
                 _note_dropped_rules(source, earlier)
     for source in found:
         if (successor := source.related.get("by")) and successor in copies:
@@ -120,6 +120,8 @@ def _record(
     rule = drafts.checked_rule(document.rule)
     item = drafts.draft(transaction, scope, title, rationale, document.alternatives, number, rule)
     transaction.link(scope, item.id, rels.IMPORTED, name)
+    for address in document.governs:
+        transaction.link(scope, item.id, rels.GOVERNS, address)
     if document.date:
         transaction.link(scope, item.id, CLAIMS_DATE, document.date)
     for rel, date in validity(*document.valid):

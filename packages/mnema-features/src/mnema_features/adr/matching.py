@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from mnema.sdk import Item, Project, rels
-from mnema_features.adr import bullets, reading
+from mnema_features.adr import reading, rule_words
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
 from mnema_features.history import amendments
@@ -56,7 +56,7 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
     pair(
         lambda item: names.get(item.id),
         # One instructions file holds many rules, so its name identifies none of them.
-        lambda source, document: None if bullets.rule(document.rationale) else source.name,
+        lambda source, document: None if rule_words(document.rationale) else source.name,
     )
     pair(
         lambda item: (vanished_file(item), item.title),
@@ -68,7 +68,7 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
 def text_key(document: Document) -> Hashable:
     """What two documents that say the same have in common."""
     whole = document.title, document.rationale, document.alternatives
-    return bullets.rule(document.rationale) or whole
+    return rule_words(document.rationale) or whole
 
 
 def _item_key(item: Item) -> Hashable:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mnema.sdk import Item, MnemaError, Project, content, decode, errors, optional
 from mnema.sdk.addresses import in_own_checkout
-from mnema_features.adr import bullets, reading
+from mnema_features.adr import reading, rule_files
 from mnema_features.adr.document import Document, NotADecisionError
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdown")
@@ -34,8 +34,11 @@ class Source:
         self.notes.append(f"Not imported: {why}.")
 
 
-def read(project: Project, paths: Sequence[str], cwd: str) -> list[Source]:
-    """The sources in the given files and folders. A file that is reached twice is read once."""
+def read(project: Project, paths: Sequence[str], cwd: str, as_rules: bool = False) -> list[Source]:
+    """The sources in the given files and folders. A file that is reached twice is read once.
+
+    With `as_rules`, each file is read as instructions for agents, whatever its name.
+    """
     found: dict[str, str] = {}
     for typed in paths:
         start = os.path.join(cwd, typed)
@@ -49,7 +52,7 @@ def read(project: Project, paths: Sequence[str], cwd: str) -> list[Source]:
     sources = []
     for real, path in found.items():
         name = _relative_to(in_own_checkout(project, real), root) or os.path.basename(real)
-        sources += _read_file(path, real, shown(real, cwd), name)
+        sources += _read_file(path, real, shown(real, cwd), name, as_rules)
     return sources
 
 
@@ -83,14 +86,16 @@ def _walk(start: str) -> Iterator[str]:
                 yield path
 
 
-def _read_file(path: str, real: str, shown: str, name: str) -> list[Source]:
+def _read_file(path: str, real: str, shown: str, name: str, as_rules: bool) -> list[Source]:
     source = Source(real, shown, name)
     try:
         if real.lower().endswith(OTHER_MARKUP):
             raise NotADecisionError("only Markdown is read")
         markdown = decode.decode(_read_bytes(real), "it", guess=True)
-        has_rules = bullets.FILE_NAMES.fullmatch(os.path.basename(path))
-        documents = bullets.read(markdown) if has_rules else [reading.read(markdown, real)]
+        if as_rules or rule_files.is_rule_file(path.replace(os.sep, "/")):
+            documents = rule_files.read(markdown, name)
+        else:
+            documents = [reading.read(markdown, real)]
     except NotADecisionError as why:
         source.notes.append(f"Not a decision: {why}.")
     except MnemaError as error:

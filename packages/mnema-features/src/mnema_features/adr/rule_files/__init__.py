@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from mnema.sdk import errors, text_checks
-from mnema_features.adr import front, outline, words
+from mnema_features.adr import RULE_ORIGIN, front, outline, words
 from mnema_features.adr.document import Document, NotADecisionError
 from mnema_features.decisions.drafts import MAX_RULE_CHARS
 
@@ -16,11 +16,15 @@ FORBIDDING_WORDS = re.compile(
     r"|nie(?:mals)?|nicht|verboten|jamais|pas|interdit|nunca|evitar|nao)\b"
 )
 FORBIDDING_SIGNS = re.compile("[\N{CROSS MARK}\N{NO ENTRY SIGN}\N{NO ENTRY}]")
-ORIGIN = "\n\nA rule from the instructions for agents"
 
 
-def read(markdown: str) -> list[Document]:
-    """A document for each top-level bullet that states a rule."""
+def is_rule_file(name: str) -> bool:
+    """Whether a path is, by its name, one of the files that instruct agents."""
+    return bool(FILE_NAMES.fullmatch(name.rpartition("/")[2]))
+
+
+def read(markdown: str, name: str = "") -> list[Document]:
+    """A document for each rule. `name` is the file's path from the project's root."""
     if len(markdown) > 2 * text_checks.MAX_TEXT:
         raise errors.LimitError("it is over the limit of 128 KiB an instructions file; shorten it")
     _, body = front.split(markdown)
@@ -52,11 +56,6 @@ def read(markdown: str) -> list[Document]:
     return rules
 
 
-def rule(rationale: str) -> str | None:
-    """The rule's own words, which stay the same when it moves to another heading."""
-    return rationale.rpartition(ORIGIN)[0] or None
-
-
 def _is_rule(paragraphs: list[str]) -> bool:
     """Whether a bullet is more than a word, a link or the `@` import of another file."""
     text = outline.LINK.sub("", " ".join(paragraphs)[: outline.MAX_LINE_CHARS])
@@ -75,5 +74,5 @@ def _document(heading: str, ban: str, paragraphs: list[str]) -> Document:
         title = f"{ban.replace('*', '').rstrip(': ')}: {title}"
     short, whole = (textwrap.shorten(title, n, placeholder="…") for n in (160, MAX_RULE_CHARS))
     where = f', under "{heading}".' if heading else "."
-    rationale = "\n- ".join(paragraphs) + ORIGIN + where
+    rationale = "\n- ".join(paragraphs) + RULE_ORIGIN + where
     return Document(short.removesuffix("."), rationale, rule=whole if whole != short else None)
