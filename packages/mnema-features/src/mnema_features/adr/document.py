@@ -10,7 +10,8 @@ class Document(NamedTuple):
     `links` pair a relation with a pointer to another record. `notes` tell the user what was
     unclear. Only an export has `origin`, its id, and `valid`, when it starts and ends. `rule`
     is set where the file states one that would not be drawn from its text. `governs` are the
-    addresses that the file limits it to, from the project's root.
+    addresses that the file limits it to, from the project's root. Only a rule of an instructions
+    file has a `wording`: all that it says, with its condition.
     """
 
     title: str
@@ -25,6 +26,7 @@ class Document(NamedTuple):
     valid: tuple[str | None, str | None] = (None, None)
     rule: str | None = None
     governs: Sequence[str] = ()
+    wording: str = ""
 
 
 class NotADecisionError(Exception):

@@ -48,7 +48,7 @@ def read(project: Project, paths: Sequence[str], cwd: str, as_rules: bool = Fals
             found.setdefault(os.path.realpath(path), path)
     if not found:
         raise MnemaError(f"there is no Markdown file in {', '.join(paths)}; name an ADR folder")
-    root = project.root if project.exists else None
+    root = project.root if project.exists or as_rules else None
     sources = []
     for real, path in found.items():
         name = _relative_to(in_own_checkout(project, real), root) or os.path.basename(real)

@@ -1,0 +1,28 @@
+"""A rule that adopt proposes, before it is stored."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mnema.sdk import Terms
+
+REFUSES_WRITE, ASKS_WRITE = "refuses-a-write", "asks-for-a-person"
+REFUSES_COMMAND, ASKS_COMMAND = "refuses-a-command", "asks-before-a-command"
+REFUSES_CONTENT, ASKS_CONTENT = "refuses-content", "asks-about-content"
+
+
+class Guard(NamedTuple):
+    """A relation with its terms."""
+
+    rel: str
+    terms: Terms
+
+
+class Inferred(NamedTuple):
+    """A decision that no sentence states, such as that a generated file is not edited by hand."""
+
+    kind: str
+    source: str
+    title: str
+    rationale: str
+    guards: Sequence[Guard]
+    notes: Sequence[str] = ()

@@ -1,0 +1,109 @@
+"""Reads everything that adopt finds. Nothing here writes."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from mnema.sdk import NARROWED, MnemaError, Project, paths
+from mnema_features.adopt import codeowners, enforceable, finding, generated
+from mnema_features.adopt.guards import ASKS_WRITE, REFUSES_WRITE, Guard, Inferred
+from mnema_features.adopt.repository import Repository
+from mnema_features.adr import rule_words, sources
+from mnema_features.adr.rule_files import places
+from mnema_features.adr.sources import Source
+
+
+class Reading(NamedTuple):
+    """A repository's documents, the guards in their wording, and what its files show."""
+
+    adrs: list[Source]
+    rules: list[Source]
+    guards: dict[Source, list[Guard]]
+    inferred: list[Inferred]
+    codeowners: str | None
+
+
+def read(project: Project, with_codeowners: bool) -> Reading:
+    """All that a project could adopt, but for the files that its record already has a guard on."""
+    repository = Repository(project)
+    owners = codeowners.find(repository)
+    if with_codeowners and not owners:
+        raise MnemaError(f"there is no {' or '.join(codeowners.PLACES)}; leave out --codeowners")
+    folders = finding.adr_folders(repository)
+    adrs = sources.read(project, folders, project.root) if folders else []
+    adrs = [one for one in adrs if one.shown in repository.names and not _is_rule(one)]
+    rules = _rules(repository, {source.shown for source in adrs})
+    made = generated.find(repository)
+    guards = {source: _guards(repository, source, made) for source in rules}
+    unguarded = _unguarded(project, made, [guard for own in guards.values() for guard in own])
+    inferred = [*generated.decisions(repository, made, unguarded)]
+    if with_codeowners and owners:
+        inferred += codeowners.decisions(repository, owners)
+    return Reading(adrs, rules, guards, inferred, owners)
+
+
+def _is_rule(source: Source) -> bool:
+    return places.is_rule_file(source.name)
+
+
+def _rules(repository: Repository, adrs: set[str]) -> list[Source]:
+    """The rules of instruction files and guidelines. A guideline governs what points to it."""
+    instructions = finding.instruction_files(repository)
+    guidelines = finding.guideline_files(repository, instructions)
+    named = [*instructions, *(path for path in guidelines if path not in adrs)]
+    if not named:
+        return []
+    whole = [os.path.join(repository.root, path) for path in named]
+    found = sources.read(repository.project, whole, repository.root, as_rules=True)
+    for source in found:
+        folders = [places.folder(origin) for origin in guidelines.get(source.name, ())]
+        if source.document and not source.document.governs and all(folders):
+            source.document = source.document._replace(governs=sorted({*folders}))
+    _share_addresses(found)
+    return found
+
+
+def _share_addresses(found: list[Source]) -> None:
+    """Let a rule that several files state govern all their places, since it is recorded once."""
+    alike: dict[str | None, list[Source]] = {}
+    for source in found:
+        if source.document:
+            alike.setdefault(rule_words(source.document.rationale), []).append(source)
+    for same in alike.values():
+        each = [source.document.governs for source in same if source.document]
+        governs = list(dict.fromkeys(one for own in each for one in own)) if all(each) else []
+        for source in same:
+            source.document = source.document and source.document._replace(governs=governs)
+
+
+def _guards(
+    repository: Repository, source: Source, made: Mapping[str, generated.Origin]
+) -> list[Guard]:
+    """A rule's guards. One on generated files lets their generator through."""
+    if not source.document:
+        return []
+    found = enforceable.of(repository, source.document, places.folder(source.name))
+    for place, (rel, terms) in enumerate(found):
+        if rel in (REFUSES_WRITE, ASKS_WRITE):
+            origins = (made[path] for path in repository.covered(terms.target) if path in made)
+            commands = (*terms.generated_by, *(one for each in origins for one in each.commands))
+            found[place] = Guard(rel, terms._replace(generated_by=(*dict.fromkeys(commands),)))
+    return found
+
+
+def _unguarded(project: Project, made: Mapping[str, object], stated: list[Guard]) -> list[str]:
+    addresses = [
+        *_once_guarded(project),
+        *(one.target for rel, one in stated if rel == REFUSES_WRITE),
+    ]
+    guarded = paths.Addresses(map(paths.split, addresses))
+    return [path for path in made if not guarded.covering(paths.split(path))]
+
+
+def _once_guarded(project: Project) -> Iterator[str]:
+    """The addresses of every guard on writes, rejected ones too: those are not proposed again."""
+    for tree in project.trees() if project.exists else ():
+        for rel in (REFUSES_WRITE, REFUSES_WRITE + NARROWED):
+            for link in tree.links(rel=rel):
+                if (terms := project.registry.terms(rel, link.target)) and not terms.new_files:
+                    yield terms.target

@@ -1,0 +1,205 @@
+"""Chooses the passages that state rules, and words each so that it stands alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mnema_features.adr import outline, words
+from mnema_features.adr.rule_files import sentences
+from mnema_features.adr.rule_files import vocabulary as known
+from mnema_features.adr.rule_files.passages import Passage
+from mnema_features.adr.rule_files.sentences import Force
+
+# A lead-in that each item completes, as in "All changes must:".
+OPEN_ENDED = re.compile(
+    r"\b(?:must|should|shall|needs? to|always|never|not|don'?t|do|avoid|sure(?: to)?|ensure)$"
+)
+MAX_CODE_LINES = 6
+MAX_PREAMBLE_CHARS = 200
+
+
+class Rule(NamedTuple):
+    """A rule: its own `pieces` of the file, and the sentences that say it.
+
+    `lead` is the condition or ban that it stands under. Without that it may say the opposite.
+    """
+
+    pieces: Sequence[str]
+    heading: str
+    lead: str
+    said: Sequence[str]
+    gist: str
+
+    @property
+    def wording(self) -> str:
+        return self._led(" ".join(self.said))
+
+    @property
+    def headline(self) -> str:
+        return self._led(self.gist)
+
+    def _led(self, said: str) -> str:
+        return f"{self.lead}: {said}" if self.lead else said
+
+
+def rules(passages: Sequence[Passage], for_agents: bool) -> list[Rule]:
+    """A file's rules. One that is not `for_agents` holds much else, so more is asked of them."""
+    everything = [one for passage in passages for one in (passage, *passage.items)]
+    if not sentences.is_english(" ".join(piece for one in everything for piece in one.pieces)):
+        return [rule for passage in passages for rule in _bullets_unread(passage)]
+    return [rule for passage in passages for rule in _rules_in(passage, for_agents)]
+
+
+def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
+    """The rules of a paragraph and of the list that it introduces."""
+    least = _least_force(passage.headings, for_agents)
+    if not for_agents and any(map(known.DESCRIPTION_HEADING.search, passage.headings[1:])):
+        return
+    said = _sentences(passage)
+    intro = said.pop() if said and (passage.items or passage.code or said[-1][-1:] == ":") else ""
+    if rule := _rule(passage, said, _lead(passage, ""), max(least, Force.TELLS)):
+        yield rule
+    lead, force = _lead(passage, intro), sentences.force(intro)
+    has_occasion = bool(known.OCCASION.search(lead))
+    opens = bool(OPEN_ENDED.search(sentences.bare(intro).rstrip(":")))
+    steps = [item for item in passage.items if item.kind == "step"]
+    if passage.code:
+        is_duty = force is Force.INSISTS or (has_occasion and (force or _is_about_finishing(lead)))
+        if is_duty and len(passage.code) <= MAX_CODE_LINES:
+            yield _whole(passage, intro, passage.code, [f"`{line}`" for line in passage.code])
+        return
+    asking = [item for item in passage.items if max(_forces(item), default=0)]
+    is_procedure = bool(steps) and has_occasion and (for_agents or _is_about_finishing(lead))
+    is_enumeration = not opens and len(asking) * 2 <= len(passage.items) > 0
+    if is_procedure or (is_enumeration and (force >= max(least, 1) or _is_about_finishing(lead))):
+        pieces = [piece for item in passage.items for piece in (*item.pieces, *item.code)]
+        yield _whole(passage, intro, pieces, [" ".join(_sentences(one)) for one in passage.items])
+        return
+    for item in passage.items:
+        needed = least
+        if has_occasion and for_agents:
+            needed = Force.TELLS
+        elif item.kind == "step" and least is not Force.NONE:
+            needed = Force.INSISTS
+        elif intro and not known.RULES_HEADING.search(intro):
+            needed = max(least, Force.TELLS)
+        if rule := _rule(item, _sentences(item), lead, needed, completes=opens or _bans(lead)):
+            yield rule
+
+
+def _least_force(headings: Sequence[str], for_agents: bool) -> Force:
+    """What a passage needs to count as a rule, by the nearest heading that says what it holds."""
+    for heading in reversed(headings[1:] or headings):
+        if known.RULES_HEADING.search(heading):
+            return Force.NONE if for_agents and heading == headings[-1] else Force.TELLS
+        if known.DESCRIPTION_HEADING.search(heading):
+            return Force.INSISTS
+    if not for_agents:
+        return Force.INSISTS
+    return Force.TELLS if headings else Force.NONE
+
+
+def _rule(
+    passage: Passage, said: list[str], lead: str, needed: Force, completes: bool = False
+) -> Rule | None:
+    """A passage as a rule, if it asks enough or `completes` a lead-in that does."""
+    if not said or not _has_words(passage.pieces):
+        return None
+    forces = list(map(sentences.force, said))
+    first = next((at for at, force in enumerate(forces) if force), 0)
+    if first > 1 or sentences.is_entry(said[0]):
+        needed = Force.INSISTS
+    if not (completes or (max(forces) >= needed and (any(forces) or _is_convention(said[0])))):
+        return None
+    refers_back = bool(known.REFERS_BACK.match(said[first]))
+    if refers_back and not first and passage.kind == "paragraph" and max(forces) < Force.INSISTS:
+        return None
+    if _bans(lead) and _forbids(said[0]):
+        lead = ""
+    # A list item is one thought, but a paragraph may come to its rule late.
+    is_late = passage.kind == "paragraph" or len(" ".join(said[:first])) > MAX_PREAMBLE_CHARS
+    start = max(first - refers_back, 0) if is_late else 0
+    gist = " ".join(said[start : first + 1])
+    return Rule(passage.pieces, _heading(passage), lead, said[start:], gist)
+
+
+def _whole(passage: Passage, intro: str, pieces: list[str], parts: list[str]) -> Rule:
+    """A list or a block of code with what introduces it, as one rule."""
+    lead = _lead(passage, "")
+    said = "; ".join(part.rstrip(".;,") for part in parts if part)
+    said = f"{intro.rstrip(':')}: {said}" if intro else said
+    if known.OCCASION.search(intro):
+        lead = ""
+    return Rule([*passage.pieces, *pieces], _heading(passage), lead, [said], said)
+
+
+def _bullets_unread(passage: Passage) -> Iterator[Rule]:
+    """In a language whose grammar is not known, each bullet that is not an entry in a list."""
+    intro = "".join(_sentences(passage)[-1:])
+    for item in passage.items:
+        said = _sentences(item)
+        if item.kind == "bullet" and _has_words(item.pieces) and said[0][:1] != "`":
+            lead = intro.rstrip(": ") or _lead(passage, "")
+            yield Rule(item.pieces, _heading(item), lead, said, said[0])
+
+
+def _lead(passage: Passage, intro: str) -> str:
+    """The condition or ban that a lead-in gives, or else the headings."""
+    intro = intro.rstrip(": ")
+    opens = OPEN_ENDED.search(sentences.bare(intro)) or known.CONDITION.match(intro.lower())
+    if opens or known.OCCASION.search(intro) or _bans(intro):
+        return intro
+    for heading in map(sentences.plain, reversed(passage.headings)):
+        heading = re.sub(r"^\d+[.)] ", "", heading).rstrip(": ")
+        has_occasion = known.OCCASION.match(heading) or _is_about_finishing(heading)
+        if _bans(heading) or has_occasion or known.ACTIVITY.match(heading):
+            return heading
+    return ""
+
+
+def _sentences(passage: Passage) -> list[str]:
+    """A passage's sentences. A list item that ends in a colon takes in the commands below it."""
+    pieces = list(map(sentences.plain, passage.pieces))
+    has_commands = passage.kind != "paragraph" and 0 < len(passage.code) <= MAX_CODE_LINES
+    if has_commands and pieces and pieces[-1].endswith(":"):
+        pieces[-1] += " " + "; ".join(f"`{line}`" for line in passage.code)
+    closed = [one if one[-1:] in ".!?:;," else f"{one};" for one in pieces[:-1]] + pieces[-1:]
+    return [one for piece in closed for one in sentences.split(piece) if one]
+
+
+def _forces(passage: Passage) -> list[Force]:
+    return list(map(sentences.force, _sentences(passage)))
+
+
+def _has_words(pieces: Sequence[str]) -> bool:
+    """Whether a passage is more than a word, a link or the `@` import of another file."""
+    said = outline.LINK.sub("", " ".join(pieces)[: outline.MAX_LINE_CHARS])
+    is_long = len(words.bare(said).split()) > 1 or (not said.isascii() and len(said) > 5)
+    return is_long and not pieces[0].startswith("@")
+
+
+def _is_convention(sentence: str) -> bool:
+    """Whether a statement says how things are done here, as "Tests use fixtures" does."""
+    said = sentences.bare(sentence)
+    return bool(known.CONVENTION.match(said)) and not known.POINTER.match(said)
+
+
+def _is_about_finishing(lead: str) -> bool:
+    return bool(known.FINISHING.search(lead))
+
+
+def _bans(lead: str) -> bool:
+    """Whether a heading or lead-in makes what follows a list of things not to do."""
+    said = re.sub(
+        r"\b(?:does|did|is|are|will|can|has|with) not?\b", "", sentences.ASIDE.sub("", lead).lower()
+    )
+    return _forbids(said) and not known.OCCASION.match(said)
+
+
+def _forbids(said: str) -> bool:
+    bare = words.bare(sentences.CODE.sub("", said))
+    return bool(known.FORBIDDING_WORDS.search(bare) or known.FORBIDDING_SIGNS.search(said))
+
+
+def _heading(passage: Passage) -> str:
+    return "".join(passage.headings[-1:])
