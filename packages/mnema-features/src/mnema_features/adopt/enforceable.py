@@ -24,6 +24,13 @@ DISTINCT_CODE = re.compile(
 )
 RUST = re.compile(r"!$|::|unwrap")
 FILE_NAME = re.compile(r"\w+\.(?:[jt]sx?|py|go|rs|md|json|ya?ml|toml|txt|cfg|lock|sh|css|html)")
+# Under any other heading, such as "Tests" or "Response schemas", a ban may be meant for that alone.
+ABOUT_ALL_CODE = re.compile(
+    r"(?i)^$|^(?!.*\btest).*\b(?:rules?|conventions?|style|standards?|guide(?:lines?)?|practices|cod(?:e|ing)"
+    r"|general|important|critical|instructions|agents|claude|log(?:s|ging)|errors?|exceptions?|typ(?:es?|ing)"
+    r"|coverage|security|lint\w*|never|not|don'?ts?|avoid|forbidden|anti-?patterns|boundaries"
+    r"|(?:type|java)script|python|go|rust|java|kotlin|swift|ruby|php)\b"
+)
 GIT_FLAGS = {"--no-verify": ("git commit", "git push")}
 # These change the repository's state or never end, so none is a check.
 NOT_A_CHECK = re.compile(
@@ -36,17 +43,15 @@ def of(repository: Repository, document: Document, folder: str) -> list[Guard]:
     found: list[Guard] = []
     for ban in plain_wording.bans(document.wording):
         with suppress(MnemaError):
-            found += _for_ban(repository, ban, document.governs, folder)
+            found += _for_ban(repository, ban, document, folder)
     commands = [] if folder else plain_wording.finishing_commands(document.wording)
     if check := _check(repository, commands):
         found.append(Guard(rels.CHECK, Terms(check, on=tuple(document.governs))))
     return list(dict.fromkeys(found))
 
 
-def _for_ban(
-    repository: Repository, ban: Ban, governs: Sequence[str], folder: str
-) -> Iterator[Guard]:
-    what = PLACEHOLDER.sub("", ban.what)
+def _for_ban(repository: Repository, ban: Ban, document: Document, folder: str) -> Iterator[Guard]:
+    what, governs = PLACEHOLDER.sub("", ban.what), document.governs
     if ban.act == "edit":
         if address := _address(repository, what, folder):
             made_by = (shell.check(ban.instead),) if _is_command(repository, ban.instead) else ()
@@ -58,7 +63,7 @@ def _for_ban(
             () if governs else [f"{git} {what}" for git in GIT_FLAGS.get(what, ())] or [what]
         ):
             yield from _for_command(repository, command, ban)
-    elif within := _source_files(repository, governs):
+    elif ABOUT_ALL_CODE.search(document.heading) and (within := _source_files(repository, governs)):
         yield from _for_code(repository, what, ban, within)
 
 

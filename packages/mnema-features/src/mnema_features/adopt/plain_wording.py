@@ -23,7 +23,7 @@ FILES = r"(?:(?:the|any|anything|generated|auto-generated|files?|code|pages|in|u
 BANS = {
     "run": rf"{NEVER}:? (?:run|running|execute|invoke) (?:bare |raw |plain )?(?P<what>{SPANS})",
     "use": rf"{NEVER}:? (?:(?:use|using|call|calling|add|adding|introduce|leave|commit) )?"
-    rf"(?:new |bare |raw |plain |the |any )?(?P<what>{SPANS})",
+    rf"(?:new |bare |raw |plain |explicit |the |any )?(?P<what>{SPANS})",
     "edit": rf"{NEVER}:? (?:{BY_HAND} )?{EDIT}(?:(?:,? or|,) \w+)* {FILES}(?P<what>{SPANS})",
 }
 INSTEAD = re.compile(
@@ -106,9 +106,11 @@ def finishing_commands(wording: str) -> list[str]:
     sentence = next(filter(vocabulary.FINISHING.search, re.split(r"(?<=[.!]) ", masked)), "")
     sentence = sentence or ("" if not re.search(r"before \w+ \w+ or finishing", masked) else masked)
     occasion, *steps = sentence.split("; ")
-    if re.search(r"\b(?:if|when|unless|only|never|not|don't|avoid|for \w+ changes)\b", occasion):
+    if re.search(
+        r"\b(?:if|when|unless|only|never|not|don't|avoid|for \w+ changes|documentation)\b", occasion
+    ):
         return []
-    runs = rf"(?:\b(?:run|execute|ensure|make sure):? (?:\w+ ){{0,4}}|: |^)\(?({SPANS})"
+    runs = rf"(?:\b(?:run|running|execute|ensure|make sure):? (?:\w+ ){{0,4}}|: |^)\(?({SPANS})"
     wanted = [
         step for step in (occasion, *steps) if not re.search(r"\b(?:if|when|never|not)\b", step)
     ]

@@ -11,7 +11,7 @@ class Document(NamedTuple):
     unclear. Only an export has `origin`, its id, and `valid`, when it starts and ends. `rule`
     is set where the file states one that would not be drawn from its text. `governs` are the
     addresses that the file limits it to, from the project's root. Only a rule of an instructions
-    file has a `wording`: all that it says, with its condition.
+    file has a `wording`, which is all that it says with its condition, and a `heading` above it.
     """
 
     title: str
@@ -27,6 +27,7 @@ class Document(NamedTuple):
     rule: str | None = None
     governs: Sequence[str] = ()
     wording: str = ""
+    heading: str = ""
 
 
 class NotADecisionError(Exception):

@@ -23,7 +23,7 @@ def read(markdown: str, name: str = "") -> list[Document]:
         raise errors.LimitError("it is over the limit of 128 KiB an instructions file; shorten it")
     fields, body = front.split(markdown)
     found = passages.of(MNEMA_BLOCK.sub("", body))
-    rules = selection.rules(found, for_agents=not name or is_rule_file(name))
+    rules = selection.rules(found, places.audience(name))
     if not rules:
         raise NotADecisionError("it states no rule")
     governs = places.governed(name, fields)
@@ -40,6 +40,7 @@ def _document(rule: Rule) -> Document:
         "\n- ".join(rule.pieces) + RULE_ORIGIN + where,
         rule=whole if whole != title or rule.lead else None,
         wording=rule.wording,
+        heading=rule.heading,
     )
 
 

@@ -12,6 +12,9 @@ from mnema_features.adr.rule_files import vocabulary
 
 # Prompts are often divided by tags of their own, which would hide the Markdown inside.
 LONE_TAG = re.compile(r"(?m)^ {0,3}</?[A-Za-z][\w-]*(?: [^<>\n]*)?>[ \t]*$")
+QUOTED_BLOCK = re.compile(
+    r"(?ms)^ {0,3}<([\w-]*(?:docs|documentation|examples?))>[ \t]*$.*?(?:^ {0,3}</\1>|\Z)"
+)
 TABLE = re.compile(r"(?m)^\|?[ :-]*-[ :-]*\|[ :|-]*$")
 MARKER = re.compile(r"^(?:\[[ xX]\]|\[![A-Z]+\]|\N{BULLET})\s*")
 MAX_HEADING_CHARS = 200
@@ -36,7 +39,9 @@ def of(markdown: str) -> list[Passage]:
     found: list[Passage] = []
     outer: dict[str, str] = {}
     latest: Passage | None = None
-    for node in _blocks(SyntaxTreeNode(outline.tokens(LONE_TAG.sub("", markdown)))):
+    for node in _blocks(
+        SyntaxTreeNode(outline.tokens(LONE_TAG.sub("", QUOTED_BLOCK.sub("", markdown))))
+    ):
         headings = tuple(outer.values())
         if node.type == "heading":
             outer = {tag: said for tag, said in outer.items() if tag < node.tag}
@@ -87,11 +92,12 @@ def _paragraphs(written: str) -> list[str]:
 
 
 def _introduces(paragraph: str) -> bool:
-    return paragraph.rstrip("*_").endswith(":") or paragraph.endswith("**")
+    points_on = re.search(r"\b(?:these|following) (?:commands|checks|steps)\b[^.]*\.?$", paragraph)
+    return paragraph.rstrip("*_").endswith(":") or paragraph.endswith("**") or bool(points_on)
 
 
 def _code(fence: SyntaxTreeNode) -> list[str]:
-    lines = map(_collapsed, fence.content.split("\n"))
+    lines = (_collapsed(line).partition(" # ")[0] for line in fence.content.split("\n"))
     return [line for line in lines if line and not line.startswith(("#", "//"))]
 
 

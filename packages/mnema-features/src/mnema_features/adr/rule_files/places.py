@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Literal
 
 BY_NAME = r"(?:claude|agents?|gemini|qwen|copilot-instructions)(?:\.\w+)?\.md"
 IN_A_RULES_FOLDER = r"(?:\.(?:cursor|claude|windsurf)/rules|\.clinerules)/.+\.mdc?"
@@ -22,6 +23,13 @@ GLOB = re.compile(r"(?:\{[^{}]*\}|[^,\s\"'\[\]])+")
 def is_rule_file(name: str) -> bool:
     """Whether a path is, by its name, one of the files that instruct agents."""
     return bool(RULE_FILE.search(name))
+
+
+def audience(name: str) -> Literal["agents", "anyone", "people"]:
+    """Whom a file is written for."""
+    if not name or is_rule_file(name):
+        return "agents"
+    return "people" if name.rpartition("/")[2].lower().startswith("contributing") else "anyone"
 
 
 def folder(name: str) -> str:

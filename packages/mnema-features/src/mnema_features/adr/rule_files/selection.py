@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mnema_features.adr import outline, words
 from mnema_features.adr.rule_files import sentences
@@ -15,6 +15,7 @@ OPEN_ENDED = re.compile(
     r"\b(?:must|should|shall|needs? to|always|never|not|don'?t|do|avoid|sure(?: to)?|ensure)$"
 )
 MAX_CODE_LINES = 6
+MAX_LABEL_WORDS = 6
 MAX_PREAMBLE_CHARS = 200
 
 
@@ -42,12 +43,24 @@ class Rule(NamedTuple):
         return f"{self.lead}: {said}" if self.lead else said
 
 
-def rules(passages: Sequence[Passage], for_agents: bool) -> list[Rule]:
-    """A file's rules. One that is not `for_agents` holds much else, so more is asked of them."""
+def rules(
+    passages: Sequence[Passage], audience: Literal["agents", "anyone", "people"]
+) -> list[Rule]:
+    """A file's rules. One that is not for agents holds much else, so more is asked of them."""
     everything = [one for passage in passages for one in (passage, *passage.items)]
     if not sentences.is_english(" ".join(piece for one in everything for piece in one.pieces)):
         return [rule for passage in passages for rule in _bullets_unread(passage)]
-    return [rule for passage in passages for rule in _rules_in(passage, for_agents)]
+    if audience == "people":
+        passages = [passage for passage in passages if _is_about_the_work(passage.headings)]
+    found = [rule for passage in passages for rule in _rules_in(passage, audience == "agents")]
+    return [
+        one for one in found if audience != "people" or not known.FOR_PEOPLE.search(one.headline)
+    ]
+
+
+def _is_about_the_work(headings: Sequence[str]) -> bool:
+    inner = " ".join(headings[1:] or headings)
+    return bool(known.WORK_HEADING.search(inner) or known.RULES_HEADING.search(inner))
 
 
 def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
@@ -69,7 +82,8 @@ def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
             yield _whole(passage, intro, passage.code, [f"`{line}`" for line in passage.code])
         return
     asking = [item for item in passage.items if max(_forces(item), default=0)]
-    is_procedure = bool(steps) and has_occasion and (for_agents or _is_about_finishing(lead))
+    is_told = for_agents and len(asking) * 2 > len(steps)
+    is_procedure = bool(steps) and has_occasion and (is_told or _is_about_finishing(lead))
     is_enumeration = not opens and len(asking) * 2 <= len(passage.items) > 0
     if is_procedure or (is_enumeration and (force >= max(least, 1) or _is_about_finishing(lead))):
         pieces = [piece for item in passage.items for piece in (*item.pieces, *item.code)]
@@ -127,7 +141,7 @@ def _whole(passage: Passage, intro: str, pieces: list[str], parts: list[str]) ->
     """A list or a block of code with what introduces it, as one rule."""
     lead = _lead(passage, "")
     said = "; ".join(part.rstrip(".;,") for part in parts if part)
-    said = f"{intro.rstrip(':')}: {said}" if intro else said
+    said = f"{intro.rstrip(':.')}: {said}" if intro else said
     if known.OCCASION.search(intro):
         lead = ""
     return Rule([*passage.pieces, *pieces], _heading(passage), lead, [said], said)
@@ -154,7 +168,9 @@ def _lead(passage: Passage, intro: str) -> str:
         has_occasion = known.OCCASION.match(heading) or _is_about_finishing(heading)
         if _bans(heading) or has_occasion or known.ACTIVITY.match(heading):
             return heading
-    return ""
+    is_general = known.GENERAL_LABEL.search(intro) or known.RULES_HEADING.search(intro)
+    is_label = len(intro.split()) <= MAX_LABEL_WORDS and not sentences.force(intro)
+    return intro if is_label and not is_general else ""
 
 
 def _sentences(passage: Passage) -> list[str]:

@@ -19,6 +19,7 @@ HOW_TO = re.compile(
     rf"(?:run|install|build|start|open|format|lint|test|use)\b.*\b(?:with|using|via) {SPAN}$"
     rf"|(?:run|use) {SPAN}(?: to (?:run|start|build|install|see|list|view)\b.*)?$"
 )
+LISTED_COMMAND = re.compile(rf"[^:]*: {SPAN}")
 MAX_CHARS = 4000
 
 
@@ -49,7 +50,7 @@ def bare(sentence: str) -> str:
     """A sentence in lower case, with one word for each span of code, and without its asides."""
     said = CODE.sub(lambda span: "/" if re.match(r"`/[\w-]+`", span[0]) else SPAN, sentence)
     said = ASIDE.sub("", said).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return re.sub(r"^[^\w/]+", "", " ".join(said.split())).rstrip(" .!")
+    return re.sub(r"^[^\w/]+", "", " ".join(said.split())).replace(" :", ":").rstrip(" .!")
 
 
 def force(sentence: str) -> Force:
@@ -60,7 +61,9 @@ def force(sentence: str) -> Force:
     if known.DUTY.search(said):
         return Force.INSISTS
     clauses = (clause.rstrip(":") for clause in CLAUSE_END.split(said))
-    return max(_of_clause(clause, is_label=f"{clause}:" in said) for clause in clauses)
+    found = max(_of_clause(clause, is_label=f"{clause}:" in said) for clause in clauses)
+    is_listed = LISTED_COMMAND.fullmatch(said) and not known.OCCASION.search(said)
+    return Force.NONE if is_listed and found is Force.TELLS else found
 
 
 def is_entry(sentence: str) -> bool:
@@ -100,7 +103,8 @@ def _of_command(clause: str) -> Force:
         return Force.NONE
     if known.BAN.match(rest):
         if verb == "no":
-            return Force.TELLS if known.FINITE_VERBS.isdisjoint(after[:4]) else Force.NONE
+            is_fact = {*after[:4]} & known.FINITE_VERBS or {*after} & {"needed", "required"}
+            return Force.NONE if is_fact else Force.TELLS
         describes = re.match(r"never (?!embed|exceed)\w+(?:[^su]s|ed)\b", rest)
         return Force.NONE if describes else Force.INSISTS
     verb = verb.removeprefix("re-")

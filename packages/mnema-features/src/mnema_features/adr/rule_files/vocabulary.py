@@ -52,7 +52,7 @@ FINITE_VERBS = word_set(
 )
 OPENERS = re.compile(
     r"(?:(?:always|only|please|also|then|first|instead|otherwise|just|and|but|so|to|now|still"
-    r"|(?!apply|rely)\w+ly|you (?:can|may) also|we|you),? )+"
+    r"|(?!apply|rely)\w+ly|we(?= (?:use|keep|follow|favou?r|avoid|write|do not|don't))),? )+"
 )
 CONDITION = re.compile(
     r"(?:when(?:ever)?|if|before|after|while|unless|once|until|for|in|inside|within|on|during"
@@ -72,8 +72,9 @@ ACTIVITY = re.compile(r"(?i)(?!string|getting)\w{2,}ing (?:an?|new|the) ")
 BAN = re.compile(r"(?:never|do not|don'?t|avoid|forbidden|no(?! (?:need|one|longer|matter)\b))\b")
 DUTY = re.compile(
     r"(?<!that )(?<!which )(?<!who )(?<!n't )(?<!not )(?<!no )"
-    r"\b(?:must|shall|(?:needs?|ha(?:ve|s)) to"
-    r"|should(?! (?:then|see|look|now|already|work|show|print)\b)|make sure|be sure"
+    r"\b(?:must|shall|(?<!will )(?<!likely )(?:needs?|ha(?:ve|s)) to"
+    r"|should(?! (?:that|you|be able|be auto\w+)\b)"
+    r"(?! (?:then|see|look|now|already|work|show|print)\b)|make sure|be sure"
     r"|(?:is|are) (?:strictly |strongly )?(?:mandatory|forbidden|prohibited|banned|preferred"
     r"|discouraged|not allowed|not permitted|required$)|required (?:for|on|in) (?:all|every|new)"
     r"|we (?:prefer|never|always))\b"
@@ -109,6 +110,18 @@ DESCRIPTION_HEADING = re.compile(
     r"|prerequisites|quick ?start|getting started|troubleshooting|resources|references?|links"
     r"|examples?|key \w+|variables|contents|solutions|debugging|releases?)\b"
     r"|^(?:\w+ )?(?:features|components|usage)$"
+)
+# In a guide for people, only these parts bear on an agent's work, and not what speaks of the rest.
+WORK_HEADING = re.compile(
+    r"(?i)\b(?:cod(?:e|ing)|tests?|testing|commits?|pull requests?|PRs?|lint\w*|format\w*|docs"
+    r"|documentation|dependenc\w+|security|changelog|changesets?|submitting)\b"
+)
+FOR_PEOPLE = re.compile(
+    r"(?i)\b(?:CLA|licen[sc]e agreement|fork(?:ing)?|click|discord|slack|twitter|contact|be patient"
+    r"|be installed|sign up|welcome)\b"
+)
+GENERAL_LABEL = re.compile(
+    r"(?i)\b(?:we|important|notes?|key|general|particular|specifically|also|following|these|details)\b"
 )
 FORBIDDING_WORDS = re.compile(
     r"\b(?:never|not|no|don ?ts?|avoid|forbidden|prohibited|banned|disallowed|off limits|mistakes"
