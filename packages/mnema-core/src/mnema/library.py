@@ -4,12 +4,13 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar, cast
 
 from attrs import frozen
 
 from mnema.errors import MnemaError
 from mnema.model import rels
+from mnema.model.items import MainScope
 from mnema.plugins.cache import installed_plugins
 from mnema.project.actor import Actor
 from mnema.project.project import Project, Scope
@@ -17,6 +18,7 @@ from mnema.registry import load
 from mnema.sdk import lookup, results
 
 Shape = TypeVar("Shape")
+MAIN = cast("Scope", MainScope("public"))
 Words = str | Sequence[str]
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -103,7 +105,7 @@ class Record:
         asks: Paths = (),
         refuses: Paths = (),
         accept: str | None = None,
-        scope: Scope = "public",
+        scope: Scope = MAIN,
         rule: str | None = None,
         situations: Words = (),
     ) -> Entry:
@@ -112,7 +114,7 @@ class Record:
         options: dict[str, object] = {
             "paths": paths,
             "accept": accept,
-            "scope": scope,
+            "scope": self._project.main_scope if scope is MAIN else scope,
             "cwd": self._project.root,
         }
         options |= {"rule": rule, "situations": _many(situations)}

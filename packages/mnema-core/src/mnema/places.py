@@ -1,7 +1,7 @@
 """Where things live: the mnema home, a project's root, git's folders and the three trees."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from mnema.environment import environment, variable
 from mnema.errors import MnemaError
 
 FOLDER = ".mnema"
+# Lists the projects that `init --private` started. It is in git's folder, or the private tree.
+PRIVATE_LIST = ".private-projects"
 # How far `below` looks for projects.
 MAX_DEPTH, MAX_FOLDERS = 3, 300
 MERGING = "MERGE_HEAD MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply"
@@ -81,21 +83,33 @@ def upward(path: str) -> Iterator[str]:
 def roots(start: str) -> Iterator[str]:
     """The project roots at and above `start`, nearest first."""
     user = environment().expand_home("~")
+    private = private_roots(git := checkout(start))
     for folder in upward(start):
         if folder == user:
             return
-        if is_root(folder):
+        if git and not files.inside(folder, git.top):
+            private = private_roots(git := checkout(folder))
+        if is_root(folder, private):
             if files.same(folder, user):
                 return
             yield folder
 
 
+def private_roots(git: Checkout | None) -> list[str]:
+    """The folders of a checkout in which `init --private` started a project."""
+    if not git:
+        return []
+    listed = os.fsdecode(files.read(os.path.join(git.common, "mnema", PRIVATE_LIST)) or b"")
+    return [os.path.normpath(os.path.join(git.top, path)) for path in listed.split("\0") if path]
+
+
 def below(folder: str) -> list[str]:
     """The project roots a few levels under a folder, within its checkout."""
-    found, level = list[str](), [folder] if checkout(folder) else []
+    private = private_roots(git := checkout(folder))
+    found, level = list[str](), [folder] if git else []
     for _ in range(MAX_DEPTH):
         level = [inner for parent in level for inner in _folders(parent)][:MAX_FOLDERS]
-        found += filter(is_root, level)
+        found += (inner for inner in level if is_root(inner, private))
     return found
 
 
@@ -111,8 +125,10 @@ def _folders(parent: str) -> list[str]:
     return [path for path in wanted if not os.path.lexists(os.path.join(path, ".git"))]
 
 
-def is_root(folder: str) -> bool:
-    """Whether a folder holds a record."""
+def is_root(folder: str, private: Container[str] = ()) -> bool:
+    """Whether a folder holds a record, or is one of the `private` roots."""
+    if folder in private:
+        return True
     record = os.path.join(folder, FOLDER)
     if not may_be_record(record):
         return False

@@ -27,6 +27,7 @@ from mnema.plugin import (
     SubagentTasked,
     TurnEnd,
     dig,
+    environment,
     hook_groups,
     hookimpl,
     nested_reply,
@@ -67,6 +68,7 @@ class Claude(Host):
     measured = "2.1.358"
     shell_variables = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID")
     session_variable = "CLAUDE_CODE_SESSION_ID"
+    scopes = ("project", "local", "user")
     off_switches = ("disableAllHooks",)
     client = "claude-code"
     instructions = "CLAUDE.md"
@@ -114,13 +116,15 @@ class Claude(Host):
 
     def settings(self, site: Site) -> list[Setting]:
         hooks = hook_groups(site, ".claude/settings.json", EVENTS)
+        local = [hook._replace(file=".claude/settings.local.json", local=True) for hook in hooks]
+        keys, server = ("mcpServers", "mnema"), server_entry(site, alwaysLoad=True)
+        if site.scope == "local":
+            file = environment().expand_home("~/.claude.json")
+            return [*local, Setting(file, ("projects", _project_key(site.root), *keys), server)]
         if site.scope == "project":
-            # Started in a subfolder, Claude Code reads only this one. An identical hook runs once.
-            hooks += [
-                hook._replace(file=".claude/settings.local.json", local=True) for hook in hooks
-            ]
-        file = ".mcp.json" if site.scope == "project" else ".claude.json"
-        return [*hooks, Setting(file, ("mcpServers", "mnema"), server_entry(site, alwaysLoad=True))]
+            # Started in a subfolder, it reads only the local file. An identical hook runs once.
+            return [*hooks, *local, Setting(".mcp.json", keys, server)]
+        return [*hooks, Setting(".claude.json", keys, server)]
 
     def example(self, path: str, cwd: str) -> Payload:
         given = {"file_path": os.path.join(cwd, path), "content": ""}
@@ -146,6 +150,16 @@ class Claude(Host):
 
     def rules_file(self, globs: Sequence[str]) -> tuple[str, Payload]:
         return ".claude/rules/mnema.md", {"paths": list(globs)}
+
+
+def _project_key(root: str) -> str:
+    """The folder under which Claude Code files a project's own servers: its main checkout."""
+    from mnema.sdk import places
+
+    if git := places.checkout(root):
+        folder, name = os.path.split(git.common)
+        root = folder if name == ".git" else git.top
+    return root.replace(os.sep, "/")
 
 
 def _from_another_host(payload: Payload) -> bool:

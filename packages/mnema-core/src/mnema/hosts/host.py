@@ -45,7 +45,7 @@ class Site(NamedTuple):
 class Setting(NamedTuple):
     """One entry of ours in a host's configuration.
 
-    `file` is relative to the site's root. `value` goes at the path `keys`, or with `listed` is
+    `file` is absolute, or from the root. `value` goes at the path `keys`, or with `listed` is
     one item of the list there. With no keys it is the text of a whole file. A plain number or
     string is only a default, and never replaces the person's own; as other tools' entries may need
     it, it is removed only with the whole file, unless it is `ours`. A `local` file is kept out of
@@ -95,6 +95,9 @@ class Host:
 
     scope: str = "project"
     """The scope to recommend: "user" where a start in a subfolder skips the project's settings."""
+
+    scopes: Sequence[str] = ("project", "user")
+    """The scopes that `settings` knows. "local" is one project, in files that git does not see."""
 
     off_switches: Sequence[str] = ()
     """Settings that turn hooks off, which an agent may not add to the host's files."""

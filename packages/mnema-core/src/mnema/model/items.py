@@ -10,6 +10,10 @@ ENDED = ("retracted", "rejected", "superseded", "retired", "deprecated")
 WITHHELD = "[quarantined until a person reviews it]"
 
 
+class MainScope(str):
+    """The name of a tree that is a project's main one, and so goes unsaid in its labels."""
+
+
 class Item(NamedTuple):
     """A decision, skill, task, note or run as it stands now.
 
@@ -64,10 +68,11 @@ class Item(NamedTuple):
 
     @property
     def label(self) -> str:
-        """How people name it. Labels count per tree, so one outside the public tree says where."""
+        """How people name it. Labels count per tree, so one outside the main tree says where."""
         if not self.adr:
             return short(self.id)
-        return self.adr if self.scope in ("public", "") else f"{self.scope}:{self.adr}"
+        is_main = self.scope in ("public", "") or isinstance(self.scope, MainScope)
+        return self.adr if is_main else f"{self.scope}:{self.adr}"
 
 
 # The index stores the fields before `scope`. The rest are those of the tree that is read.

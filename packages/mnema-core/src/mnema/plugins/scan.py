@@ -134,7 +134,7 @@ def _validate(hosts: list[Host], relations: list[Relation], checks: list[Check])
 
 def _hook_files(host: Host) -> list[str]:
     hook = launcher.hook(host.name)
-    sites = [Site(scope, os.devnull, hook, launcher.SERVER) for scope in ("project", "user")]
+    sites = [Site(scope, os.devnull, hook, launcher.SERVER) for scope in host.scopes]
     settings = (setting for site in sites for setting in host.settings(site))
     return [setting.file for setting in settings if launcher.HOOK in str(setting.value)]
 

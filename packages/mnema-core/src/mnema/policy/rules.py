@@ -201,8 +201,10 @@ def sources(project: Project, unsigned: bool = False) -> list[Tree]:
 
 def ignores_case(root: str) -> bool:
     """Whether the file system takes two spellings of a name for the same file."""
-    record = os.path.join(root, places.FOLDER)
-    return files.same(os.path.join(root, places.FOLDER.upper()), record)
+    name = places.FOLDER
+    if not os.path.isdir(os.path.join(root, name)) and (git := places.checkout(root)):
+        root, name = git.top, ".git"
+    return files.same(os.path.join(root, name.upper()), os.path.join(root, name))
 
 
 def _verdict_of(project: Project, rel: str, unsigned: bool) -> str:

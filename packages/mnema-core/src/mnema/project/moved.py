@@ -69,7 +69,9 @@ def is_in_a_worktree(tree: str, git: places.Checkout, path: str) -> bool:
 
 def _belongs(tree: str, root: str) -> bool:
     """Whether there is a project at a root, and the tree does not name another record alone."""
-    return places.is_root(root) and (not _names(tree) or goes_with(tree, root))
+    if places.is_root(root):
+        return not _names(tree) or goes_with(tree, root)
+    return os.path.normpath(root) in places.private_roots(places.checkout(root))
 
 
 def _record_names(root: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from mnema import files, places
 from mnema.errors import BrokenRecordError, MnemaError, NoProjectError
 from mnema.index.tree import Tree
 from mnema.model import rels
-from mnema.model.items import Item, Link
+from mnema.model.items import Item, Link, MainScope
 from mnema.registry import Registry, stored_rels
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 INHERIT = "inherit.json"
 Scope = Literal["public", "private", "global"]
 SCOPES: tuple[str, ...] = get_args(Scope)
+NOT_SHARED = "this project is private, and has no public record; to start one: mnema init --share"
 GAP_EFFECT = "Work goes on. Until then, the tails concerned are not served, but their guards bind."
 DAMAGE_EFFECT = "Work goes on. Nothing from it is served, but any guards last read from it bind."
 
@@ -54,6 +55,19 @@ class Project:
         root = next(places.roots(start), None)
         return cls(root or start, registry, exists=root is not None, raw=raw)
 
+    @property
+    def is_private(self) -> bool:
+        """Whether `init --private` started the project, and no public record is checked out."""
+        record = os.path.join(self.root, places.FOLDER)
+        listed = self.root in places.private_roots(self.git)
+        started = listed or os.path.isfile(os.path.join(record, "private", places.PRIVATE_LIST))
+        return started and not files.names(os.path.join(record, "tails"))
+
+    @property
+    def main_scope(self) -> str:
+        """The tree that decisions go to unless another is named."""
+        return MainScope("private") if self.is_private else "public"
+
     def __enter__(self) -> Self:
         return self
 
@@ -78,7 +92,7 @@ class Project:
 
     def freeze(self) -> bool:
         """Read the last good indexes from now on, whatever the files say. False if one lacks."""
-        trees = [Tree(scope, self.paths[scope]) for scope in self.scopes()]
+        trees = [self._new_tree(scope) for scope in self.scopes()]
         self._open = {tree.scope: tree for tree in trees if tree.last_good()}
         self._fresh, self._held = set(self._open), list(self._open)
         return all(tree.scope in self._open for tree in trees if tree.scope != "global")
@@ -118,11 +132,14 @@ class Project:
             raise MnemaError(f"there is no scope {scope!r}; use public, private or global")
         if scope not in self.paths:
             raise NoProjectError(self.root)
+        if scope == "public" and self.is_private:
+            raise MnemaError(NOT_SHARED)
 
     def tree(self, scope: str) -> Tree:
         if scope == "inherited" and self.inherited():
             return self.inherited()[0]
-        self.expect(scope)
+        if scope not in self.paths:
+            self.expect(scope)
         if scope not in self._fresh:
             self._opened(scope).refresh()
             self._fresh.add(scope)
@@ -208,8 +225,12 @@ class Project:
 
     def _opened(self, scope: str) -> Tree:
         if scope not in self._open:
-            self._open[scope] = Tree(scope, self.paths[scope], raw=self.raw)
+            self._open[scope] = self._new_tree(scope, self.raw)
         return self._open[scope]
+
+    def _new_tree(self, scope: str, raw: bool = False) -> Tree:
+        name = self.main_scope if scope == "private" and self.is_private else str(scope)
+        return Tree(name, self.paths[scope], raw=raw)
 
     def _present(self, scopes: tuple[str, ...]) -> list[Tree]:
         held = [scope for scope in self.paths if scope in self._fresh or scope in self.scopes()]

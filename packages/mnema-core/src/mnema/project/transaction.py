@@ -112,6 +112,8 @@ class Transaction:
             raise MnemaError(
                 "an inherited entry is changed at its origin, then `mnema inherit update`"
             )
+        if scope not in self._drafts:
+            self.project.expect(scope)
         if self.project.tree(scope).problem:
             raise BrokenRecordError(self.project.problems(scope)[0])
         payload = {key: said for key, said in payload.items() if said is not None or key == "from"}

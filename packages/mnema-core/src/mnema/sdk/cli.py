@@ -35,8 +35,16 @@ def writes(command: Command) -> Command:
 
 
 def scope(default: str | None, help: str = "The tree to write to.") -> Callable[[Command], Command]:
-    choice = click.Choice(SCOPES)
-    return click.option("--scope", type=choice, default=default, show_default=True, help=help)
+    """The option `--scope`. A default of "public" stands for the project's main tree."""
+
+    def settled(context: click.Context, _: object, value: str | None) -> str | None:
+        is_unsaid = context.get_parameter_source("scope") is click.core.ParameterSource.DEFAULT
+        if is_unsaid and value == "public":
+            return Project.find(os.getcwd(), registry()).main_scope
+        return value
+
+    usual: dict[str, Any] = {"default": default, "show_default": True, "help": help}
+    return click.option("--scope", type=click.Choice(SCOPES), callback=settled, **usual)
 
 
 def dated(command: Command) -> Command:

@@ -44,7 +44,7 @@ def select(
 
 
 def _within(project: Project, ends: re.Match[str]) -> list[Item]:
-    typed, scope = text.line(ends[0], 80), (ends[1] or "public").lower()
+    typed, scope = text.line(ends[0], 80), (ends[1] or project.main_scope).lower()
     first, last = int(ends[2]), int(ends[4])
     if (ends[3] or scope).lower() != scope or scope not in (*SCOPES, "inherited"):
         raise MnemaError(f"the range {typed} must lie in one tree, as private:3..7 does")

@@ -51,7 +51,7 @@ def record_decision(
         alternatives,
         paths={rels.GOVERNS: paths or (), rels.ASKS: asks or (), rels.REFUSES: refuses or ()},
         valid=(valid_from, valid_until),
-        scope=scope or "public",
+        scope=scope or call.project.main_scope,
         cwd=call.cwd,
         guards=listed(guards),
         rule=rule,

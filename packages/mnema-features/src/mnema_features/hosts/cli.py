@@ -12,7 +12,7 @@ from mnema_features.hosts.rules_file import rules_file
 scope_option = click.option(
     "--scope",
     type=click.Choice(installs.SCOPES),
-    help="For this project (the default), or for all of yours.",
+    help="For this project (the default), for you alone in it, or for all of your projects.",
 )
 
 
@@ -62,7 +62,7 @@ def instructions_command(check: bool, remove: bool, as_json: bool) -> None:
         raise click.UsageError("Give --check or --remove, not both.")
     result = instructions.update(cli.project(), write=not check, remove=remove)
     lines = [f"{file.path}: {_outcome(file, check, remove)}" for file in result.files]
-    cli.emit(result, as_json, lambda _: lines)
+    cli.emit(result, as_json, lambda _: lines or ["No file needs the block here."])
     cli.end(result.ok)
 
 

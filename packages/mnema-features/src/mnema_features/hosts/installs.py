@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from mnema.plugin import Host, Setting, Site
-from mnema.sdk import MnemaError, Project, errors, files, launcher, places
-from mnema_features.hosts import origin, receipts, settings
-from mnema_features.hosts.file_edit import FileEdit, add_lines
+from mnema.sdk import MnemaError, Project, errors, files, launcher
+from mnema_features.hosts import git_view, origin, receipts, settings
+from mnema_features.hosts.file_edit import FileEdit
 from mnema_features.hosts.scripts import link_scripts
 
-SCOPES = ("project", "user")
+SCOPES = ("project", "local", "user")
 UNMEASURED = "documented, not measured"
 
 
@@ -60,16 +60,19 @@ def install(
 ) -> HostChange:
     """Add mnema to a host's settings. If any file is unfit, raises having written nothing."""
     host = find(project, name)
-    site = site_of(project, host, scope)
+    if scope == "project" and project.is_private:
+        raise MnemaError(
+            "this project is private, and git would see project settings; leave out --scope, or "
+            "share the project first: mnema init --share"
+        )
+    site, notes = _site_to_install(project, host, scope)
     if not (wanted := host.settings(site)):
         raise MnemaError(f"{host.title} has no {site.scope} settings; use --scope {host.scope}")
     edits = settings.put(site, wanted)
-    if project.git and site.scope == "project":
-        local = {os.path.join(site.root, setting.file) for setting in wanted if setting.local}
-        paths = [os.path.relpath(path, project.git.top).replace(os.sep, "/") for path in local]
-        edits.append(add_lines(_exclude_file(project.git), sorted(f"/{path}" for path in paths)))
+    if project.git and site.scope != "user":
+        edits.append(git_view.exclude(project.git, _local_files(site, wanted)))
     edits = [edit for edit in edits if edit.changes]
-    notes = _install_notes(host, site, wanted)
+    notes += _install_notes(host, site, wanted)
     if not dry_run:
         link_scripts()
         for edit in edits:
@@ -82,8 +85,16 @@ def install(
 def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
     """Take mnema out of a host's settings, but for entries that another host still uses."""
     host = find(project, name)
+    held = installed_scopes(project, host)
+    if not scope and "local" in held and "project" not in held:
+        scope = "local"
+    if scope == "local" and scope not in held:
+        return HostChange(name, scope, [])
     site = site_of(project, host, scope)
-    gone, shared = [], set()
+    # The project and local scopes have a file in common.
+    beside = {"project": "local", "local": "project"}.get(site.scope)
+    kept = host.settings(site_of(project, host, beside)) if beside in held else []
+    gone, shared = [], set(map(_place, kept))
     for other in project.registry.all_hosts():
         if other.name == name or site.scope not in installed_scopes(project, other):
             gone.append(other.name)
@@ -91,9 +102,9 @@ def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
             shared |= set(map(_place, other.settings(site_of(project, other, site.scope))))
     own = [setting for setting in host.settings(site) if _place(setting) not in shared]
     edits = settings.drop(site, own)
-    if project.git and site.scope == "project":
+    if project.git and site.scope != "user" and not kept:
         # Only a receipt shows that a line in this file is ours.
-        content = files.read(path := _exclude_file(project.git))
+        content = files.read(path := git_view.exclude_file(project.git))
         edits.append(FileEdit(path, content, content))
     edits = [receipts.redeem(name, edit, gone) for edit in edits]
     edits = [edit for edit in edits if edit.changes]
@@ -129,23 +140,66 @@ def is_present(host: Host) -> bool:
 
 def installed_scopes(project: Project, host: Host) -> list[str]:
     """The scopes whose files hold this host's entries."""
-    sites = [site_of(project, host, scope) for scope in SCOPES if project.exists or scope == "user"]
-    return [site.scope for site in sites if settings.are_installed(site, host.settings(site))]
+    scopes = (scope for scope in SCOPES if scope in host.scopes)
+    sites = [site_of(project, host, scope) for scope in scopes if project.exists or scope == "user"]
+    wanted = {site.scope: host.settings(site) for site in sites}
+    if "local" in wanted and "project" in wanted:
+        # A project install may write the local file too, so the other entries tell them apart.
+        common = {*map(_place, wanted["local"])} & {*map(_place, wanted["project"])}
+        own = {scope: [s for s in wanted[scope] if _place(s) not in common] for scope in wanted}
+        is_local = settings.are_installed(site_of(project, host, "local"), own["local"])
+        if is_local or not project.is_private:
+            wanted["local"] = own["local"]
+        if is_local or project.is_private:
+            wanted["project"] = own["project"]
+    return [site.scope for site in sites if settings.are_installed(site, wanted[site.scope])]
 
 
 def default_scope(project: Project, host: Host) -> str:
-    """The project, unless the host has no project settings."""
+    """The project, unless it is private or the host has no project settings."""
+    if project.is_private:
+        return "local" if "local" in host.scopes else "user"
+    return "project" if has_project_settings(project, host) else "user"
+
+
+def has_project_settings(project: Project, host: Host) -> bool:
     probe = Site("project", project.root, launcher.hook(host.name), launcher.SERVER)
-    return "project" if host.settings(probe) else "user"
+    return bool(host.settings(probe))
 
 
 def site_of(project: Project, host: Host, scope: str | None) -> Site:
-    """Where a host's settings go in a scope, or in its default scope."""
+    """Where a host's settings go in a scope, or in its default scope.
+
+    For a host with no local settings, the user's stand in.
+    """
     scope = scope or default_scope(project, host)
-    if scope == "project" and not project.exists:
+    if scope != "user" and not project.exists:
         raise errors.NoProjectError(project.root)
-    root = project.root if scope == "project" else os.path.expanduser("~")
+    if scope == "local" and scope not in host.scopes:
+        scope = "user"
+    root = os.path.expanduser("~") if scope == "user" else project.root
     return Site(scope, root, launcher.hook(host.name), launcher.SERVER)
+
+
+def _site_to_install(project: Project, host: Host, scope: str | None) -> tuple[Site, list[str]]:
+    """The site, with a note where the user's settings stand in for local ones."""
+    site, why = site_of(project, host, scope), ""
+    if site.scope == "user" and (scope == "local" or (not scope and project.is_private)):
+        why = f"{host.title} has no local settings"
+    elif site.scope == "local" and project.git:
+        own = _local_files(site, host.settings(site))
+        if seen := git_view.cannot_be_hidden(project.git, own):
+            why = f"git would see a change to {os.path.relpath(seen[0], project.root)}"
+    if not why:
+        return site, []
+    note = f"{why}, so this goes in your user settings. Its hooks act only where there is a record."
+    return site_of(project, host, "user"), [note]
+
+
+def _local_files(site: Site, wanted: Sequence[Setting]) -> list[str]:
+    """The files in the project that are kept out of git."""
+    own = (setting.file for setting in wanted if setting.local or site.scope == "local")
+    return sorted({os.path.join(site.root, file) for file in own if not os.path.isabs(file)})
 
 
 def _absent(project: Project) -> list[str]:
@@ -173,7 +227,3 @@ def _install_notes(host: Host, site: Site, wanted: Sequence[Setting]) -> list[st
 
 def _place(setting: Setting) -> tuple[str, ...]:
     return setting.file, *setting.keys
-
-
-def _exclude_file(git: places.Checkout) -> str:
-    return os.path.join(git.common, "info", "exclude")

@@ -63,6 +63,8 @@ def update(
     """Add, renew or remove the block, for the installed hosts and those we are `installing`."""
     if not project.exists:
         raise errors.NoProjectError(project.root)
+    if project.is_private:
+        return Instructions(ok=True, files=[])
     names = [
         host.instructions
         for host in project.registry.all_hosts()

@@ -50,8 +50,9 @@ def _edit(site: Site, settings: Sequence[Setting], edit: Edit) -> list[FileEdit]
     for file in dict.fromkeys(setting.file for setting in settings):
         path = os.path.join(site.root, file)
         own = [setting for setting in settings if setting.file == file]
+        in_project = site.scope != "user" and not os.path.isabs(file)
         try:
-            if site.scope == "project" and not files.inside(os.path.realpath(path), site.root):
+            if in_project and not files.inside(os.path.realpath(path), site.root):
                 raise MnemaError("it is a link that leads out of the project")
             before = files.read(path)
             text = edit((before or b"").decode(), own)

@@ -26,7 +26,8 @@ def brief(set_budget: int | None, scope: str | None, as_of: str | None, as_json:
     if set_budget is not None:
         if as_of:
             raise MnemaError("a budget is set from now on; leave out --as-of")
-        result = settings.set_budget(cli.project(), cli.actor(), set_budget, scope or "public")
+        project = cli.project()
+        result = settings.set_budget(project, cli.actor(), set_budget, scope or project.main_scope)
         cli.emit(result, as_json, cli.written)
     elif scope:
         raise MnemaError("an opening draws on every tree; give --scope only with --set-budget")

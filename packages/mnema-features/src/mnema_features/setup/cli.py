@@ -34,6 +34,7 @@ def tour_command() -> None:
     "--accepts", type=click.Choice(["yes", "no"]), help="Whether agents may accept decisions."
 )
 @click.option("--here", is_flag=True, help="Start a record here even inside another project.")
+@click.option("--private", is_flag=True, help="Try it alone: change nothing that git sees.")
 @cli.writes
 @cli.person_only(permissions.init_command)
 def init_command(
@@ -43,6 +44,7 @@ def init_command(
     dry_run: bool,
     accepts: str | None,
     here: bool,
+    private: bool,
     which: str | None,
     as_json: bool,
 ) -> None:
@@ -50,7 +52,8 @@ def init_command(
     root, actor = init.choose_root(os.getcwd(), here), cli.actor(which)
     asking = cli.at_terminal() and not yes and not as_json
     names = init.choose_hosts(root, hosts, every=all_hosts, suggest=asking or (dry_run and not yes))
-    start = partial(init.init, root, actor, names, accepts == "yes" if accepts else None)
+    operation = init.init_private if private or init.is_private(root) else init.init
+    start = partial(operation, root, actor, names, accepts == "yes" if accepts else None)
     if asking and not dry_run:
         cli.say(*_started_lines(start(dry_run=True), dry_run=True))
         click.confirm("Go ahead?", default=True, abort=True)

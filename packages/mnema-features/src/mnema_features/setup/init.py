@@ -10,6 +10,7 @@ from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, insta
 from mnema_features.hosts import installs, instructions
 from mnema_features.hosts.file_edit import FileEdit, add_lines
 from mnema_features.pages import attributes
+from mnema_features.setup import private
 from mnema_features.switches import switches
 
 README = """\
@@ -68,6 +69,7 @@ class Started:
     files: list[str]
     hosts: list[installs.HostChange]
     notes: list[str]
+    private: bool = False
 
 
 def init(
@@ -89,8 +91,7 @@ def init(
                     edit.apply()
                 if created:
                     transaction.join("public")
-            if accepts is not None:
-                switches.switch(project, actor, "agent-accepts", accepts, "Chosen at init.")
+            _choose_accepts(project, actor, accepts)
             installed = [installs.install(project, name) for name in hosts]
         blocks = instructions.update(project, write=not dry_run, installing=hosts).files
     written = [os.path.relpath(edit.path, root) for edit in edits]
@@ -100,6 +101,37 @@ def init(
     if _git_ignores_record(root):
         notes.append(f"git ignores {places.FOLDER}, so the record is not shared; see .gitignore")
     return Started(root=root, created=created, files=written, hosts=installed, notes=notes)
+
+
+def init_private(
+    root: str,
+    actor: Actor,
+    hosts: Sequence[str] = (),
+    accepts: bool | None = None,
+    dry_run: bool = False,
+) -> Started:
+    """Start a record that git does not see, and install the hosts named for this person alone."""
+    if files.names(os.path.join(root, places.FOLDER, "tails")):
+        raise MnemaError(
+            f"{root} has a shared record already. To keep a decision to yourself, give it --scope "
+            "private; to keep a host's hooks out of git: mnema host install NAME --scope local"
+        )
+    edits = private.mark(root)
+    with private.AsPrivate(root, installed_plugins()) as project:
+        installed = [installs.install(project, name, dry_run=True) for name in hosts]
+        if not dry_run:
+            with Transaction(project, actor) as transaction:
+                for edit in edits:
+                    edit.apply()
+                transaction.join("private")
+            _choose_accepts(project, actor, accepts)
+            installed = [installs.install(project, name) for name in hosts]
+    return Started(root, created=bool(edits), files=[], hosts=installed, notes=[], private=True)
+
+
+def is_private(root: str) -> bool:
+    """Whether the project in a folder is private."""
+    return Project(root, installed_plugins()).is_private
 
 
 def choose_root(cwd: str, here: bool = False) -> str:
@@ -131,8 +163,8 @@ def choose_hosts(root: str, named: str | None, every: bool, suggest: bool) -> li
     if every or (suggest and named is None):
         with Project(root, installed_plugins()) as project:
             for host in project.registry.all_hosts():
-                has_project_settings = installs.default_scope(project, host) == "project"
-                if has_project_settings and (every or installs.is_present(host)):
+                is_wanted = every or installs.is_present(host)
+                if is_wanted and installs.has_project_settings(project, host):
                     names.append(host.name)
     return list(dict.fromkeys(names))
 
@@ -140,6 +172,12 @@ def choose_hosts(root: str, named: str | None, every: bool, suggest: bool) -> li
 def configures_prettier(root: str) -> bool:
     """Whether the project has a configuration file of Prettier's."""
     return any(name.startswith((".prettier", "prettier.")) for name in files.names(root))
+
+
+def _choose_accepts(project: Project, actor: Actor, accepts: bool | None) -> None:
+    if accepts is not None:
+        why = "Chosen at init."
+        switches.switch(project, actor, "agent-accepts", accepts, why, project.main_scope)
 
 
 def _protective_files(root: str) -> list[FileEdit]:

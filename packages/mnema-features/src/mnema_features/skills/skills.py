@@ -70,7 +70,7 @@ def create(
     """Propose a skill. An agent's is private; a revision given no cue keeps the old ones."""
     name, body, links = content("name", name), content("body", body), cues.links(project, cwd)
     old = find_skill(project, revises) if revises else None
-    usual = old.scope if old else "public"
+    usual = old.scope if old else project.main_scope
     scope = scope or ("private" if actor.which and usual == "public" else usual)
     if old and scope != usual and (usual, scope) != ("public", "private"):
         raise MnemaError(f"a revision of a {old.scope} skill must be {old.scope} too")

@@ -41,7 +41,7 @@ def guard(
 @synonyms(title="name task")
 def create_task(call: ToolContext, title: str, scope: Scope | None = None) -> object:
     """Create a DRAFT task; public by default."""
-    return tasks.create(call.project, call.actor, title, scope or "public")
+    return tasks.create(call.project, call.actor, title, scope or call.project.main_scope)
 
 
 @synonyms(id="task task_id", action="move transition")
