@@ -27,18 +27,20 @@ def test_local_scope_stays_out_of_git_and_apart_from_project_scope(project):
     assert project.git("status", "--porcelain") == ""
 
     assert project.json("host", "remove", "claude")["scope"] == "local"
-    assert not own.exists() and not (project.root / ".claude").exists()
+    assert not own.exists()
+    assert not (project.root / ".claude").exists()
     assert (project.root / ".git/info/exclude").read_bytes() == exclude
 
 
-@pytest.mark.parametrize("file, text", [(LOCAL, "{}\n"), (".gitignore", "!.claude/**\n")])
+@pytest.mark.parametrize(("file", "text"), [(LOCAL, "{}\n"), (".gitignore", "!.claude/**\n")])
 def test_user_settings_stand_in_for_a_local_file_that_git_would_see(repo, file, text):
     repo.write(file, text)
     repo.commit()
 
     [done] = repo.json("init", "--private", "--hosts", "claude")["hosts"]
 
-    assert done["scope"] == "user" and f"git would see a change to {LOCAL}" in done["notes"][0]
+    assert done["scope"] == "user"
+    assert f"git would see a change to {LOCAL}" in done["notes"][0]
     assert repo.git("status", "--porcelain") == ""
 
 

@@ -2,10 +2,11 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnema.sdk import files, git, places
+from mnema.sdk import Project, files, git, places, text
 from mnema_features.hosts.file_edit import FileEdit, add_lines
 
 
@@ -15,6 +16,17 @@ class Pattern(NamedTuple):
     file: str
     line: str
     text: str
+
+
+class Unshared(NamedTuple):
+    """A file that teammates need and git ignores: what is wrong, and the fix."""
+
+    problem: str
+    fix: str
+
+    @property
+    def note(self) -> str:
+        return f"{self.problem}; {self.fix}"
 
 
 def exclude_file(checkout: places.Checkout) -> str:
@@ -38,11 +50,18 @@ def cannot_be_hidden(checkout: places.Checkout, paths: Sequence[str]) -> list[st
     return [inside[path] for path in inside if path in (*tracked, *shown)]
 
 
-def ignored(checkout: places.Checkout, paths: Sequence[str]) -> dict[str, Pattern]:
-    """Those of some files that git ignores and does not track, each with the line that says so."""
-    inside = _from_top(checkout, paths)
-    patterns = _patterns(checkout, [*inside]).items()
-    return {inside[path]: pattern for path, pattern in patterns if not pattern.text.startswith("!")}
+def unshared(project: Project, paths: Sequence[str]) -> list[Unshared]:
+    """Those of some files for the team that git ignores and does not track."""
+    if not project.git or project.is_private:
+        return []
+    found = []
+    for path, pattern in _patterns(project.git, [*_from_top(project.git, paths)]).items():
+        if not pattern.text.startswith("!"):
+            rule = f"{pattern.file}:{pattern.line} has {text.line(pattern.text, 80)}"
+            problem = f"git ignores {path}, so teammates will not get it ({rule})"
+            fix = f"narrow that line, or run: git add -f {shlex.quote(f':/{path}')}"
+            found.append(Unshared(problem, fix))
+    return found
 
 
 def _from_top(checkout: places.Checkout, paths: Sequence[str]) -> dict[str, str]:

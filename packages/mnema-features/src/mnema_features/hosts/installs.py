@@ -73,6 +73,8 @@ def install(
         edits.append(git_view.exclude(project.git, _local_files(site, wanted)))
     edits = [edit for edit in edits if edit.changes]
     notes += _install_notes(host, site, wanted)
+    if site.scope == "project":
+        notes += [file.note for file in git_view.unshared(project, team_files(project, host))]
     if not dry_run:
         link_scripts()
         for edit in edits:
@@ -126,6 +128,13 @@ def listing(project: Project) -> Hosts:
         for host in project.registry.all_hosts()
     ]
     return Hosts(states, _absent(project), project.registry.broken)
+
+
+def team_files(project: Project, host: Host) -> list[str]:
+    """The files of a project install that teammates need from git."""
+    site = site_of(project, host, "project")
+    own = (setting.file for setting in host.settings(site) if not setting.local)
+    return [os.path.join(site.root, file) for file in dict.fromkeys(own)]
 
 
 def evidence(host: Host) -> str:

@@ -30,9 +30,7 @@ def retire(project: Project, actor: Actor, name: str, reason: str | None) -> Wri
         if is_proposal := proposals.needs_proposal(project, actor, item):
             proposals.propose(transaction, item, "retire", reason=reason)
         else:
-            stand_in = _add_stand_in(transaction, item, reason)
-            drafts.step(transaction, item, "supersede", reason, by=stand_in)
-            drafts.note_guards_in_view(transaction, item, stand_in)
+            add_retirement(transaction, item, reason)
             proposals.settle_done(transaction, item, "retire")
     if is_proposal:
         return proposals.proposed(project, item, "retire")
@@ -78,6 +76,14 @@ def is_ended(project: Project, item: Item) -> bool:
     events = project.tree(item.scope).events
     own = events.find(subject=item.id, kind="decision.transitioned")
     return item.diverged and bool(moves.standing_endings(own, events.sees))
+
+
+def add_retirement(transaction: Transaction, item: Item, reason: str) -> Item:
+    """Add a retirement to a transaction, and return the decision in its new state."""
+    stand_in = _add_stand_in(transaction, item, reason)
+    drafts.step(transaction, item, "supersede", reason, by=stand_in)
+    drafts.note_guards_in_view(transaction, item, stand_in)
+    return item._replace(state=moves.RETIRED, in_force=False)
 
 
 def _add_stand_in(transaction: Transaction, item: Item, reason: str) -> str:

@@ -29,6 +29,7 @@ def promote(project: Project, actor: Actor, name: str, accept: str | None = None
     With `accept`, which is a note, the copy of a proposed decision is accepted too.
     """
     with Transaction(project.require(), actor) as transaction:
+        project.expect("public")
         item = lookup.find(project, name)
         if item.scope == "public":
             raise MnemaError(f"{wording.named(item)} is public already")
@@ -39,7 +40,7 @@ def promote(project: Project, actor: Actor, name: str, accept: str | None = None
             copy = same or drafts.public_copy(transaction, item)
         elif item.kind in NOTES and item.state == "active":
             same = storing.same_note(project, item._replace(scope="public"))
-            copy = same or _public_copy(transaction, item)
+            copy = same or public_copy(transaction, item)
             # A global note still serves the person's other projects.
             if item.scope == "private":
                 storing.replace(transaction, item, copy)
@@ -73,7 +74,8 @@ def details(project: Project, item: Item) -> list[str]:
     return said + decisions.effects(project, item)
 
 
-def _public_copy(transaction: Transaction, note: Item) -> Item:
+def public_copy(transaction: Transaction, note: Item) -> Item:
+    """Add a public copy of a note, with its cues and dates."""
     project, copy = transaction.project, note._replace(id=new_id(), scope="public")
     subject = project.item(note.about) if note.about else None
     if subject and subject.scope != "public":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mnema.sdk import Project, files, git, places, text
 from mnema.sdk.checks import Finding
+from mnema_features.hosts import git_view, installs, instructions
 from mnema_features.setup import init, status
 
 GLOBS = "keys/*.pub", "tails/*.jsonl", "tails/*.json", "pages/*.md"
@@ -41,6 +42,8 @@ def sharing(project: Project) -> Iterator[Finding]:
     finding, root = partial(Finding, code="git", about="record"), project.root
     if not project.exists:
         yield finding("fail", f"no record at or above {root}", "mnema init", code="project")
+    elif project.is_private:
+        yield finding("ok", "private, so nothing is shared until `mnema init --share`")
     elif not project.git:
         fix = shlex.join(["git", "init", root])
         yield finding("warn", "not in a git repository, so nothing is shared", fix)
@@ -57,6 +60,19 @@ def sharing(project: Project) -> Iterator[Finding]:
         yield finding("warn", message, fix, code="uncommitted")
 
 
+def ignored_files(project: Project) -> Iterator[Finding]:
+    """Warn of each file of a host's that teammates need, and that git ignores."""
+    if not project.git:
+        return
+    blocks = instructions.update(project, write=False).files
+    needed = [os.path.join(project.root, file.path) for file in blocks]
+    for host in project.registry.all_hosts():
+        if "project" in installs.installed_scopes(project, host):
+            needed += installs.team_files(project, host)
+    for file in git_view.unshared(project, [*filter(os.path.exists, needed)]):
+        yield Finding("warn", file.problem, file.fix, code="ignored", about="record")
+
+
 def _from_top(checkout: places.Checkout, root: str, path: str) -> str:
     """A path of the project, spelt so that git finds it from any folder."""
     whole = os.path.relpath(os.path.join(root, path), checkout.top)
@@ -65,7 +81,7 @@ def _from_top(checkout: places.Checkout, root: str, path: str) -> str:
 
 def formatters(project: Project) -> Iterator[Finding]:
     """Warn of tools that could rewrite the record's signed bytes."""
-    if not project.exists:
+    if not project.exists or project.is_private:
         return
 
     def read(name: str) -> str:

@@ -1,7 +1,7 @@
 """`mnema tour`, `mnema init`, `mnema status`, and `mnema` alone."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import click
@@ -10,6 +10,7 @@ from mnema.sdk import cli, files, places, text
 from mnema_features.hosts.cli import install_lines
 from mnema_features.labels import clashes
 from mnema_features.setup import init, permissions, status
+from mnema_features.setup import share as sharing
 
 
 @click.command("tour")
@@ -35,6 +36,9 @@ def tour_command() -> None:
 )
 @click.option("--here", is_flag=True, help="Start a record here even inside another project.")
 @click.option("--private", is_flag=True, help="Try it alone: change nothing that git sees.")
+@click.option("--share", is_flag=True, help="Move the private entries named into a public record.")
+@click.option("--all-decisions", is_flag=True, help="With --share, move every decision.")
+@click.argument("entries", nargs=-1)
 @cli.writes
 @cli.person_only(permissions.init_command)
 def init_command(
@@ -45,14 +49,31 @@ def init_command(
     accepts: str | None,
     here: bool,
     private: bool,
+    share: bool,
+    all_decisions: bool,
+    entries: tuple[str, ...],
     which: str | None,
     as_json: bool,
 ) -> None:
-    """Start a record in this folder. Safe to run again."""
+    """Start a record in this folder. Safe to run again.
+
+    With --share, ENTRIES are labels, ranges such as 3..7, and the ids of notes.
+    """
+    if private and share:
+        raise click.UsageError("Give --private or --share, not both.")
+    if (entries or all_decisions) and not share:
+        raise click.UsageError("Entries and --all-decisions go with --share.")
     root, actor = init.choose_root(os.getcwd(), here), cli.actor(which)
     asking = cli.at_terminal() and not yes and not as_json
     names = init.choose_hosts(root, hosts, every=all_hosts, suggest=asking or (dry_run and not yes))
-    operation = init.init_private if private or init.is_private(root) else init.init
+    operation: Callable[..., init.Started] = init.init
+    if share:
+        choice = sharing.Choice(entries, all_decisions)
+        if asking and not (entries or all_decisions):
+            choice = _ask_what_to_share(root)
+        operation = partial(sharing.share, choice)
+    elif private or init.is_private(root):
+        operation = init.init_private
     start = partial(operation, root, actor, names, accepts == "yes" if accepts else None)
     if asking and not dry_run:
         cli.say(*_started_lines(start(dry_run=True), dry_run=True))
@@ -89,22 +110,52 @@ def welcome() -> None:
     cli.say("", cli.Heading("Next"), *cli.table([*steps, ("mnema --help", "every command")], "  "))
 
 
+def _ask_what_to_share(root: str) -> sharing.Choice:
+    if not (found := sharing.candidates(root)):
+        return sharing.Choice()
+    rows = [
+        (
+            item.adr or item.label,
+            item.state if item.adr else item.kind,
+            text.line(item.headline, 80),
+        )
+        for item in found
+    ]
+    cli.say(cli.Heading("Private"), *cli.table(rows, "  ", headers=("Entry", "State", "Title")))
+    asked = 'Share which? Give labels, ranges such as 3..7, ids, or "all" for every decision'
+    words = click.prompt(asked, default="none").replace(",", " ").split()
+    names = [word for word in words if word.lower() not in ("all", "none")]
+    return sharing.Choice(names, every="all" in map(str.lower, words))
+
+
 def _next_steps(found: status.Status) -> Iterator[tuple[str, str]]:
     if found.proposed:
         yield "mnema decision list --state proposed", "see what waits for a person"
     yield 'mnema decision record "TITLE" "WHY"', "record a decision"
     if not found.hosts:
         yield "mnema host list", "hand the record to your agents"
+    if found.private:
+        yield "mnema init --share", "give the team what you choose"
     if found.uncommitted:
         yield "git add .mnema", "share the new events with the team"
 
 
 def _started_lines(started: init.Started, dry_run: bool) -> Iterator[str]:
     folder = os.path.join(started.root, places.FOLDER)
-    if not started.created:
-        yield f"{folder} already holds a record."
+    start = "Would start" if dry_run else "Started"
+    if started.private and started.created:
+        yield f"{start} a private record for {started.root}. Git sees none of it."
+    elif started.private:
+        yield f"{started.root} already has a private record. To share it: mnema init --share"
+    elif started.created:
+        yield f"{start} a record in {folder}."
     else:
-        yield f"{'Would start' if dry_run else 'Started'} a record in {folder}."
+        yield f"{folder} already holds a record."
+    for one in started.shared:
+        # A note's copy gets its id only when it is written.
+        named = f"as {one.label} ({one.state})" if one.kind == "decision" else f"({one.kind})"
+        verb = "would share" if dry_run else "shared"
+        yield f"  {verb} {one.private_label} {named}: {text.line(one.title, 80)}"
     for file in started.files:
         if dry_run:
             yield f"  would write {file}"
@@ -118,9 +169,19 @@ def _started_lines(started: init.Started, dry_run: bool) -> Iterator[str]:
             yield f"Found {name} on this machine. To hand it the record: mnema host install {name}"
     if not dry_run and "model" in cli.registry().commands and not files.names(places.home("model")):
         yield "To recall by meaning as well as by words: mnema model install"
-    if started.created and not dry_run:
+    if not dry_run:
+        yield from _closing_lines(started)
+
+
+def _closing_lines(started: init.Started) -> Iterator[str]:
+    record = 'Next: mnema decision record "TITLE" "WHY"'
+    if started.created and started.private:
+        yield f"To give it to the team later: mnema init --share. {record}"
+    elif started.created:
         yield "To have your name on what you record: mnema key name NAME"
-        yield 'Commit .mnema with your code. Next: mnema decision record "TITLE" "WHY"'
+        yield f"Commit .mnema with your code. {record}"
+    elif started.shared:
+        yield "Commit .mnema with your code."
 
 
 def _status_lines(found: status.Status) -> Iterator[str]:
@@ -133,6 +194,8 @@ def _status_lines(found: status.Status) -> Iterator[str]:
         ("Events", events + (f", {found.unsigned:,} not verified" if found.unsigned else "")),
         ("Hosts", ", ".join(found.hosts) or "none installed"),
     ]
+    if found.private:
+        rows.append(("Record", "private"))
     if found.off:
         rows.append(("Off", ", ".join(found.off)))
     yield cli.Heading(found.root)

@@ -1,13 +1,13 @@
 """Starting a record."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from attrs import frozen
 
 from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, installed_plugins, places
-from mnema_features.hosts import installs, instructions
+from mnema_features.hosts import git_view, installs, instructions
 from mnema_features.hosts.file_edit import FileEdit, add_lines
 from mnema_features.pages import attributes
 from mnema_features.setup import private
@@ -61,6 +61,19 @@ REQUIRED_LINES = {
 
 
 @frozen
+class Shared:
+    """A private decision or note, and the public copy that takes its place."""
+
+    private_id: str
+    private_label: str
+    id: str
+    label: str
+    kind: str
+    state: str
+    title: str
+
+
+@frozen
 class Started:
     """What `init` wrote, or would write. `created` is false where there was a record already."""
 
@@ -70,6 +83,7 @@ class Started:
     hosts: list[installs.HostChange]
     notes: list[str]
     private: bool = False
+    shared: Sequence[Shared] = ()
 
 
 def init(
@@ -78,26 +92,39 @@ def init(
     hosts: Sequence[str] = (),
     accepts: bool | None = None,
     dry_run: bool = False,
+    first: Callable[[Transaction], None] = lambda _: None,
+    leaving: Sequence[str] = (),
 ) -> Started:
-    """Start a record, install the hosts named, and write the instructions block."""
+    """Start a record, install the hosts named, and write the instructions block.
+
+    `first` adds to the record's first act. The hosts in `leaving` lose their local settings.
+    """
     edits = _protective_files(root)
     created = not files.names(os.path.join(root, places.FOLDER, "tails"))
-    with Project(root, installed_plugins()) as project:
+    with private.AsShared(root, installed_plugins(), raw=not actor.which) as project:
         # Tried first, so that one unfit settings file leaves nothing half done.
         installed = [installs.install(project, name, dry_run=True) for name in hosts]
-        if not dry_run:
+        if dry_run:
+            # A transaction that is never entered screens its drafts as usual, and writes nothing.
+            first(Transaction(project, actor))
+        else:
             with Transaction(project, actor) as transaction:
-                for edit in edits:
-                    edit.apply()
                 if created:
                     transaction.join("public")
+                first(transaction)
+                for edit in edits:
+                    edit.apply()
             _choose_accepts(project, actor, accepts)
+            for name in leaving:
+                installs.remove(project, name, "local")
             installed = [installs.install(project, name) for name in hosts]
         blocks = instructions.update(project, write=not dry_run, installing=hosts).files
+        unseen = git_view.unshared(project, [os.path.join(root, file.path) for file in blocks])
     written = [os.path.relpath(edit.path, root) for edit in edits]
     written += [file.path for file in blocks if file.changed]
     reasons = instructions.LEFT_ALONE
     notes = [f"{file.path}: {reasons[file.state]}" for file in blocks if file.state in reasons]
+    notes += [file.note for file in unseen]
     if _git_ignores_record(root):
         notes.append(f"git ignores {places.FOLDER}, so the record is not shared; see .gitignore")
     return Started(root=root, created=created, files=written, hosts=installed, notes=notes)
@@ -192,6 +219,8 @@ def _protective_files(root: str) -> list[FileEdit]:
         edit = add_lines(os.path.join(folder, name), lines)
         if name == attributes.NAME:
             edit = edit._replace(after=attributes.marked(edit.after or b""))
+        elif edit.before == private.IGNORE_ALL:
+            edit = edit._replace(after=(edit.after or b"").removeprefix(private.IGNORE_ALL))
         edits.append(edit)
     ignore = os.path.join(root, ".prettierignore")
     if configures_prettier(root) and not os.path.islink(ignore):

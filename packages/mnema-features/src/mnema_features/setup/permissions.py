@@ -8,6 +8,8 @@ from mnema_features.switches.permissions import check_switch
 
 
 def init_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
-    """Letting agents accept decisions is a person's choice, here as in `mnema switch`."""
+    """Sharing is a person's choice. So is letting agents accept decisions, as in `mnema switch`."""
+    if params.get("share"):
+        actor.must_be_person("Sharing a private record", "mnema init --share")
     if params.get("accepts") == "yes":
         check_switch(project, actor, "agent-accepts", "on")

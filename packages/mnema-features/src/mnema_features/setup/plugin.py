@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from mnema.plugin import Check, Command, hookimpl
+from mnema.plugin import Check, Command, Relation, hookimpl
+from mnema_features.decisions import SHARED_AS
 
 
 @hookimpl
@@ -14,6 +15,12 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 
 
 @hookimpl
+def mnema_register_relations(register: Callable[[Relation], None]) -> None:
+    register(Relation(SHARED_AS, "was shared as {}", managed_by="init --share"))
+
+
+@hookimpl
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
     register(Check("doctor", f"{__package__}.checks:sharing"))
+    register(Check("doctor", f"{__package__}.checks:ignored_files"))
     register(Check("doctor", f"{__package__}.checks:formatters"))

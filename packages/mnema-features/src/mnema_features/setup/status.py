@@ -27,6 +27,7 @@ class Status:
     problems: list[str]
     shared_labels: list[str]
     proposed_changes: int
+    private: bool = False
 
 
 def status(project: Project) -> Status:
@@ -49,12 +50,13 @@ def status(project: Project) -> Status:
         problems=project.problems() + project.gaps(),
         shared_labels=clashes.shared_labels(project),
         proposed_changes=len(changes.waiting(project)),
+        private=project.is_private,
     )
 
 
 def count_uncommitted(project: Project) -> int | None:
-    """How many of the public tree's events HEAD lacks. None outside git."""
-    if not project.git:
+    """How many of the public tree's events HEAD lacks. None outside git, or with no such tree."""
+    if not project.git or project.is_private:
         return None
     root, tails = project.root, f"{places.FOLDER}/tails"
     try:
