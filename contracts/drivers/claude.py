@@ -59,8 +59,10 @@ class Claude(Driver):
         return ["--permission-mode", "acceptEdits", prompt]
 
     def trust(self, project: Project, program: Path) -> None:
-        folders = {str(project.root): {"hasTrustDialogAccepted": True}}
-        saved.update(project.sandbox.home / ".claude.json", {"projects": folders})
+        file = project.sandbox.home / ".claude.json"
+        folders = saved.load(file).get("projects", {})
+        folders.setdefault(str(project.root), {})["hasTrustDialogAccepted"] = True
+        saved.update(file, {"projects": folders})
         if (project / ".mcp.json").exists():
             servers = {"enabledMcpjsonServers": ["mnema"]}
             saved.update(project / ".claude/settings.local.json", servers)

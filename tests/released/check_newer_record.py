@@ -25,6 +25,12 @@ def newer_feature(use):
 
 
 @newer_feature
+def share_a_private_decision(shop):
+    id = shop.decide("Tried alone first", "--refuses", "trial", "--scope", "private")
+    assert shop.json("init", "--share", id)["shared"]
+
+
+@newer_feature
 def link_with_a_plugins_relation(shop):
     for target in ("src/billing", "src/free.py"):
         shop.mnema("link", "ADR-1", target, "--rel", "refuses-something-new")

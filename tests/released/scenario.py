@@ -429,6 +429,13 @@ def damage(shop):
     ours("tail restore")
 
 
+def alone(shop):
+    trial = shop.beside("trial")
+    trial("init", "--private")
+    trial("decision record", "Cents 'Floats drift.'")
+    trial("init", "--share ADR-1")
+
+
 def exposure(shop):
     leaky = shop.beside("leaky")
     leaky("init", "-y")

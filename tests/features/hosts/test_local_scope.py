@@ -40,7 +40,7 @@ def test_user_settings_stand_in_for_a_local_file_that_git_would_see(repo, file, 
     [done] = repo.json("init", "--private", "--hosts", "claude")["hosts"]
 
     assert done["scope"] == "user"
-    assert f"git would see a change to {LOCAL}" in done["notes"][0]
+    assert f"Git would see a change to {LOCAL}" in done["notes"][0]
     assert repo.git("status", "--porcelain") == ""
 
 

@@ -56,4 +56,8 @@ def _writes_in_a_project(call: Call) -> bool:
             paths += (write.path for write in reading.writes)
     targets = (os.path.normpath(os.path.join(call.session.cwd, path)) for path in paths)
     folders = (folder for target in targets for folder in places.upward(target))
-    return any(os.path.isdir(os.path.join(folder, places.FOLDER, "tails")) for folder in folders)
+    return any(
+        os.path.isdir(os.path.join(folder, places.FOLDER, "tails"))
+        or folder in places.private_roots(places.checkout(folder))
+        for folder in folders
+    )

@@ -84,6 +84,7 @@ class Reach:
         self._located = cache(self._locate)
         own = [places.home(), places.state(), places.cache(), environment().expand_home("~")]
         own += [context.root, *context.project.paths.values()]
+        own += places.private_roots(context.project.git)
         marks = [*own, *map(os.path.realpath, own), *context.project.registry.hook_files]
         # The names on the way to mnema's own files and to the hosts' hook entries.
         self._marked = {".git", "mnema", places.FOLDER}

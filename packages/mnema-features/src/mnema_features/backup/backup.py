@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 from attrs import frozen
 
-from mnema.sdk import MnemaError, Project, errors, queries, writers_lock
+from mnema.sdk import MnemaError, Project, errors, git, queries, writers_lock
 from mnema_features.backup import archive, home, trees
 from mnema_features.backup.archive import Archive
 from mnema_features.backup.trees import Merged
@@ -82,10 +83,11 @@ def _restore(project: Project, saved: Archive, passphrase: str, other_project: b
     seals, withheld = home.restore_seals(saved, home.retracted(project.paths.values()))
     names, signers = home.restore_names(saved), cache(partial(home.signer, passphrase=passphrase))
     merged, conflicts = [], []
+    is_ours = other_project or saved.project in (_record_name(project), _private_name(project))
     for scope in filter(saved.under, SCOPES):
         if scope not in project.paths:
             notes.append("The private tree was left out; restore again inside its project.")
-        elif scope == "private" and saved.project != _record_name(project) and not other_project:
+        elif scope == "private" and not is_ours:
             conflicts.append(
                 "the private tree is another project's; restore it there, or pass "
                 "--other-project to bring it into this one"
@@ -110,4 +112,15 @@ def _restore(project: Project, saved: Archive, passphrase: str, other_project: b
 
 
 def _record_name(project: Project) -> str | None:
+    if project.is_private:
+        return _private_name(project)
     return queries.record_name(project.tree("public")) if project.exists else None
+
+
+def _private_name(project: Project) -> str:
+    """What tells a project with no public record from others: its first commit, or its path."""
+    if project.git:
+        with suppress(git.GitError):
+            first = git.run(project.root, "rev-list", "--max-parents=0", "--first-parent", "HEAD")
+            return f"{first.decode().strip()}:{os.path.relpath(project.root, project.git.top)}"
+    return project.root

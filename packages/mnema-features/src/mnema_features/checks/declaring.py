@@ -55,9 +55,8 @@ def declare(
         notes.append(f"It has no effect while {item.label} is not in force (it is {item.state}).")
     if not actor.which:
         trust.set_trusted(project, terms.target, True)
-        notes.append(
-            f"It is trusted in this clone. Teammates run `mnema check trust {item.label}`."
-        )
+        others = f" Teammates run `mnema check trust {item.label}`."
+        notes.append("It is trusted in this clone." + ("" if project.is_private else others))
     effect = project.registry.effect(rels.CHECK, terms)
     summary = f"{'' if created else 'Already so: '}{wording.named(item)} {effect}"
     return write_result(project, item, summary, notes, created)

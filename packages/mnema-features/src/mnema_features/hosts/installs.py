@@ -194,11 +194,11 @@ def _site_to_install(project: Project, host: Host, scope: str | None) -> tuple[S
     """The site, with a note where the user's settings stand in for local ones."""
     site, why = site_of(project, host, scope), ""
     if site.scope == "user" and (scope == "local" or (not scope and project.is_private)):
-        why = f"{host.title} has no local settings"
+        why = f"There is no local install for {host.title}"
     elif site.scope == "local" and project.git:
         own = _local_files(site, host.settings(site))
         if seen := git_view.cannot_be_hidden(project.git, own):
-            why = f"git would see a change to {os.path.relpath(seen[0], project.root)}"
+            why = f"Git would see a change to {os.path.relpath(seen[0], project.root)}"
     if not why:
         return site, []
     note = f"{why}, so this goes in your user settings. Its hooks act only where there is a record."

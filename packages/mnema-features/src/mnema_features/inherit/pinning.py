@@ -38,6 +38,7 @@ def show(project: Project) -> Inherited:
 
 def pin(project: Project, origin: str, revision: str, cwd: str, write: bool = True) -> Inherited:
     """Fetch a revision, verify it and pin it. A relative origin is kept as from the root."""
+    project.expect("public")
     origin = content("origin", origin)
     if not os.path.isabs(origin) and os.path.isdir(typed := os.path.join(cwd, origin)):
         origin = os.path.relpath(typed, project.root).replace(os.sep, "/")

@@ -53,7 +53,7 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
 
     `consent` is asked before any tail is reissued. An agent only puts files back.
     """
-    project.expect("public")
+    project.expect(project.main_scope)
     if not (project.problems() or project.warnings()):
         actor.must_be_person("Changing a record that verifies", "mnema tail repair")
     saved, guards = saved_folder(), _guards(project)
@@ -64,7 +64,7 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
     with writers_lock():
         taken_in = [] if actor.which else left_behind.take_in(project)
         project.refresh()
-        scopes = dict.fromkeys(["public", *project.scopes()])
+        scopes = dict.fromkeys([project.main_scope, *project.scopes()])
         trees = [TreeRepair(project, scope, saved, set_aside, consent) for scope in scopes]
         for tree in trees:
             if signer:
@@ -73,7 +73,8 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
             tree.run(may_sign=not actor.which)
     project.refresh()
     brought_back = set(map(tail_of, trees[0].mender.made)) - {""}
-    pages = mending.after_repair(project, actor, brought_back) if trees[0].mended else []
+    has_pages = trees[0].mended and not project.is_private
+    pages = mending.after_repair(project, actor, brought_back) if has_pages else []
     decisions = _decisions(project, brought_back)
     problems = [problem for tree in trees for problem in tree.problems]
     restored = [file for tree in project.trees() for file in tree.restored]

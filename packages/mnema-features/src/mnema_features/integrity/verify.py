@@ -67,6 +67,8 @@ def verify(
     """Verify a project's trees, and run the checks that plugins registered for `verify`."""
     if require not in REQUIRED:
         raise MnemaError(f"cannot require {require!r}; use chained or signed")
+    if since and project.is_private:
+        project.expect("public")
     trees = tree_reports(project, with_global)
     if since and (cut := list(cuts(project.root, since))):
         level = min(trees[0].level, "broken", key=LEVELS.index)
@@ -88,8 +90,10 @@ def verify(
 def tree_reports(project: Project, with_global: bool) -> list[TreeReport]:
     """Verify each of a project's trees, the public one first. No plugin is asked."""
     wanted = ("private", "global") if with_global else ("private",)
-    scopes = ["public"] if project.exists else []
+    scopes = ["public"] if project.exists and not project.is_private else []
     scopes += [scope for scope in project.scopes() if scope in wanted]
+    if project.is_private and "private" not in scopes:
+        scopes.insert(0, "private")
     if not scopes:
         raise errors.NoProjectError(project.root)
     return [report(scope, project.paths[scope]) for scope in scopes]

@@ -1,0 +1,158 @@
+"""`mnema init --share`."""
+
+import pytest
+
+from mnema.plugin import BeforeCommand
+from terminals import at_terminal
+
+RULES = "# Rules\n\n- Never commit generated files to the repository.\n"
+
+
+@pytest.fixture
+def alone(repo):
+    repo.mnema("init", "--private")
+    repo.decide("Mine alone", "--refuses", "mine")
+    repo.decide("Cents", "--refuses", "src", "--rule", "Use cents.", "--alternatives", "Floats")
+    return repo
+
+
+def states(clone, scope="public"):
+    found = clone.json("decision", "list", "--scope", scope)["decisions"]
+    return {one["adr"]: (one["title"], one["state"]) for one in found}
+
+
+def public_bytes(clone):
+    files = (path for path in (clone / ".mnema").rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in files}
+
+
+def test_what_is_chosen_reaches_a_teammate_whole_and_nothing_else_does(alone, teammate):
+    alone.decide("Old way", "--refuses", "old")
+    alone.decide("Waits", "--asks", "db", accept=False)
+    alone.decide("Turned down", accept=False)
+    note = alone.json("memory", "Tests need a database", "--recall", "tests")["id"]
+    alone.mnema("memory", "A thought of mine")
+    for command in (
+        "decision supersede 3 2 --reason Better.",
+        "decision reject 5 --note No.",
+        "decision pin 2",
+        "link 2 money --rel recall",
+        "link 2 ADR-1 --rel relates-to",
+        "link 2 ADR-4 --rel relates-to",
+        "check declare 2 -- git status",
+    ):
+        alone.mnema(*command.split())
+    hidden = alone.json("show", "ADR-1")["id"]
+
+    done = alone.json("init", "--share", "2..5", note)
+    alone.commit()
+    theirs = alone.clone("theirs", teammate)
+
+    assert states(theirs) == {
+        "ADR-2": ("Cents", "accepted"),
+        "ADR-3": ("Old way", "superseded"),
+        "ADR-4": ("Waits", "proposed"),
+        "ADR-5": ("Turned down", "rejected"),
+    }
+    cents, old, waits, _ = theirs.json("export", "--format", "json")["decisions"]
+    assert (cents["rule"], cents["alternatives"]) == ("Use cents.", "Floats")
+    assert old["superseded_by"] == cents["id"]
+    links = {link["rel"]: link["target"] for link in cents["links"]}
+    assert links.keys() == {"refuses-a-write", "recall", "relates-to", "requires-check", "pinned"}
+    assert links["relates-to"] == waits["id"]
+    assert [one["body"] for one in theirs.json("notes")["notes"]] == ["Tests need a database"]
+    whole = b"".join(public_bytes(theirs).values()).decode()
+    assert [text for text in ("Mine alone", "A thought", hidden) if text in whole] == []
+    assert any("relates-to private:ADR-1" in said for said in done["notes"])
+    assert [rule["label"] for rule in alone.json("why", "src/a.py")["rules"]] == ["ADR-2"]
+    assert (alone.verdict("mine/a"), theirs.verdict("mine/a")) == ("refuse", "none")
+    assert "no longer" not in alone.mnema("doctor").out + theirs.mnema("doctor").out
+
+    before = public_bytes(alone)
+    assert alone.json("init", "--share", "2..5", note)["shared"] == []
+    assert public_bytes(alone) == before
+
+
+def test_a_taken_label_gives_way(alone):
+    alone.mnema("init", "--share")
+    alone.decide("The team's first")
+
+    shared = alone.json("init", "--share", "--all-decisions")["shared"]
+
+    assert [(one["private_label"], one["label"]) for one in shared] == [
+        ("private:ADR-1", "ADR-3"),
+        ("private:ADR-2", "ADR-2"),
+    ]
+
+
+def test_importing_again_adds_nothing(alone):
+    alone.write("AGENTS.md", RULES)
+    alone.mnema("decision", "import", "AGENTS.md")
+    alone.mnema("decision", "amend", "3", "--rationale", "They are noise.", "--reason", "Clearer.")
+    alone.mnema("init", "--share", "--all-decisions")
+    before = states(alone)
+
+    alone.mnema("decision", "import", "AGENTS.md")
+
+    assert states(alone) == before
+
+
+def test_nothing_is_written_by_a_dry_run_an_agent_or_a_refusal(alone):
+    alone.decide("Nightjar ships first")
+    alone.mnema("private-names", "--add", "Nightjar")
+    before = states(alone, "private")
+
+    assert (
+        "would share private:ADR-2 as ADR-2" in alone.mnema("init", "--share", "2", "--dry-run").out
+    )
+    assert "private name" in alone.mnema("init", "--share", "--all-decisions", code=1).err
+    assert "ADR-9" in alone.mnema("init", "--share", "2", "ADR-9", code=1).err
+    assert "person" in alone.mnema("init", "--share", "2", "--which", "bot", code=1).err
+    assert alone.ask(BeforeCommand("mnema init --share 2")).verdict == "refuse"
+
+    assert alone.git("status", "--porcelain", "--ignored") == ""
+    assert (states(alone, "private"), alone.json("status")["private"]) == (before, True)
+
+
+def test_a_terminal_lists_the_entries_and_asks(alone):
+    printed = at_terminal(alone, "init", "--share", "--hosts", "none", typed="2\ny\n")
+
+    assert "Mine alone" in printed
+    assert states(alone) == {"ADR-2": ("Cents", "accepted")}
+
+
+def test_copies_lost_before_a_commit_can_be_shared_again(alone):
+    alone.mnema("init", "--share", "2")
+    alone.git("clean", "-xdf")
+
+    alone.mnema("init", "-y")
+    alone.mnema("init", "--share", "2")
+
+    assert states(alone) == {"ADR-2": ("Cents", "accepted")}
+    assert alone.verdict("src/a.py") == "refuse"
+
+
+def test_local_hosts_move_to_project_settings(alone):
+    alone.mnema("init", "-y", "--hosts", "claude,codex")
+
+    done = alone.json("init", "--share")
+
+    hosts = {host["name"]: host["installed"] for host in alone.json("host", "list")["hosts"]}
+    assert (hosts["claude"], hosts["codex"]) == (["project"], ["user"])
+    assert any("mnema host install codex" in note for note in done["notes"])
+    assert not (alone.person.home / ".claude.json").exists()
+    assert alone.git("status", "--porcelain", "--ignored", "-uall").count("!! .claude") == 1
+    assert "mnema:begin" in (alone / "AGENTS.md").read_text()
+
+
+def test_init_and_doctor_name_the_line_that_ignores_a_teams_file(repo):
+    repo.write(".gitignore", "*.log\n.mcp.json\n.claude/\n")
+
+    started, checked = repo.mnema("init", "--hosts", "claude").out, repo.mnema("doctor").out
+
+    for printed in (started, checked):
+        assert ".mcp.json, so teammates will not get it (.gitignore:2 has .mcp.json)" in printed
+        assert "git add -f :/.claude/settings.json" in printed
+        assert "git ignores .claude/settings.local.json" not in printed
+    repo.git("add", "-f", ":/.mcp.json")
+    assert "git ignores .mcp.json" not in repo.mnema("doctor").out
