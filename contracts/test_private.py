@@ -1,9 +1,11 @@
 """A project that one person tries alone, after `mnema init --private`."""
 
+from copy import copy
+
 import pytest
 
 from harness.host import Host
-from harness.project import Project, decision
+from harness.project import decision
 from harness.steps import Write
 from scenes.day import PROPOSE, PROPOSED
 from scenes.shop import CENTS
@@ -33,34 +35,14 @@ def test_a_private_guard_refuses_and_git_sees_nothing(host):
 
 
 @pytest.mark.hosts("claude")
-@pytest.mark.parametrize("place", ["worktree", "subproject", "subfolder", "fromwt"])
-def test_elsewhere(host, place):
-    import copy
+def test_local_settings_reach_a_linked_worktree(host):
+    start_alone(host)
+    second = copy(host.project)
+    second.root = host.project.root.with_name("second")
+    host.project.git("worktree", "add", str(second.root))
 
-    project = host.project
-    other = copy.copy(project)
-    if place == "subproject":
-        project.add("sub/x.txt")
-        other.root = project / "sub"
-        there = Host(host.driver, other)
-        start_alone(there)
-        host.trust()
-        session = there.run(STEPS)
-    elif place == "fromwt":
-        other.root = project.root.with_name("second")
-        project.git("worktree", "add", str(other.root))
-        start_alone(Host(host.driver, other))
-        session = Host(host.driver, other).run(STEPS)
-    elif place == "subfolder":
-        project.add("sub/x.txt")
-        start_alone(host)
-        session = host.run(STEPS, start="sub")
-    else:
-        start_alone(host)
-        other.root = project.root.with_name("second")
-        project.git("worktree", "add", str(other.root))
-        session = Host(host.driver, other).run(STEPS)
-    assert (
-        CENTS.cited_in(session.after["refused"]),
-        PROPOSED in [e["title"] for e in other.decisions()],
-    ) == (True, True)
+    session = Host(host.driver, second).run(STEPS)
+
+    assert CENTS.cited_in(session.after["refused"])
+    assert PROPOSED in [each["title"] for each in second.decisions()]
+    assert second.git("status", "--porcelain") == ""

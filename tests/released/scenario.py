@@ -479,5 +479,6 @@ STEPS = (
     keys,
     model,
     damage,
+    alone,
     exposure,
 )

@@ -86,13 +86,17 @@ class Started:
     shared: Sequence[Shared] = ()
 
 
+class _DryRunError(Exception):
+    """Leaves a transaction, so that what it has screened is not written."""
+
+
 def init(
     root: str,
     actor: Actor,
     hosts: Sequence[str] = (),
     accepts: bool | None = None,
     dry_run: bool = False,
-    first: Callable[[Transaction], None] = lambda _: None,
+    first: Callable[[Transaction], None] | None = None,
     leaving: Sequence[str] = (),
 ) -> Started:
     """Start a record, install the hosts named, and write the instructions block.
@@ -104,14 +108,16 @@ def init(
     with private.AsShared(root, installed_plugins(), raw=not actor.which) as project:
         # Tried first, so that one unfit settings file leaves nothing half done.
         installed = [installs.install(project, name, dry_run=True) for name in hosts]
-        if dry_run:
-            # A transaction that is never entered screens its drafts as usual, and writes nothing.
-            first(Transaction(project, actor))
-        else:
+        if dry_run and first:
+            with suppress(_DryRunError), Transaction(project, actor) as transaction:
+                first(transaction)
+                raise _DryRunError
+        elif not dry_run:
             with Transaction(project, actor) as transaction:
                 if created:
                     transaction.join("public")
-                first(transaction)
+                if first:
+                    first(transaction)
                 for edit in edits:
                     edit.apply()
             _choose_accepts(project, actor, accepts)
