@@ -27,7 +27,9 @@ def test_the_plugin_reference_lists_no_type_variable():
 
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
-def test_a_pages_commands_run_in_order(page, project):
+def test_a_pages_commands_run_in_order(page, repo, request):
+    starts_alone = "--private" in examples(page)[0]
+    project = repo if starts_alone else request.getfixturevalue("project")
     project.commit()
 
     results = [(command, project.mnema(*command, code=None)) for command in examples(page)]

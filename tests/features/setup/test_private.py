@@ -62,7 +62,7 @@ def test_everyday_work_is_private_and_leaves_git_clean(alone):
         "memory Open --scope public",
         "promote ADR-1",
         "key name Ada",
-        "inherit set .",
+        "inherit set . --at HEAD",
         "pages",
         "site",
         "host install claude --scope project",

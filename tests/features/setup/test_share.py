@@ -60,7 +60,7 @@ def test_what_is_chosen_reaches_a_teammate_whole_and_nothing_else_does(alone, te
     links = {link["rel"]: link["target"] for link in cents["links"]}
     assert links.keys() == {"refuses-a-write", "recall", "relates-to", "requires-check", "pinned"}
     assert links["relates-to"] == waits["id"]
-    assert [one["body"] for one in theirs.json("notes")["notes"]] == ["Tests need a database"]
+    assert [one["text"] for one in theirs.json("notes")["notes"]] == ["Tests need a database"]
     whole = b"".join(public_bytes(theirs).values()).decode()
     assert [text for text in ("Mine alone", "A thought", hidden) if text in whole] == []
     assert any("relates-to private:ADR-1" in said for said in done["notes"])
@@ -105,7 +105,9 @@ def test_nothing_is_written_by_a_dry_run_an_agent_or_a_refusal(alone):
     assert (
         "would share private:ADR-2 as ADR-2" in alone.mnema("init", "--share", "2", "--dry-run").out
     )
-    assert "private name" in alone.mnema("init", "--share", "--all-decisions", code=1).err
+    assert (
+        "private:ADR-3: the text" in alone.mnema("init", "--share", "--all-decisions", code=1).err
+    )
     assert "ADR-9" in alone.mnema("init", "--share", "2", "ADR-9", code=1).err
     assert "person" in alone.mnema("init", "--share", "2", "--which", "bot", code=1).err
     assert alone.ask(BeforeCommand("mnema init --share 2")).verdict == "refuse"

@@ -8,6 +8,7 @@ from mnema.sdk import Item, Project, rels
 from mnema_features.adr import reading, rule_words
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
+from mnema_features.decisions import SHARED_AS
 from mnema_features.history import amendments
 
 
@@ -17,11 +18,16 @@ def match(project: Project, scope: str, sources: Sequence[Source]) -> list[Sourc
     free = {item.id: item for item in tree.items(kind="decision", raw=True)}
     names = {link.subject: link.target for link in tree.links(rel=rels.IMPORTED)}
 
+    # A shared decision's earlier texts stay with its private original.
+    shared = (link for own in project.trees("private") for link in own.links(rel=SHARED_AS))
+    originals = {link.target: project.item(link.subject, "private") for link in shared}
+
     # A file that still says what its decision said before an amendment is unchanged.
     earlier = {
         _item_key(version): item.id
         for item in free.values()
-        for version in amendments.earlier_versions(project, item)
+        for amended in filter(None, (item, originals.get(item.id)))
+        for version in amendments.earlier_versions(project, amended)
     }
 
     def pair(

@@ -4,10 +4,11 @@ A copy has the decision's present text, and nothing of its history. The original
 linked to its copy.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 
-from mnema.sdk import Item, Link, Project, Transaction, queries, rels, text
+from mnema.sdk import Item, Link, MnemaError, Project, Transaction, queries, rels, text
 from mnema_features.decisions import GUARDS_SEEN, LIVE_STATES, SHARED_AS, carrying, drafts, pins
 from mnema_features.mending import retiring
 
@@ -42,6 +43,15 @@ def unshared(project: Project) -> list[Item]:
     return found
 
 
+@contextmanager
+def naming(item: Item) -> Iterator[None]:
+    """Say which entry a refusal is about."""
+    try:
+        yield
+    except MnemaError as error:
+        raise MnemaError(f"cannot share {item.label}: {error}") from None
+
+
 class Handover:
     """One move of some decisions. `copies` also holds those of earlier moves."""
 
@@ -58,11 +68,13 @@ class Handover:
         self.copies |= {item.id: twins[_gist(item)] for item in items if _gist(item) in twins}
         new = [item for item in items if item.id not in self.copies]
         for item, number in zip(new, self._numbers(new), strict=True):
-            self.copies[item.id] = self._copy(item, number)
+            with naming(item):
+                self.copies[item.id] = self._copy(item, number)
         pinned = pins.pinned(self.project)
         for item in items:
             if item in new or item.state in LIVE_STATES:
-                self._give_links(item)
+                with naming(item):
+                    self._give_links(item)
             if item.id in pinned and item in new:
                 self.transaction.link("public", self.copies[item.id].id, pins.PINNED, "1")
         for item in new:

@@ -31,8 +31,7 @@ BARE = re.compile(r"(?:adr-?)?[0-9]{1,9}(?:[-.\u2013]+(?:adr-?)?[0-9]{1,9})?", r
 
 
 class Choice(NamedTuple):
-    """What to share: the entries that some labels, ranges and ids name, and with `every` each
-    decision."""
+    """What to share: some labels, ranges and ids, and with `every` each decision."""
 
     names: Sequence[str] = ()
     every: bool = False
@@ -92,7 +91,8 @@ def _move(transaction: Transaction, choice: Choice, notes: list[str]) -> list[in
     moving.move([item for item in chosen if item.kind == "decision"])
     for note in (item for item in chosen if item.kind in NOTES):
         about = moving.copies.get(note.about or "")
-        moving.copies[note.id] = _move_note(transaction, note, about)
+        with handover.naming(note):
+            moving.copies[note.id] = _move_note(transaction, note, about)
         if "sealed" in note.flags:
             notes.append(f"{note.label} is sealed, and its copy is in plain text for good.")
     notes += moving.notes
