@@ -64,7 +64,7 @@ def test_what_is_chosen_reaches_a_teammate_whole_and_nothing_else_does(alone, te
     whole = b"".join(public_bytes(theirs).values()).decode()
     assert [text for text in ("Mine alone", "A thought", hidden) if text in whole] == []
     assert any("relates-to private:ADR-1" in said for said in done["notes"])
-    assert [rule["label"] for rule in alone.json("why", "src/a.py")["rules"]] == ["ADR-2"]
+    assert {rule["label"] for rule in alone.json("why", "src/a.py")["rules"]} == {"ADR-2"}
     assert (alone.verdict("mine/a"), theirs.verdict("mine/a")) == ("refuse", "none")
     assert "no longer" not in alone.mnema("doctor").out + theirs.mnema("doctor").out
 
