@@ -39,7 +39,7 @@ def test_what_is_chosen_reaches_a_teammate_whole_and_nothing_else_does(alone, te
         "link 2 money --rel recall",
         "link 2 ADR-1 --rel relates-to",
         "link 2 ADR-4 --rel relates-to",
-        "check declare 2 -- git status",
+        "check declare 2 --on src -- git status",
     ):
         alone.mnema(*command.split())
     hidden = alone.json("show", "ADR-1")["id"]
