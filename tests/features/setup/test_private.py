@@ -51,7 +51,8 @@ def test_everyday_work_is_private_and_leaves_git_clean(alone):
 
     assert 'ADR-1 "Cents"' in alone.before_write("src/billing/a.py").reason
     assert list(labels(alone).values()) == ["ADR-1", "ADR-7", "ADR-8", "ADR-9"]
-    assert [word for word in ("git add", "Commit .mnema", "private:ADR") if word in printed] == []
+    misleading = "git add", "Commit .mnema", "private:ADR", "are gone"
+    assert [words for words in misleading if words in printed] == []
     assert alone.git("status", "--porcelain") == ""
 
 

@@ -34,9 +34,15 @@ def _sweep_indexes() -> None:
         # Asked first, since opening an index may touch it.
         idle = _age(file) > UNNAMED_INDEX_KEPT_FOR
         tree = indexed_tree(file)
-        if not os.path.isdir(tree) if tree else idle:
+        if _is_gone(tree) if tree else idle:
             delete_index(file)
             files.remove(f"{file}.lock")
+
+
+def _is_gone(tree: str) -> bool:
+    """Whether a tree is gone. A private project's public tree is only yet to come."""
+    root = os.path.dirname(tree)
+    return not os.path.isdir(tree) and root not in places.private_roots(places.checkout(root))
 
 
 def _sweep_state() -> None:
