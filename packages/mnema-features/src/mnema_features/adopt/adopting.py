@@ -23,6 +23,7 @@ def adopt(
         project.expect(scope)
     found = read(project, codeowners)
     if dry_run and not project.exists:
+        importing.mark_copies([*found.adrs, *found.rules])
         inferred = [report.Outcome(one, "new") for one in found.inferred]
     elif dry_run:
         # A transaction that is never entered screens its drafts as usual, and writes nothing.

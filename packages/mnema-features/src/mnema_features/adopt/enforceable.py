@@ -21,6 +21,7 @@ PLACEHOLDER = re.compile(r"(?: (?:<[^<>]*>|\[[^\[\]]*\]|\.\.\.|\N{HORIZONTAL ELL
 DISTINCT_CODE = re.compile(
     r"\.?\w+(?:(?:\.|::)\w+)*(?:\(\)|!)|\w+(?:(?:\.|::)(?:\w+|\*))+|__\w+|@ts-\w[\w-]*|eslint-disable"
     r"|(?:#|//) ?\w[\w: -]+|as (?:any|unknown)|except(?: \w+)?:|!important"
+    r"|[a-z]+(?:_[a-z]+)+|[a-z]+(?:[A-Z][a-z]+){2,}"
 )
 RUST = re.compile(r"!$|::|unwrap")
 FILE_NAME = re.compile(r"\w+\.(?:[jt]sx?|py|go|rs|md|json|ya?ml|toml|txt|cfg|lock|sh|css|html)")

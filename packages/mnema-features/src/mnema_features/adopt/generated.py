@@ -67,11 +67,12 @@ def find(repository: Repository) -> dict[str, Origin]:
 def decisions(
     repository: Repository, found: Mapping[str, Origin], wanted: list[str]
 ) -> Iterator[Inferred]:
-    """A decision for each generator of the wanted files, and for each kind that names none."""
+    """A decision for each generator of the wanted files, and for each folder where none is named."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path in wanted:
         evidence, commands = found[path]
-        groups[evidence, commands[0] if commands else posixpath.splitext(path)[1]].append(path)
+        kin = path.partition("/")[0] if "/" in path else posixpath.splitext(path)[1]
+        groups[evidence, commands[0] if commands else kin].append(path)
     for (evidence, _), own in groups.items():
         commands = tuple(dict.fromkeys(one for path in own for one in found[path].commands))
         yield _decision(Origin(evidence, commands), addresses.covering(repository, own), len(own))

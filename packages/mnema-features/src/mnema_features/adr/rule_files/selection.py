@@ -16,6 +16,7 @@ OPEN_ENDED = re.compile(
 )
 MAX_CODE_LINES = 6
 MAX_LABEL_WORDS = 6
+MIN_GIST_CHARS = 40
 MAX_PREAMBLE_CHARS = 200
 
 
@@ -97,7 +98,11 @@ def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
             needed = Force.INSISTS
         elif intro and not known.RULES_HEADING.search(intro):
             needed = max(least, Force.TELLS)
-        if rule := _rule(item, _sentences(item), lead, needed, completes=opens or _bans(lead)):
+        own = _sentences(item)
+        # "Must be unique" has its subject in the lead-in.
+        lacks_subject = intro and re.match(r"(?i)must|should", "".join(own[:1]))
+        own_lead = intro.rstrip(": ") if lacks_subject else lead
+        if rule := _rule(item, own, own_lead, needed, completes=opens or _bans(lead)):
             yield rule
 
 
@@ -134,6 +139,8 @@ def _rule(
     is_late = passage.kind == "paragraph" or len(" ".join(said[:first])) > MAX_PREAMBLE_CHARS
     start = max(first - refers_back, 0) if is_late else 0
     gist = " ".join(said[start : first + 1])
+    if gist.endswith(":") or len(gist) < MIN_GIST_CHARS:
+        gist = " ".join(said[start:])
     return Rule(passage.pieces, _heading(passage), lead, said[start:], gist)
 
 

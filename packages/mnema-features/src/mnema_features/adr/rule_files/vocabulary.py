@@ -72,7 +72,7 @@ ACTIVITY = re.compile(r"(?i)(?!string|getting)\w{2,}ing (?:an?|new|the) ")
 BAN = re.compile(r"(?:never|do not|don'?t|avoid|forbidden|no(?! (?:need|one|longer|matter)\b))\b")
 DUTY = re.compile(
     r"(?<!that )(?<!which )(?<!who )(?<!n't )(?<!not )(?<!no )"
-    r"\b(?:must|shall|(?<!will )(?<!likely )(?:needs?|ha(?:ve|s)) to"
+    r"\b(?:must|shall|(?<!will )(?<!likely )(?<!may )(?:needs?|ha(?:ve|s)) to"
     r"|should(?! (?:that|you|be able|be auto\w+)\b)"
     r"(?! (?:then|see|look|now|already|work|show|print)\b)|make sure|be sure"
     r"|(?:is|are) (?:strictly |strongly )?(?:mandatory|forbidden|prohibited|banned|preferred"
@@ -81,11 +81,15 @@ DUTY = re.compile(
 )
 EMPHASIS = re.compile(r"(?:always|prefer|ensure|only use|use only)\b")
 POINTER = re.compile(
-    r"(?:see|refer|visit|check out|look at|learn|note|welcome|feel free|thank|let's|find (?:more|out)"
+    r"(?:see|refer|visit|check out|look at|learn|note|welcome|feel free|thank|let's"
+    r"|find (?:more|out)"
     r"|for (?:more|details|example|full|detailed|a full|the full)|use /)"
     r"|.*\bfor (?:more )?details\b"
 )
-ABOUT_THE_FILE = re.compile(r"(?:this (?:file|document|guide)|these instructions|you are an?)\b")
+ABOUT_THE_FILE = re.compile(
+    r"(?:(?:use )?th(?:is|ese?) (?:file|document|guide|reference|instructions|conventions|rules?(?: below)?)"
+    r"|use the rules|you are an?)\b"
+)
 REFERS_BACK = re.compile(
     r"(?i)^(?:(?:it|they|instead|otherwise|then|also|so|in (?:this|that) case|if (?:so|not))\b"
     r"|(?:\S+ ){0,4}(?:these|those|them|their|it|such"
