@@ -16,18 +16,20 @@ from mnema.sdk import (
     rels,
     text_checks,
 )
-from mnema_features.adr import CLAIMS_DATE, matching, report, rule_words, sources, succession
+from mnema_features.adr import (
+    CLAIMS_DATE,
+    addressing,
+    matching,
+    moving,
+    report,
+    rule_words,
+    sources,
+    succession,
+)
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
 from mnema_features.decisions import LIVE_STATES, drafts
-from mnema_features.history import amendments
-from mnema_features.links import links
 from mnema_features.recall.cues import validity
-
-# By a document's status: the move that applies it, and the state that agrees with it.
-MOVES = {"accepted": "accept", "rejected": "reject", "deprecated": "reject"}
-STATES = {status: status for status in ("accepted", "rejected", "superseded")}
-STATES["deprecated"] = "rejected"
 
 
 def import_adrs(
@@ -56,8 +58,18 @@ def import_adrs(
     return report.Imported([report.describe(project, source) for source in found], dry_run)
 
 
-def draft(transaction: Transaction, scope: str, found: list[Source], accept: str | None) -> None:
-    """Add the whole import to a transaction, and note on each source what became of it."""
+def draft(
+    transaction: Transaction,
+    scope: str,
+    found: list[Source],
+    accept: str | None,
+    endings: bool = False,
+) -> None:
+    """Add the whole import to a transaction, and note on each source what became of it.
+
+    With `endings` and no `accept`, a new decision that the documents say is over is ended.
+    """
+    addressing.normalise(transaction.project, scope, found)
     earlier = matching.match(transaction.project, scope, found)
     succession.resolve(found, earlier)
     copies = _copies(found)
@@ -86,7 +98,9 @@ def draft(transaction: Transaction, scope: str, found: list[Source], accept: str
                 f"mnema decision supersede {source.item.label} NEW --reason WHY"
             )
         elif accept and source.action in ("new", "unchanged"):
-            _apply_status(transaction, source, accept)
+            moving.apply_status(transaction, source, accept)
+        elif endings and source.action == "new":
+            moving.apply_ending(transaction, source)
     for copy, original in copies.items():
         copy.item = original.item
 
@@ -135,51 +149,3 @@ def _note_dropped_rules(source: Source, earlier: list[Source]) -> None:
         source.notes.append(
             f"The file no longer has {gone}; if this rule replaces one, supersede it."
         )
-
-
-def _apply_status(transaction: Transaction, source: Source, note: str) -> None:
-    """Move a source's decision to the state that its document claims, or note why not."""
-    item, document, successor = source.item, source.document, source.related.get("by")
-    if not (item and document):
-        return
-    if item.state == "proposed" and source.action == "unchanged":
-        amended = amendments.of(transaction.project, item)
-        if any(one.which and one.counts and one.field != "label" for one in amended):
-            source.notes.append("An agent has amended it, so it stays proposed for `mnema review`.")
-            return
-    by = successor.item if successor else None
-    if by and by.id != item.id and item.state in LIVE_STATES:
-        if item.state == "accepted" and (waiting := _proposed_successor(source)):
-            source.notes.append(
-                f"Its successor {waiting.label} is only proposed, so it stays in force. Accept "
-                "that, and import this again."
-            )
-            return
-        if item.state == "accepted" and links.rule_links(transaction.project, item):
-            source.notes.append(
-                "It has addresses, so it stays in force. To hand them over: mnema decision "
-                f"supersede {item.label} {by.label} --carry --reason WHY"
-            )
-            return
-        source.item = drafts.step(transaction, item, "supersede", note, by=by.id)
-    elif item.state == "proposed" and document.status in MOVES:
-        if document.status == "deprecated":
-            note = f"{note} (The document says it is deprecated.)"
-            source.notes.append("It is deprecated, which is recorded as rejected.")
-        source.item = drafts.step(transaction, item, MOVES[document.status], note)
-    elif item.state == "proposed" and document.status == "superseded":
-        source.notes.append("Its successor is not recorded, so it stays proposed.")
-    elif STATES.get(document.status or "", item.state) != item.state:
-        source.notes.append(f"It says {document.status}, but {item.label} stays {item.state}.")
-    if source.item is not item and source.action == "unchanged":
-        source.action = "updated"
-
-
-def _proposed_successor(source: Source) -> Item | None:
-    """The decision at the end of a source's line of successors, if it is only proposed."""
-    successor, seen = source.related.get("by"), {source}
-    while successor and successor not in seen and successor.item and successor.item.superseded_by:
-        seen.add(successor)
-        successor = successor.related.get("by")
-    item = successor.item if successor else None
-    return item if item and item.state == "proposed" else None

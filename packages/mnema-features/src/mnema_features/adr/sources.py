@@ -9,7 +9,7 @@ from mnema.sdk.addresses import in_own_checkout
 from mnema_features.adr import reading, rule_files
 from mnema_features.adr.document import Document, NotADecisionError
 
-MARKDOWN = (".md", ".markdown", ".mdx", ".mdown")
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdown", ".mdc")
 OTHER_MARKUP = (".adoc", ".asciidoc", ".rst")
 MAX_FILE_BYTES = 2 << 20
 MAX_FOLDER_DEPTH = 64
