@@ -35,7 +35,7 @@ def adopt(
 
 
 def _draft(transaction: Transaction, scope: str, found: Reading) -> list[report.Outcome]:
-    importing.draft(transaction, scope, [*found.adrs, *found.rules], None)
+    importing.draft(transaction, scope, [*found.adrs, *found.rules], None, endings=True)
     for source, guards in found.guards.items():
         if source.action == "new" and source.item:
             try:

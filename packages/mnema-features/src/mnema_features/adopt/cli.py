@@ -1,7 +1,8 @@
 """`mnema adopt`. Its readers load only when it runs."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from mnema.sdk import Actor, Project, cli, text
 if TYPE_CHECKING:
     from mnema_features.adopt.report import Adopted, Adoption
 
-MAX_GUARDS_SHOWN = 4
+MAX_GUARDS_SHOWN, MAX_PLACES = 4, 3
 NOTHING_FOUND = (
     "Found no ADR folder, no rule in a file such as AGENTS.md, and no generated file.",
     "To name a folder or file yourself: mnema decision import PATH",
@@ -31,30 +32,36 @@ def adopt_command(
     """Propose the rules that this repository already has, as decisions."""
     from mnema_features.adopt.adopting import adopt
 
-    project, actor = cli.project(), cli.actor(which)
-    if cli.at_terminal() and project.exists and not (yes or as_json or dry_run):
-        plan = adopt(project, actor, scope, codeowners, dry_run=True)
-        cli.say(*_listing(plan))
-        if plan.new:
-            click.confirm(f"Propose {_total(plan)}?", default=True, abort=True)
-        cli.say(*_outcome(adopt(project, actor, scope, codeowners) if plan.new else plan))
-        return
-    done = adopt(project, actor, scope, codeowners, dry_run)
-    cli.emit(done, as_json, lambda _: [*_listing(done), *_outcome(done)])
+    run = partial(adopt, cli.project(), cli.actor(which), scope, codeowners)
+    if cli.at_terminal() and cli.project().exists and not (yes or as_json or dry_run):
+        _ask_first(run)
+    else:
+        cli.emit(run(dry_run), as_json, lambda done: [*_listing(done), *_outcome(done)])
 
 
-def offer(project: Project, actor: Actor, scope: str, asking: bool) -> bool:
-    """Offer `adopt` after `init`, by asking or by naming it. False if it would find nothing."""
+def offer(root: str, actor: Actor, asking: bool) -> None:
+    """Offer `adopt` to a project that has just started, if it has rules in its files."""
+    from mnema_features.adopt import finding
     from mnema_features.adopt.adopting import adopt
 
-    if not (plan := adopt(project, actor, scope, dry_run=True)).new:
-        return False
-    cli.say(f"This repository already has rules: {_total(plan)}.")
-    if asking and click.confirm("Propose them? None binds until you accept it.", default=True):
-        cli.say(*_outcome(adopt(project, actor, scope)))
-    else:
-        cli.say("To see them, and propose them: mnema adopt")
-    return True
+    with Project(root, cli.registry(), raw=not actor.which) as project:
+        if not (places := finding.at_a_glance(project)):
+            return
+        more = f" and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
+        cli.say(f"This repository has rules in {text.line(', '.join(places[:MAX_PLACES]))}{more}.")
+        if asking and click.confirm("See what mnema would propose from them?", default=True):
+            _ask_first(partial(adopt, project, actor, project.main_scope, False))
+        else:
+            cli.say("To propose them as decisions: mnema adopt")
+
+
+def _ask_first(run: Callable[[bool], "Adopted"]) -> None:
+    """Show a dry run, and carry it out if the person agrees."""
+    plan = run(True)
+    cli.say(*_listing(plan))
+    question = f"Propose {_total(plan)}? None binds until you accept it."
+    agreed = plan.new and click.confirm(question, default=True)
+    cli.say(*_outcome(run(False) if agreed else plan))
 
 
 def _listing(result: "Adopted") -> Iterator[str]:

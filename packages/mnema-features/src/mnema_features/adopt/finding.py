@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from mnema.sdk import Project
 from mnema_features.adopt.repository import Repository, folders_above
 from mnema_features.adr import rule_files
 from mnema_features.adr.rule_files import places
@@ -27,6 +28,18 @@ OTHER_DOCUMENT = re.compile(
 )
 # An instructions file may point to an index, which points to the guidelines.
 MAX_STEPS = 2
+
+
+def at_a_glance(project: Project) -> list[str]:
+    """A project's instruction files and ADR folders, but for a file with only our block in it."""
+    repository = Repository(project)
+    instructions = instruction_files(repository)
+    own = [
+        path
+        for path in instructions
+        if rule_files.MNEMA_BLOCK.sub("", repository.text(path)).strip()
+    ]
+    return [*own, *adr_folders(repository)]
 
 
 def adr_folders(repository: Repository) -> list[str]:

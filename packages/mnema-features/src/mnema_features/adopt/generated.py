@@ -67,7 +67,7 @@ def find(repository: Repository) -> dict[str, Origin]:
 def decisions(
     repository: Repository, found: Mapping[str, Origin], wanted: list[str]
 ) -> Iterator[Inferred]:
-    """A decision for each generator of the wanted files, and for each folder where none is named."""
+    """A decision for each generator of the wanted files, or if none is named each folder."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path in wanted:
         evidence, commands = found[path]

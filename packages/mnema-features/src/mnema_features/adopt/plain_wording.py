@@ -40,7 +40,8 @@ NOT_THIS = re.compile(
 )
 OPENER = re.compile(r"(?:(?:always|only|please|and|but|also) )*")
 HARMLESS_TAIL = re.compile(
-    rf"(?:,? (?:{BY_HAND}|here|ever|anymore|anywhere|yourself|at all|files?|director(?:y|ies)|folders?"
+    rf"(?:,? (?:{BY_HAND}|here|ever|anymore|anywhere|yourself|at all"
+    r"|files?|director(?:y|ies)|folders?"
     r"|comments?|types?|statements?|calls?|syntax|commands?"
     r"|in (?:this|the) (?:repo\w*|project|codebase)"
     r"|for (?:logging|package management|dependenc\w+(?: management)?)))*"

@@ -8,7 +8,7 @@ from mnema.sdk import NARROWED, MnemaError, Project, paths
 from mnema_features.adopt import codeowners, enforceable, finding, generated
 from mnema_features.adopt.guards import ASKS_WRITE, REFUSES_WRITE, Guard, Inferred
 from mnema_features.adopt.repository import Repository
-from mnema_features.adr import rule_words, sources
+from mnema_features.adr import sources
 from mnema_features.adr.rule_files import places
 from mnema_features.adr.sources import Source
 
@@ -65,10 +65,10 @@ def _rules(repository: Repository, adrs: set[str]) -> list[Source]:
 
 def _share_addresses(found: list[Source]) -> None:
     """Let a rule that several files state govern all their places, since it is recorded once."""
-    alike: dict[str | None, list[Source]] = {}
+    alike: dict[str, list[Source]] = {}
     for source in found:
         if source.document:
-            alike.setdefault(rule_words(source.document.rationale), []).append(source)
+            alike.setdefault(source.document.wording, []).append(source)
     for same in alike.values():
         each = [source.document.governs for source in same if source.document]
         governs = list(dict.fromkeys(one for own in each for one in own)) if all(each) else []

@@ -72,7 +72,7 @@ def draft(
     addressing.normalise(transaction.project, scope, found)
     earlier = matching.match(transaction.project, scope, found)
     succession.resolve(found, earlier)
-    copies = _copies(found)
+    copies = mark_copies(found)
     new = {
         source: source.document for source in found if source.document and source.action == "new"
     }
@@ -105,13 +105,14 @@ def draft(
         copy.item = original.item
 
 
-def _copies(found: list[Source]) -> dict[Source, Source]:
+def mark_copies(found: list[Source]) -> dict[Source, Source]:
     """Mark the sources that repeat another, and map each to its original."""
     first: dict[Hashable, Source] = {}
     copies = {}
     for source in sorted(found, key=lambda source: not source.item):
         if document := source.document:
-            key = matching.text_key(document), document.status, document.date, document.origin
+            claims = document.status, document.date, document.origin
+            key = matching.text_key(document), document.wording, claims
             if (original := first.setdefault(key, source)) is not source and not source.item:
                 source.action, copies[source] = "duplicate", original
                 source.notes.append(f"It says the same as {original.shown}.")

@@ -79,12 +79,12 @@ def replay(
     on_messages = [rule for rule in guards if _is_on_messages(rule)]
     context = Context(project, Revision(project, on_files))
     wanted = paths.Addresses(map(paths.split, all_addresses(project, typed, cwd) or (".",)))
-    commits = _commits(project, count)
+    commits = recent(project, count)
     found: list[ScanFinding] = []
     for commit in commits if guards or companions else ():
-        changes = _changes(project, commit, any(rule.is_narrowed for rule in on_files))
-        own = [finding for change in changes for finding in _stopped(context, change)]
-        for item, changed, missing in groups.unmet(project, [c.path for c in changes], companions):
+        made = changes(project, commit, any(rule.is_narrowed for rule in on_files))
+        own = [finding for change in made for finding in _stopped(context, change)]
+        for item, changed, missing in groups.unmet(project, [c.path for c in made], companions):
             said = f"{', '.join(missing)} did not change with {', '.join(changed)}"
             own.append(ScanFinding.about(item, missing[0], said))
         own += _by_message(project, commit, on_messages)
@@ -126,7 +126,8 @@ def _by_message(project: Project, commit: Commit, own: list[rules.Rule]) -> Iter
             yield ScanFinding.about(rule.item, None, f"it {rule.effect}")
 
 
-def _commits(project: Project, count: int) -> list[Commit]:
+def recent(project: Project, count: int) -> list[Commit]:
+    """The last commits along first parents."""
     if not project.git:
         raise MnemaError("this project is not in git, so it has no history; leave out --history")
     options = "--first-parent", "--no-show-signature", "-z", "--format=%H%x1f%P%x1f%as%x1f%B"
@@ -137,7 +138,8 @@ def _commits(project: Project, count: int) -> list[Commit]:
     return [one._replace(parent=one.parent.partition(" ")[0]) for one in found if one.id not in cut]
 
 
-def _changes(project: Project, commit: Commit, with_text: bool) -> list[Change]:
+def changes(project: Project, commit: Commit, with_text: bool) -> list[Change]:
+    """What a commit changed outside the record."""
     sides = (commit.parent, commit.id) if commit.parent else ("--root", commit.id)
     options = "-r", "-z", "--no-commit-id", "--no-renames", "--relative", "--no-abbrev"
     fields = git.fields(project.root, "diff-tree", *options, *sides)

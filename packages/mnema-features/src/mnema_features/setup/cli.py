@@ -80,6 +80,10 @@ def init_command(
         click.confirm("Go ahead?", default=True, abort=True)
     started = start(dry_run=dry_run)
     cli.emit(started, as_json, lambda _: _started_lines(started, dry_run))
+    if started.created and not (share or dry_run or as_json) and "adopt" in cli.registry().commands:
+        from mnema_features.adopt.cli import offer
+
+        offer(root, actor, asking)
 
 
 @click.command("status")

@@ -11,7 +11,7 @@ from mnema_features.adr.rule_files.places import is_rule_file
 from mnema_features.adr.rule_files.selection import Rule
 from mnema_features.decisions.drafts import MAX_RULE_CHARS
 
-__all__ = ["is_rule_file", "read"]
+__all__ = ["MNEMA_BLOCK", "is_rule_file", "read"]
 
 MNEMA_BLOCK = re.compile(r"(?ms)^<!-- mnema:begin.*?(?:<!-- mnema:end -->|\Z)")
 MAX_TITLE_CHARS = 160

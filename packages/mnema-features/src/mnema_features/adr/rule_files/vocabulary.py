@@ -87,7 +87,8 @@ POINTER = re.compile(
     r"|.*\bfor (?:more )?details\b"
 )
 ABOUT_THE_FILE = re.compile(
-    r"(?:(?:use )?th(?:is|ese?) (?:file|document|guide|reference|instructions|conventions|rules?(?: below)?)"
+    r"(?:(?:use )?th(?:is|ese?) (?:file|document|guide|reference|instructions|conventions"
+    r"|rules?(?: below)?)"
     r"|use the rules|you are an?)\b"
 )
 REFERS_BACK = re.compile(
