@@ -10,7 +10,7 @@ from mnema_features.adr import importing
 from mnema_features.checks import declaring
 from mnema_features.decisions import drafts
 from mnema_features.history import amendments
-from mnema_features.links import links
+from mnema_features.links.stored import stored_links
 
 
 def adopt(
@@ -24,7 +24,7 @@ def adopt(
     found = read(project, codeowners)
     if dry_run and not project.exists:
         importing.mark_copies([*found.adrs, *found.rules])
-        inferred = [report.Outcome(one, "new") for one in found.inferred]
+        inferred = [report.Outcome(one, "new") for one in found.inferred()]
     elif dry_run:
         # A transaction that is never entered screens its drafts as usual, and writes nothing.
         inferred = _draft(Transaction(project.require_verified(), actor), scope, found)
@@ -44,8 +44,9 @@ def _draft(transaction: Transaction, scope: str, found: Reading) -> list[report.
             except MnemaError as error:
                 source.notes.append(f"It has no guard: {error}.")
                 guards.clear()
-    known = _by_title(transaction.project, scope) if found.inferred else {}
-    return [_record(transaction, scope, one, known.get(one.title)) for one in found.inferred]
+    inferred = found.inferred()
+    known = _by_title(transaction.project, scope) if inferred else {}
+    return [_record(transaction, scope, one, known.get(one.title)) for one in inferred]
 
 
 def _record(
@@ -68,7 +69,8 @@ def _add_guards(transaction: Transaction, item: Item, guards: Sequence[Guard]) -
         if rel == rels.CHECK:
             declaring.add(transaction, item, terms)
         else:
-            links.add_terms(transaction, item, terms, rel, item.scope)
+            for name, target in stored_links(transaction.project, rel, terms):
+                transaction.link(item.scope, item.id, name, target)
 
 
 def _by_title(project: Project, scope: str) -> dict[str, Item]:

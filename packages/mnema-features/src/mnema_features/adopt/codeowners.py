@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.sdk import Terms, paths
+from mnema.sdk import MnemaError, Terms, paths
 from mnema_features.adopt.guards import ASKS_WRITE, Guard, Inferred
 from mnema_features.adopt.repository import Repository
 
@@ -28,8 +28,10 @@ def find(repository: Repository) -> str | None:
     return next((path for path in PLACES if path in repository.own_files), None)
 
 
-def decisions(repository: Repository, path: str) -> Iterator[Inferred]:
+def decisions(repository: Repository) -> list[Inferred]:
     """A decision for each set of owners. One that owns everything would only ask at every write."""
+    if not (path := find(repository)):
+        raise MnemaError(f"there is no {' or '.join(PLACES)}; leave out --codeowners")
     entries = list({one.address: one for one in _entries(repository.text(path))}.values())
     by_owners: dict[tuple[str, ...], list[Guard]] = defaultdict(list)
     for place, entry in enumerate(entries):
@@ -39,10 +41,12 @@ def decisions(repository: Repository, path: str) -> Iterator[Inferred]:
             )
             terms = Terms(entry.address, excepted=spared, exact=entry.exact)
             by_owners[entry.owners].append(Guard(ASKS_WRITE, terms))
-    for owners, guards in by_owners.items():
-        names = ", ".join(owners)
-        title = f"Ask before changing code owned by {names}"
-        yield Inferred("codeowners", path, title, f"{path} has {names} review these paths.", guards)
+    return [_decision(path, ", ".join(owners), guards) for owners, guards in by_owners.items()]
+
+
+def _decision(path: str, owners: str, guards: list[Guard]) -> Inferred:
+    title = f"Ask before changing code owned by {owners}"
+    return Inferred("codeowners", path, title, f"{path} has {owners} review these paths.", guards)
 
 
 def _entries(written: str) -> Iterator[Entry]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from mnema.sdk import NARROWED, MnemaError, Project, paths
+from mnema.sdk import NARROWED, Project, paths
 from mnema_features.adopt import codeowners, enforceable, finding, generated
 from mnema_features.adopt.guards import ASKS_WRITE, REFUSES_WRITE, Guard, Inferred
 from mnema_features.adopt.repository import Repository
@@ -14,32 +14,36 @@ from mnema_features.adr.sources import Source
 
 
 class Reading(NamedTuple):
-    """A repository's documents, the guards in their wording, and what its files show."""
+    """A repository's documents, the guards in their wording, and its generated and owned files."""
 
+    repository: Repository
     adrs: list[Source]
     rules: list[Source]
     guards: dict[Source, list[Guard]]
-    inferred: list[Inferred]
-    codeowners: str | None
+    generated: dict[str, generated.Origin]
+    owned: list[Inferred]
+
+    def inferred(self) -> list[Inferred]:
+        """The decisions that no sentence states. Ask once it is known which rules are new."""
+        new = (guards for source, guards in self.guards.items() if source.action == "new")
+        stated = [terms.target for guards in new for rel, terms in guards if rel == REFUSES_WRITE]
+        addresses = [*stated, *_once_guarded(self.repository.project)]
+        guarded = paths.Addresses(map(paths.split, addresses))
+        wanted = [path for path in self.generated if not guarded.covering(paths.split(path))]
+        return [*generated.decisions(self.repository, self.generated, wanted), *self.owned]
 
 
 def read(project: Project, with_codeowners: bool) -> Reading:
-    """All that a project could adopt, but for the files that its record already has a guard on."""
+    """All that a project could adopt."""
     repository = Repository(project)
-    owners = codeowners.find(repository)
-    if with_codeowners and not owners:
-        raise MnemaError(f"there is no {' or '.join(codeowners.PLACES)}; leave out --codeowners")
-    folders = finding.adr_folders(repository)
+    owned = codeowners.decisions(repository) if with_codeowners else []
+    folders = [os.path.join(project.root, one) for one in finding.adr_folders(repository)]
     adrs = sources.read(project, folders, project.root) if folders else []
     adrs = [one for one in adrs if one.shown in repository.names and not _is_rule(one)]
     rules = _rules(repository, {source.shown for source in adrs})
     made = generated.find(repository)
     guards = {source: _guards(repository, source, made) for source in rules}
-    unguarded = _unguarded(project, made, [guard for own in guards.values() for guard in own])
-    inferred = [*generated.decisions(repository, made, unguarded)]
-    if with_codeowners and owners:
-        inferred += codeowners.decisions(repository, owners)
-    return Reading(adrs, rules, guards, inferred, owners)
+    return Reading(repository, adrs, rules, guards, made, owned)
 
 
 def _is_rule(source: Source) -> bool:
@@ -89,15 +93,6 @@ def _guards(
             commands = (*terms.generated_by, *(one for each in origins for one in each.commands))
             found[place] = Guard(rel, terms._replace(generated_by=(*dict.fromkeys(commands),)))
     return found
-
-
-def _unguarded(project: Project, made: Mapping[str, object], stated: list[Guard]) -> list[str]:
-    addresses = [
-        *_once_guarded(project),
-        *(one.target for rel, one in stated if rel == REFUSES_WRITE),
-    ]
-    guarded = paths.Addresses(map(paths.split, addresses))
-    return [path for path in made if not guarded.covering(paths.split(path))]
 
 
 def _once_guarded(project: Project) -> Iterator[str]:

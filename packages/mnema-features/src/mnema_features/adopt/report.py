@@ -6,12 +6,11 @@ from typing import NamedTuple
 from attrs import frozen
 
 from mnema.sdk import Item, Project
+from mnema_features.adopt import codeowners
 from mnema_features.adopt.guards import Guard, Inferred
 from mnema_features.adopt.reading import Reading
 from mnema_features.adr import report
 from mnema_features.adr.sources import Source
-
-WITH_OWNERS = "mnema adopt --codeowners"
 
 
 @frozen
@@ -61,7 +60,7 @@ class Outcome(NamedTuple):
 
 
 def describe(
-    project: Project, found: Reading, inferred: list[Outcome], codeowners: bool, dry_run: bool
+    project: Project, found: Reading, inferred: list[Outcome], with_codeowners: bool, dry_run: bool
 ) -> Adopted:
     """The report, once the transaction is over."""
     everything = [
@@ -69,8 +68,9 @@ def describe(
         *(_of_source(project, "instructions", one, found.guards[one]) for one in found.rules),
         *(_of_outcome(project, outcome, dry_run) for outcome in inferred),
     ]
-    offer = f"To have agents ask before a change that {found.codeowners} covers: {WITH_OWNERS}"
-    notes = [offer] if found.codeowners and not codeowners else []
+    unused = None if with_codeowners else codeowners.find(found.repository)
+    offer = f"To have agents ask before a change that {unused} covers: mnema adopt --codeowners"
+    notes = [offer] if unused else []
     return Adopted(everything, sum(one.action == "new" for one in everything), notes, dry_run)
 
 

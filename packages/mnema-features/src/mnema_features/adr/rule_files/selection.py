@@ -131,7 +131,8 @@ def _rule(
     if not (completes or (max(forces) >= needed and (any(forces) or _is_convention(said[0])))):
         return None
     refers_back = bool(known.REFERS_BACK.match(said[first]))
-    if refers_back and not first and passage.kind == "paragraph" and max(forces) < Force.INSISTS:
+    dangles = refers_back and not first and passage.kind == "paragraph" and ": " not in said[0]
+    if dangles and max(forces) < Force.INSISTS:
         return None
     if _bans(lead) and _forbids(said[0]):
         lead = ""
