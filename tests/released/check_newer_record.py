@@ -139,6 +139,18 @@ def readdress_and_renumber_a_teammates_guard(shop):
         assert released.before_write(path).decision == decision
 
 
+@newer_feature
+def adopt_the_rules_of_a_file(shop):
+    shop.write("tools/AGENTS.md", "Do not edit `frozen`.\n")
+    shop.write("tools/frozen/a.txt")
+    found = shop.json("adopt")["found"]
+    (id,) = (one["id"] for one in found if one["source"] == "tools/AGENTS.md")
+    shop.mnema("decision", "accept", id, "--note", "Ours already.")
+    assert (
+        ReleasedClone(shop.root, shop.person).before_write("tools/frozen/a.txt").decision == "deny"
+    )
+
+
 class ReleasedClone(Clone):
     """A checkout in which `run`, and so each hook, starts the released programs."""
 

@@ -139,6 +139,9 @@ def decisions(shop):
         shop.clone.write(f"adr/000{number}-store.md", text)
     shop("decision import", "adr --dry-run")
     shop("decision import", "adr --accept Imported")
+    shop.clone.write("web/AGENTS.md", "Never use `console.log()`.\n")
+    shop.clone.write("web/app.ts")
+    shop("adopt", "--dry-run")
     for action in ("accept", "reject"):
         label = shop(record, f"'One to {action}' 'It shows the command.' --scope private")["label"]
         shop(f"decision {action}", f"{label} 1..2 --reason Tried")

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from mnema.sdk import MnemaError, Project, decode, listing, paths, places
@@ -66,16 +67,20 @@ class Repository:
         main = (one for one, count in code.items() if count >= MIN_SHARE * sum(code.values()))
         return [posixpath.join(folder, f"**/*{ending}") for ending in sorted(main)]
 
-    def text(self, path: str, limit: int = MAX_READ_BYTES) -> str:
-        """The start of a file, or nothing if it cannot be read."""
+    def text(self, path: str) -> str:
+        """A file's text, or nothing if it has none."""
         try:
-            with open(os.path.join(self.root, path), "rb") as file:
-                data = file.read(limit)
-            if limit < MAX_READ_BYTES:
-                return data.decode("utf-8-sig", "replace")
-            return decode.decode(data, path, guess=True)
-        except (OSError, MnemaError):
+            return decode.decode(self.start(path, MAX_READ_BYTES), path, guess=True)
+        except MnemaError:
             return ""
+
+    def start(self, path: str, size: int) -> bytes:
+        """The first bytes of one of the project's files."""
+        with suppress(OSError):
+            if self._is_inside(path):
+                with open(os.path.join(self.root, path), "rb") as file:
+                    return file.read(size)
+        return b""
 
     def _is_inside(self, path: str) -> bool:
         """Whether a path is a regular file, or a link to one of the project's."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from mnema_features.adr import outline
 from mnema_features.adr.rule_files import vocabulary as known
 
-CODE = re.compile(r"(`+).+?\1")
+CODE = re.compile(r"``[^`].{0,200}?``|`[^`]{1,400}`")
 # A span of code is one word, whatever it holds.
 SPAN = "code"
 ASIDE = re.compile(r"\([^()]*\)|\"[^\"]*\"")
@@ -34,8 +34,8 @@ class Force(IntEnum):
 def plain(markdown: str) -> str:
     """A text without its emphasis and links. Spans of code stay as they are."""
     markdown = outline.unlinked(markdown[:MAX_CHARS])
-    marks = r"(`+).+?\1|\*\*|(?<![\w*])[*_](?=\w)([^*_`]+)(?<=\S)[*_](?![\w*])"
-    said = re.sub(marks, lambda found: found[0] if found[1] else found[2] or "", markdown)
+    marks = rf"({CODE.pattern})|\*\*|(?<![\w*])[*_](?=\w)([^*_`]+)(?<=\S)[*_](?![\w*])"
+    said = re.sub(marks, lambda found: found[1] or found[2] or "", markdown)
     return re.sub(r"^\[[ xX]\] ", "", said).strip()
 
 
