@@ -29,6 +29,7 @@ def shop(project):
     project.write("uv.lock")
     project.write("docs/adr/0001-cents.md", ADR.format(title="Keep cents", status="Accepted"))
     project.write("docs/adr/0002-ftp.md", ADR.format(title="Use FTP", status="Rejected"))
+    project.write("docs/adr/specs/1-a.md", ADR.format(title="Cents, in full", status="Accepted"))
     project.commit()
     return project
 

@@ -13,6 +13,7 @@ from mnema_features.adr.rule_files import places
 ADR_FOLDER = re.compile(
     r"(?i)\.?(?:\d+[-_ ])?(?:m?adrs?|(?:\w+[-_ ])?decisions?(?:[-_ ]?(?:records?|logs?))?|rfcs)"
 )
+BESIDE_ADRS = re.compile(rf"{ADR_FOLDER.pattern}/(?:.*/)?(?:specs?|templates?|examples?|assets)/")
 DOCUMENT = re.compile(r"(?i)\.(?:md|markdown|mdx|rst|adoc|asciidoc)$")
 MENTION = re.compile(r"(?i)(?<![\w:/.-])(@?)((?:[\w.%-]+/|/)*[\w.%-]+\.md)\b")
 GUIDELINE_NAME = re.compile(
@@ -54,6 +55,11 @@ def adr_folders(repository: Repository) -> list[str]:
         ]
         found.update(named[-1:])
     return sorted(found)
+
+
+def may_be_adr(path: str) -> bool:
+    """Whether a file in an ADR folder is not of another kind that teams keep there."""
+    return not (rule_files.is_rule_file(path) or BESIDE_ADRS.search(path))
 
 
 def instruction_files(repository: Repository) -> list[str]:

@@ -39,15 +39,11 @@ def read(project: Project, with_codeowners: bool) -> Reading:
     owned = codeowners.decisions(repository) if with_codeowners else []
     folders = [os.path.join(project.root, one) for one in finding.adr_folders(repository)]
     adrs = sources.read(project, folders, project.root) if folders else []
-    adrs = [one for one in adrs if one.shown in repository.names and not _is_rule(one)]
+    adrs = [one for one in adrs if one.shown in repository.names and finding.may_be_adr(one.shown)]
     rules = _rules(repository, {source.shown for source in adrs})
     made = generated.find(repository)
     guards = {source: _guards(repository, source, made) for source in rules}
     return Reading(repository, adrs, rules, guards, made, owned)
-
-
-def _is_rule(source: Source) -> bool:
-    return places.is_rule_file(source.name)
 
 
 def _rules(repository: Repository, adrs: set[str]) -> list[Source]:
