@@ -25,6 +25,8 @@ FOR_ALL = "retracted-for-all"
 # The fold reads these into the item or its links, so they are not links of their own.
 ABSORBED = {RULE, *AMENDS.values(), CLEARS, AMENDED_BECAUSE, FOR_ALL}
 REPLACES, REVISES, DERIVED = "replaces", "revises", "derived-from"
+# What a decision's own document calls it, such as "SEC-002".
+KNOWN_AS = "known-as"
 # These decide an item's standing.
 VALID_FROM, VALID_UNTIL, IMPORTED = "valid-from", "valid-until", "imported-from"
 REVIEWED, EVALUATED, SUPPRESSED = "reviewed", "evaluated", "suppressed"

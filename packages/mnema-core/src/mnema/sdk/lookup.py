@@ -5,6 +5,7 @@ import re
 from mnema import text
 from mnema.errors import NoProjectError, NotFoundError
 from mnema.index import queries
+from mnema.model import rels
 from mnema.model.items import Item, short
 from mnema.project.project import Project
 from mnema.project.text_checks import screen
@@ -14,7 +15,7 @@ MIN_ID_PART = 4
 
 
 def find(project: Project, name: str, kind: str | None = None) -> Item:
-    """The one item that an id, an ADR label or its number, or the start or end of an id names."""
+    """The one item that an id, a part of one, a label, its number or an own id names."""
     screen("id", name)
     names = [name.strip()]
     if number := re.fullmatch(r"(\w+:)?([0-9]{1,9})", name.strip()):
@@ -53,16 +54,32 @@ def matches(project: Project, name: str) -> list[Item]:
     """Every item that a name could mean."""
     if exact := project.item(name):
         return [exact]
+    known = known_as(project, name)
     if label := LABEL.fullmatch(name):
         # A bare label means the widest shared tree that has it.
         for tree in project.trees() + project.inherited():
             if label[1] not in (None, tree.scope):
                 continue
             if found := queries.decisions_numbered(tree, int(label[2])):
-                return found
-        return []
-    if len(name) < MIN_ID_PART or not re.fullmatch(r"[\w-]+", name):
-        return []
+                # "ADR-3" is always the label, but "ADR-0003" may be a document's name for another.
+                return list(dict.fromkeys(found + known)) if re.search(r"\D0", name) else found
+    if known or label or len(name) < MIN_ID_PART or not re.fullmatch(r"[\w-]+", name):
+        return known
     trees = project.trees() + project.inherited()
     found = [item for tree in trees for item in queries.with_id_part(tree, name.lower(), 50)]
     return [item for item in found if item.kind == "decision" or not item.origin]
+
+
+def known_as(project: Project, name: str) -> list[Item]:
+    """The decisions whose documents call them so, in the widest tree that has one."""
+    scope, _, key = id_key(name).rpartition(":")
+    for tree in project.trees() + project.inherited():
+        links = tree.links(rel=rels.KNOWN_AS) if scope.lower() in ("", tree.scope) else ()
+        if ids := [link.subject for link in links if id_key(link.target) == key]:
+            return tree.items(id=ids, kind="decision")
+    return []
+
+
+def id_key(own_id: str) -> str:
+    """What the spellings of a document's id have in common: "sec-002" is "SEC-2"."""
+    return re.sub(r"-0+(?=\d+$)", "-", own_id.upper())

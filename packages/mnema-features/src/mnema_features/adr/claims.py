@@ -9,20 +9,24 @@ from collections.abc import Iterator
 from itertools import takewhile
 from urllib.parse import unquote
 
-from mnema_features.adr import outline, words
+from mnema_features.adr import cjk, outline, words
 
 STRUCK_OUT = re.compile(r"~~[^~]*~~|<(?:del|s)>[^<]*</\w+>|\[ \][^\[]*")
 NUMERIC_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?![-\w])")
 SUPERSEDED = words.STATUSES["superseded"]
 # While a line is read, each of its links is one of these private-use characters.
 LINK_MARK, FIRST_LINK_MARK = "[\ue000-\uf8ff]", 0xE000
-# The ways to point at a record, best first: a link, a file's name, "ADR-7", a bare number.
+# The ways to point at a record, best first: a link, a file's name, "SEC-002", "ADR-7", a number.
 POINTERS = (
     f"({LINK_MARK})",
-    r"(?<![\w./-])([\w./-]+\.md)\b|\b(\d{3,8}-[^\W\d][\w-]*)",
-    r"(?i:adr|#)[-_ #]*(\d{1,8})\b",
-    r"(?<![\w.])(\d{1,8})\b",
+    r"(?<![\w./-])([\w./-]+\.(?:md|rst|adoc))\b|(?<![\w-])(\d{3,8}-[^\W\d][\w-]*)",
+    r"(?<![\w-])(?!M?ADR-\d)([A-Z][A-Z0-9]{1,15}(?:-[A-Z][A-Z0-9]{0,15}){0,3}-\d{1,5})\b",
+    r"(?i:adr)[-_ #]*(\d{1,8})\b",
+    BARE_NUMBER := r"(?<![\w./#-])#?(\d{1,8})\b(?!\.\d|%)",
 )
+# An address points at a record only by the name of its file.
+ADDRESS = re.compile(r"<?https?://[^\s<>()]*[^\s<>().,;]>?")
+RECORD_FILE = re.compile(r"/([\w.-]+\.(?:md|rst|adoc))>?$")
 POINTER = re.compile("|".join(POINTERS))
 COUNT = "[1-9][0-9]*"
 TICKET = re.compile(r"(?i)\b(?:pr|mr|issue|ticket|pull request) ?#?\d+")
@@ -71,7 +75,8 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.links: list[tuple[str, str]] = []
         text = re.sub(LINK_MARK, "", STRUCK_OUT.sub("", text[: outline.MAX_LINE_CHARS]))
-        self.text = NUMERIC_DATE.sub(" ", TICKET.sub(" ", outline.LINK.sub(self._mark, text)))
+        text = ADDRESS.sub(_file_at, outline.LINK.sub(self._mark, cjk.in_english(text)))
+        self.text = NUMERIC_DATE.sub(" ", TICKET.sub(" ", text))
 
     def verb(self) -> tuple[str, str, str] | None:
         """The line's relation, and its text on either side. "Superseded by" comes first."""
@@ -108,10 +113,14 @@ class Sentence:
         if (active and OTHER_RELATION.search(gap)) or DASH_FOR_NONE.match(after):
             return
         start, words_before = match.start(), words.FILLER.sub("", gap).strip()
+        if words_before not in ("", "rfc") and _is_bare(after[:start] + after[start:].partition("(")[0]):
+            # In "replaces Python 2", the number is not a record's.
+            yield from () if active else [(words.bare(after), False)]
+            return
         while match:
             separator = SEPARATOR.search(after, match.end())
             end = separator.start() if separator else None
-            pointer, link_text = self._best_pointer(after[start:end].partition("(")[0])
+            pointer, link_text = self._best_pointer(after[start:end].partition("(")[0], match)
             trailing = re.match(r"\s+([a-z].*)", after[match.end() : end])
             words_after = trailing and not NOT_NARROWING.match(trailing[1])
             # In "replaces 1 of our cron jobs", the number is a count.
@@ -123,9 +132,9 @@ class Sentence:
             yield pointer, bool(NARROWED.match(rest) or (active and qualified))
             match = POINTER.match(after, start := separator.end()) if separator else None
 
-    def _best_pointer(self, text: str) -> tuple[str, str]:
+    def _best_pointer(self, text: str, first: re.Match[str]) -> tuple[str, str]:
         """The best pointer in a text and, if it is a link, its text and anchor."""
-        match = next(filter(None, (re.search(pattern, text) for pattern in POINTERS)))
+        match = next(filter(None, (re.search(pattern, text) for pattern in POINTERS)), first)
         pointer = next(filter(None, match.groups()))
         if not re.fullmatch(LINK_MARK, pointer):
             return pointer, ""
@@ -140,6 +149,17 @@ class Sentence:
         verbs = rf"{SUPERSEDED.pattern}(?: \w+)?|{words.SUPERSEDES.pattern}"
         verb = re.match(verbs, words.fold(link[1]))
         return f"{verb[0] if verb else ''} {mark}"
+
+
+def _file_at(address: re.Match[str]) -> str:
+    file = RECORD_FILE.search(address[0])
+    return file[1] if file else "elsewhere"
+
+
+def _is_bare(text: str) -> bool:
+    """Whether a text has no better pointer than a number with no leading zero."""
+    better = (pattern for pattern in (*POINTERS, r"\b0\d\d") if pattern != BARE_NUMBER)
+    return not any(re.search(pattern, text) for pattern in better)
 
 
 def _find_by(tokens: list[re.Match[str]]) -> re.Match[str] | None:

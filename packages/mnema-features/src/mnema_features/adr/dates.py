@@ -25,7 +25,7 @@ WITH_MONTH_NAME = (
 
 def read(text: str) -> str:
     """The first date in a text, as YYYY-MM-DD. Raises ValueError, saying why, if none is sure."""
-    text = re.sub("[\u2010-\u2015\u2212]", "-", " ".join(fold(text[:200]).split()))
+    text = _plain(text)
     found: list[tuple[int, int, int, int]] = []
     if match := YEAR_FIRST.search(text):
         year, month, day = (int(part) for part in match.groups() if part)
@@ -48,6 +48,20 @@ def read(text: str) -> str:
         return datetime.date(year, month, day).isoformat()
     except ValueError:
         raise ValueError("is not in the calendar") from None
+
+
+def stands_alone(line: str) -> bool:
+    """Whether a line is a date and nothing else, but for a weekday or decoration."""
+    plain = re.sub(r"^\W*(?:[a-z]{3,6}day\W+)?|\W+$", "", _plain(line).replace("_", " "))
+    if YEAR_FIRST.fullmatch(plain) or YEAR_LAST.fullmatch(plain):
+        return True
+    named = filter(None, (pattern.fullmatch(plain) for pattern in WITH_MONTH_NAME))
+    return any(_month_number(match["month"]) for match in named)
+
+
+def _plain(text: str) -> str:
+    text = re.sub("[\u2010-\u2015\u2212]", "-", " ".join(fold(text[:200]).split()))
+    return re.sub(r"(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]?", r"\1-\2-\3 ", text)
 
 
 def _month_number(word: str) -> int | None:

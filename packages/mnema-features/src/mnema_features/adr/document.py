@@ -12,6 +12,7 @@ class Document(NamedTuple):
     is set where the file states one that would not be drawn from its text. `governs` are the
     addresses that the file limits it to, from the project's root. Only a rule of an instructions
     file has a `wording`, which is all that it says with its condition, and a `heading` above it.
+    `own_id` is what a record calls itself, such as "SEC-002" or "ADR-0007".
     """
 
     title: str
@@ -28,6 +29,15 @@ class Document(NamedTuple):
     governs: Sequence[str] = ()
     wording: str = ""
     heading: str = ""
+    own_id: str | None = None
+
+
+class Page(NamedTuple):
+    """A file as fields and Markdown. `notes` tell the user what was not read."""
+
+    matter: dict[str, str]
+    body: str
+    notes: list[str]
 
 
 class NotADecisionError(Exception):

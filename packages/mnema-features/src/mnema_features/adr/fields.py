@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
-from mnema_features.adr import claims, outline, status, words
+from mnema_features.adr import claims, dates, outline, status, words
 from mnema_features.adr.outline import Line
 
 LABELS = {
     "status": words.STATUS,
     "date": words.DATE,
     "other date": words.OTHER_DATE,
+    "start date": words.START_DATE,
     "title": words.TITLE,
+    "id": words.ID,
 }
+# A label may be given in two languages, as in "状态 (Status)".
+WHOLE_LABELS = {name: re.compile(rf"(?:{one.pattern} ?){{1,2}}") for name, one in LABELS.items()}
+ANY_LABEL = re.compile(r"\||[^:\uff1a]{1,30}(?::\W|:$|\uff1a)")
+# An editor wraps no line that is shorter.
+WRAPPED_CHARS = 60
 COLON_PAIR = re.compile(r"([^:\uff1a]{1,40})[:\uff1a](.*)|\*\*([^*]{1,40})\*\*(.*)")
 DASH_PAIR = re.compile(r"(.{1,40}?) [-=\u2013\u2014] (.*)")
 CELL_BREAK = re.compile(r"\||<br ?/?>|[·•]|(?<=[\w.,;]) (?=\*\*[^*]{1,30}(?::\*\*|\*\*:))")
@@ -22,7 +30,10 @@ TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|: -]+")
 
 
 class Field(NamedTuple):
-    """A piece of metadata: a key of LABELS, or "link". `rows` are lines that say nothing else."""
+    """A piece of metadata: a key of LABELS, "bare date" or "link".
+
+    `rows` are lines that say nothing else.
+    """
 
     name: str
     value: str
@@ -32,7 +43,16 @@ class Field(NamedTuple):
 def label(text: str) -> str | None:
     """The name of the field that a text is the label of."""
     plain = words.bare(text).lstrip("0123456789 ")
-    return next((name for name, pattern in LABELS.items() if pattern.fullmatch(plain)), None)
+    return next((name for name, pattern in WHOLE_LABELS.items() if pattern.fullmatch(plain)), None)
+
+
+def header(lines: list[Line]) -> list[Line]:
+    """The lines above the first section of prose."""
+    return list(takewhile(lambda line: not line.level or _is_of_header(line.text), lines))
+
+
+def _is_of_header(heading: str) -> bool:
+    return bool(label(heading) or _labelled(heading) or words.METADATA.fullmatch(words.bare(heading)))
 
 
 def from_front(front_matter: dict[str, str]) -> Iterator[Field]:
@@ -41,12 +61,15 @@ def from_front(front_matter: dict[str, str]) -> Iterator[Field]:
         value = " ".join(value[: outline.MAX_LINE_CHARS].split())
         if name := label(key):
             yield Field(name, value)
+        elif stage := _stage(key, value):
+            yield stage
         elif value and claims.read(sentence := f"{words.bare(key)} {value}"):
             yield Field("link", sentence)
 
 
 def from_body(lines: list[Line]) -> Iterator[Field]:
     """The fields in a body. Labels below the first section of prose are examples, not fields."""
+    lines = _unwrapped(lines)
     top_level = min((line.level for line in lines if line.level > 1), default=2)
     # `section` is "head", "links", the name of a field, or empty in prose.
     in_head, section, list_verb = True, "head", ""
@@ -94,10 +117,47 @@ def from_body(lines: list[Line]) -> Iterator[Field]:
         elif open_label:
             yield Field(open_label.name, line.text.lstrip(": "), open_label.rows + rows)
             open_label = None
+        elif in_head and dates.stands_alone(line.text):
+            yield Field("bare date", line.text)
         elif claims.read(line.text, leading=section != "status"):
             yield _link(line.text, rows)
         elif section == "status" and status.is_status(line.text):
             yield Field("status", line.text, rows)
+
+
+def _unwrapped(lines: list[Line]) -> list[Line]:
+    """The lines, with each sentence that runs over several of them made one."""
+    found: list[Line] = []
+    for line in lines:
+        if line.follows and found and _runs_on(found[-1].text, line.text):
+            first = found.pop()
+            span = range(first.span.start, line.span.stop)
+            line = first._replace(span=span, text=f"{first.text} {line.text}")
+        found.append(line)
+    return found
+
+
+def _runs_on(before: str, after: str) -> bool:
+    if len(before) > outline.MAX_LINE_CHARS or before.startswith("|") or label(before):
+        return False
+    if before.count("[") > before.count("]"):
+        return True
+    if ANY_LABEL.match(outline.LINK.sub("x" * 31, after)) or _labelled(after):
+        return False
+    if before.endswith(",") or words.LEFT_OPEN.fullmatch(words.bare(before.rpartition(" ")[2])):
+        return not (before.endswith(":") and status.is_status(after))
+    if before.endswith((".", "\\")) or label(after):
+        return False
+    return after[:1].islower() or (len(before) > WRAPPED_CHARS and not claims.read(after, True))
+
+
+def _stage(key: str, value: str) -> Field | None:
+    """The status that an RFC gives as its stage. Other pages have stages of other kinds."""
+    if not words.STAGE.fullmatch(words.bare(key)):
+        return None
+    if words.LATER_STAGES.fullmatch(words.bare(value)):
+        return Field("status", "accepted")
+    return Field("status", value) if status.is_status(value) else None
 
 
 def _is_table_header(names: list[str | None], following: list[Line]) -> bool:
@@ -126,4 +186,6 @@ def _labelled(text: str) -> Field | None:
             key, value = (group for group in match.groups() if group is not None)
             if name := label(key):
                 return Field(name, value.strip("*_: "))
+            if stage := _stage(key, value):
+                return stage
     return None

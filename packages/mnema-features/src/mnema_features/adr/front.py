@@ -7,7 +7,7 @@ import yaml
 BLOCK = re.compile(
     r"\A\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<matter>(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-PAIR = re.compile(r"^(\w[\w -]{0,40})[:=](.*)$", re.MULTILINE)
+PAIR = re.compile(r"^(\w[\w -]{0,40})[:=](.*(?:\n[ \t]*- .*)*)$", re.MULTILINE)
 MAX_DEPTH = 8
 
 
@@ -20,8 +20,14 @@ def split(markdown: str) -> tuple[dict[str, str], str]:
     fields = _yaml_fields(block["matter"]) if block["fence"] == "---" else None
     if fields is None:
         pairs = PAIR.findall(block["matter"])
-        fields = {key.strip(): value.strip().strip("\"'") for key, value in pairs}
+        fields = {key.strip(): _joined(value) for key, value in pairs}
     return fields, markdown[block.end() :]
+
+
+def _joined(value: str) -> str:
+    """A value and the items that are listed below it. A glob such as `*.py` is not valid YAML."""
+    parts = (part.strip().strip("\"'") for part in re.split(r"\n[ \t]*- ", value))
+    return ", ".join(filter(None, parts))
 
 
 def _yaml_fields(matter: str) -> dict[str, str] | None:

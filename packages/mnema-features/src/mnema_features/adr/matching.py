@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from mnema.sdk import Item, Project, rels
-from mnema_features.adr import reading, rule_words
+from mnema_features.adr import naming, rule_words
 from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
 from mnema_features.decisions import SHARED_AS
@@ -83,7 +83,7 @@ def _item_key(item: Item) -> Hashable:
 
 def _as_source(project: Project, item: Item, name: str) -> Source:
     """A decision from an earlier import, as if its file had been read again."""
-    numbered = reading.FILE_NUMBER.match(os.path.basename(name))
+    numbered = naming.FILE_NUMBER.match(os.path.basename(name))
     document = Document(item.title, item.body, number=int(numbered[1]) if numbered else None)
     path = os.path.normpath(os.path.join(project.root, name))
     return Source(path, shown=name, name=name, document=document, action="unchanged", item=item)

@@ -17,12 +17,16 @@ MAX_LINE_CHARS = 1000
 
 
 class Line(NamedTuple):
-    """A heading, or a line of prose at `level` 0. `bullet` marks a top-level list item's start."""
+    """A heading, or a line of prose at `level` 0. `bullet` marks a top-level list item's start.
+
+    A line `follows` another in the same paragraph.
+    """
 
     span: range
     text: str
     level: int = 0
     bullet: bool = False
+    follows: bool = False
 
 
 def tokens(markdown: str) -> list[Token]:
@@ -46,7 +50,8 @@ def lines(markdown: str) -> list[Line]:
         bullet = opener.level == 2 and parsed[index - 2].type == "list_item_open"
         first_row = token.map[0]
         for row, text in enumerate(token.content.split("\n"), first_row):
-            found.append(Line(range(row, row + 1), _tidy(text), bullet=bullet and row == first_row))
+            follows = row > first_row
+            found.append(Line(range(row, row + 1), _tidy(text), 0, bullet and not follows, follows))
     return found
 
 

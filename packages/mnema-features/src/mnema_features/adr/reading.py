@@ -3,95 +3,121 @@
 import os
 import re
 
-from mnema.sdk import errors, rels, text, text_checks
-from mnema_features.adr import claims, dates, fields, front, madr, outline, status, words
+from mnema.sdk import rels, text
+from mnema_features.adr import claims, dates, fields, front, madr, markup, naming, outline, scopes, status, words
 from mnema_features.adr.document import Document, NotADecisionError
 from mnema_features.adr.outline import Line
 
-TITLE_NUMBER = re.compile(
-    r"(?i)\[?(?:(?:m?adr|decision)[-_ #]*(\d{1,8})\]?(?:\s*[-.:)\u2013\u2014]\s*|\s+)"
-    r"|(\d{1,5})\]?\s*[-.:)\u2013\u2014]\s+|(0\d{2,4})\]?\s+|adr\s*:\s*)(?=\S)"
-)
-FILE_NUMBER = re.compile(r"(?i)(?!\d{4}-\d\d-\d\d)(?:(?:m?adr|decision)[-_ ]*)?(\d{1,5})(?![^\W_])")
 LOG_HEADING = re.compile(r"(?i)\[?m?adr[-_ #]*\d")
 PLACEHOLDER = re.compile(
-    r"(?i)\{.*\}|\[[^\]]*\]|<[^>]*>|(?:adr.)?(?:n{3,}|x{3,})\W.*|number\. .*|title"
+    r"(?i)\{.*\}|\[[^\]]*\]|<[^>]*>|(?:[a-z-]*adr.)?(?:n{3,}|x{3,}|\{+\w+\}+)\W.*|number\. .*"
+    r"|title|タイトル|标题"
 )
-MAX_NUMBER = 99_999
+TEMPLATE_HEADING = re.compile(
+    rf"(?:(?:.* )?(?:m?adr|rfc|decision(?: record)?) )?{words.TEMPLATE.pattern}"
+)
+TEMPLATE_FILLER = re.compile(
+    r"\b(?:v?\d+|m?adr|rfc|x+|n+|yyyy|mm|dd|architectur(?:e|al)|decision|record|bare|minimal"
+    r"|short|long|full)\b"
+)
+# A section's heading may be given in two languages.
+SECTION = re.compile(rf"(?:\d+ )?(?:{words.SECTION.pattern} ?){{1,2}}")
+# The folder of an RFC may open with its year.
+YEAR = re.compile(r"20\d\d(?!\d)")
+NO_STATUS = "It states no status."
 
 
-def read(markdown: str, path: str) -> Document:
-    """The decision that a file states. Raises NotADecisionError, or LimitError."""
-    matter, body = front.split(markdown)
+def read(source: str, path: str, named: bool = False) -> Document:
+    """The decision that a file states. Raises NotADecisionError, or MnemaError.
+
+    A file that the user has `named` is not taken for an index.
+    """
     stem = os.path.splitext(os.path.basename(path))[0]
-    metadata, rule = list(fields.from_front(matter)), matter.get(rels.RULE)
-    if exported := madr.read(matter, body):
-        number = _number(FILE_NUMBER.match(stem))
-        return _with_metadata(exported._replace(number=number, rule=rule), metadata)
-    if len(body) > 2 * text_checks.MAX_TEXT:
-        raise errors.LimitError("it is over the limit of 64 KiB a text field; shorten it")
+    if madr.ID in source and (exported := madr.read(*(split := front.split(source)))):
+        names = naming.read("", stem)
+        exported = exported._replace(number=names.number, rule=split[0].get(rels.RULE))
+        return _with_metadata(exported, list(fields.from_front(split[0])), stem)
+    matter, body, notes = markup.page(source, path)
+    markup.require_short(body)
     lines = outline.lines(body)
     heading = _title_heading(lines)
-    metadata += fields.from_body([line for line in lines if line is not heading])
-    titles = [field.value for field in metadata if field.name == "title"]
+    others = [line for line in lines if line is not heading]
+    metadata = [*fields.from_front(matter), *fields.from_body(others)]
+    titles, statuses = _values(metadata, "title"), _values(metadata, "status")
     if heading and not (titles and words.GENERIC.fullmatch(words.bare(heading.text))):
         titles = [heading.text]
-    title = _without_markup(titles[0]) if titles else ""
-    if prefix := TITLE_NUMBER.match(title):
-        title = _without_markup(title[prefix.end() :])
-    name, statuses = words.bare(stem), [field.value for field in metadata if field.name == "status"]
-    if words.INDEX.fullmatch(name):
+    is_marked = any(field.name in ("status", "start date") for field in metadata)
+    if words.INDEX.fullmatch(words.bare(stem)):
         # Some teams give each record a folder, with the text in its readme.
-        stem = os.path.basename(os.path.dirname(path))
-        if not (statuses and FILE_NUMBER.match(stem)):
+        folder = os.path.basename(os.path.dirname(path))
+        if is_marked and naming.read("", folder).marked:
+            stem = folder[4:] if YEAR.match(folder) and not statuses else folder
+        elif not named:
             raise NotADecisionError("an index or a readme")
-    if _is_template(name, title, statuses):
-        raise NotADecisionError("a template")
-    number = _number(FILE_NUMBER.match(stem), prefix)
+    names = naming.read("".join(titles[:1]), stem, "".join(_values(metadata, "id")[:1]))
+    title = _title(names, statuses)
     decides = any(line.level and words.DECISION.match(words.bare(line.text)) for line in lines)
-    if not words.bare(title):
+    if not (is_marked or decides or (names.marked and (titles or _has_sections(lines)))):
+        raise NotADecisionError(
+            "it has no status, number or decision section" if titles else "it has no title"
+        )
+    if not title:
         raise NotADecisionError("it has no title")
-    if not (statuses or decides or number is not None):
-        raise NotADecisionError("it has no status, number or decision section")
-    if number is None and _is_log(lines, metadata):
+    if not names.marked and _is_log(lines, metadata):
         raise NotADecisionError("a log of several, which are read only from a file each")
-    dropped = {row for field in metadata for row in field.rows}
+    if title != names.title:
+        notes.append("It has no title of its own, so its file's name is used.")
+    dropped = {row for field in metadata if field.name != "id" for row in field.rows}
     dropped.update(heading.span if heading else ())
     rationale, alternatives = _reasons(body.split("\n"), lines, dropped)
-    document = Document(title, rationale or title, alternatives, number=number, rule=rule)
-    return _with_metadata(document, metadata)
+    document = Document(
+        title, rationale or title, alternatives, number=names.number, notes=notes,
+        rule=matter.get(rels.RULE), governs=scopes.read(matter, fields.header(others)), own_id=names.own_id,
+    )
+    return _with_metadata(document, metadata, stem)
+
+
+def _values(metadata: list[fields.Field], *names: str) -> list[str]:
+    return [value for name, value, _ in metadata if name in names and words.bare(value)]
+
+
+def _has_sections(lines: list[Line]) -> bool:
+    return any(line.level and SECTION.fullmatch(words.bare(line.text)) for line in lines)
 
 
 def _title_heading(lines: list[Line]) -> Line | None:
     headings = [line for line in lines if line.level and not fields.label(line.text)]
-    if not headings or words.SECTION.fullmatch(words.bare(headings[0].text)):
+    if not headings or _has_sections(headings[:1]):
         return None
     if top := [line for line in headings if line.level == 1]:
         return top[0]
     first, *others = headings
     outranks = all(line.level > first.level for line in others)
-    return first if first is lines[0] and (outranks or TITLE_NUMBER.match(first.text)) else None
+    is_numbered = naming.read(first.text, "").marked
+    return first if first is lines[0] and (outranks or is_numbered) else None
 
 
-def _without_markup(title: str) -> str:
-    return re.sub(r"^\*\*([^*]+)\*\*", r"\1", outline.unlinked(title)).strip()
-
-
-def _number(*matches: re.Match[str] | None) -> int | None:
-    numbers = (int(group) for match in matches if match for group in match.groups() if group)
-    return next((number for number in numbers if number <= MAX_NUMBER), None)
-
-
-def _is_template(name: str, title: str, statuses: list[str]) -> bool:
-    rest = re.sub(r"\b(?:\d+|m?adr|x+|n+|decision|record|bare|minimal|short|long)\b", "", name)
-    plain = words.bare(" ".join(statuses))
+def _title(names: naming.Names, statuses: list[str]) -> str:
+    """A record's own title or, if it has none, one from its file's name. Raises for a template."""
+    name, plain = words.bare(names.rest), words.bare(" ".join(statuses))
     choices = [pattern for pattern in words.STATUSES.values() if pattern.search(plain)]
-    settled = _number(FILE_NUMBER.match(name)) and status.read(statuses) == "accepted"
-    return bool(
-        (words.TEMPLATE.fullmatch(rest.strip()) and not settled)
-        or PLACEHOLDER.fullmatch(title)
-        or (len(choices) > 2 and words.TEMPLATE.search(name))
-    )
+    is_filled = bool(names.number) and status.read(statuses) not in (None, "unknown")
+    is_unwritten = PLACEHOLDER.fullmatch(names.title)
+    says_template = TEMPLATE_HEADING.fullmatch(words.bare(names.title))
+    if words.TEMPLATE.search(name):
+        is_only_so = words.TEMPLATE.fullmatch(TEMPLATE_FILLER.sub("", name).strip())
+        is_settled = is_filled and status.read(statuses) == "accepted"
+        unnumbered = names.number == 0 and words.TEMPLATE.search(words.bare(names.title))
+        if (is_only_so and not is_settled) or unnumbered or is_unwritten or len(choices) > 2:
+            raise NotADecisionError("a template")
+    if is_unwritten or says_template:
+        is_copy = is_filled or (says_template and names.number and len(choices) < 2)
+        if not is_copy or (says_template and words.TEMPLATE.fullmatch(name)):
+            raise NotADecisionError("a template")
+        if not words.TEMPLATE.search(name):
+            return naming.from_file(names.rest)
+    has_words = words.bare(names.title) and not words.GENERIC.fullmatch(words.bare(names.title))
+    return names.title if has_words else naming.from_file(names.rest)
 
 
 def _is_log(lines: list[Line], metadata: list[fields.Field]) -> bool:
@@ -101,25 +127,26 @@ def _is_log(lines: list[Line], metadata: list[fields.Field]) -> bool:
     return len(starts) > 1 and all(field.rows and field.rows[0] >= starts[0] for field in statuses)
 
 
-def _with_metadata(document: Document, metadata: list[fields.Field]) -> Document:
+def _with_metadata(document: Document, metadata: list[fields.Field], stem: str) -> Document:
     """The document with its status, date and links, and a note on each that is unclear."""
-
-    def values(*names: str) -> list[str]:
-        return [value for name, value, _ in metadata if name in names and words.bare(value)]
-
+    statuses = _values(metadata, "status")
     links = [
         claim
-        for value in values("status", "link")
+        for value in _values(metadata, "status", "link")
         for clause in re.split(r";|(?<=\))[.,] (?=[^\W\d])", value)
         for claim in claims.read(clause)
     ]
     replaced = any(relation == "by" for relation, _ in links)
-    state = "superseded" if replaced else status.read(values("status"))
-    date, notes = None, []
-    if state == "unknown":
-        stated = text.line("; ".join(values("status")), 80)
+    state = "superseded" if replaced else status.read(statuses)
+    date, notes = None, list(document.notes)
+    if state is None:
+        notes.append(NO_STATUS)
+    elif state == "unknown":
+        stated = text.line("; ".join(statuses), 80)
         notes.append(f'Its status "{stated}" is unknown, so it stays proposed.')
-    if typed := values("date") or values("other date"):
+    by_rank = (_values(metadata, name) for name in ("date", "start date", "bare date", "other date"))
+    in_name = naming.FILE_DATE.match(stem)
+    if typed := next(filter(None, by_rank), [in_name[0]] if in_name else []):
         try:
             date = dates.read(typed[0])
         except ValueError as error:

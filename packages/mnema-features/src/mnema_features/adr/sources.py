@@ -1,17 +1,17 @@
 """Finds the files to import and reads them. Nothing here writes."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mnema.sdk import Item, MnemaError, Project, content, decode, errors, optional
 from mnema.sdk.addresses import in_own_checkout
-from mnema_features.adr import reading, rule_files
+from mnema_features.adr import markup, naming, reading, rule_files
 from mnema_features.adr.document import Document, NotADecisionError
 
-MARKDOWN = (".md", ".markdown", ".mdx", ".mdown", ".mdc")
-OTHER_MARKUP = (".adoc", ".asciidoc", ".rst")
-MAX_FILE_BYTES = 2 << 20
+# Embedded images make a file far larger than its text.
+MAX_FILE_BYTES = 16 << 20
 MAX_FOLDER_DEPTH = 64
 
 
@@ -28,6 +28,7 @@ class Source:
     notes: list[str] = field(default_factory=list)
     related: dict[str, "Source"] = field(default_factory=dict)
     markdown: str = ""
+    is_outside: bool = False
 
     def fail(self, why: object) -> None:
         self.action = "failed"
@@ -40,6 +41,7 @@ def read(project: Project, paths: Sequence[str], cwd: str, as_rules: bool = Fals
     With `as_rules`, each file is read as instructions for agents, whatever its name.
     """
     found: dict[str, str] = {}
+    named = {os.path.realpath(os.path.join(cwd, typed)) for typed in paths}
     for typed in paths:
         start = os.path.join(cwd, typed)
         if not os.path.exists(start):
@@ -51,8 +53,10 @@ def read(project: Project, paths: Sequence[str], cwd: str, as_rules: bool = Fals
     root = project.root if project.exists or as_rules else None
     sources = []
     for real, path in found.items():
-        name = _relative_to(in_own_checkout(project, real), root) or os.path.basename(real)
-        sources += _read_file(path, real, shown(real, cwd), name, as_rules)
+        name = _relative_to(in_own_checkout(project, real), root)
+        file = Source(real, shown(real, cwd), name or os.path.basename(real), is_outside=not name)
+        has_rules = as_rules or rule_files.is_rule_file(path.replace(os.sep, "/"))
+        sources += of_file(file, partial(read_bytes, real), has_rules, real in named)
     return sources
 
 
@@ -81,21 +85,25 @@ def _walk(start: str) -> Iterator[str]:
         folders[:] = sorted(kept) if depth < MAX_FOLDER_DEPTH else []
         for name in sorted(names):
             path = os.path.join(folder, name)
-            wanted = name.lower().endswith(MARKDOWN + OTHER_MARKUP) and not name.startswith(".")
-            if wanted and _relative_to(os.path.realpath(path), start):
+            is_unread = name.lower().endswith(markup.NOT_READ) and naming.read("", name).marked
+            wanted = name.lower().endswith(markup.READ) or is_unread
+            if wanted and not name.startswith(".") and _relative_to(os.path.realpath(path), start):
                 yield path
 
 
-def _read_file(path: str, real: str, shown: str, name: str, as_rules: bool) -> list[Source]:
-    source = Source(real, shown, name)
+def of_file(source: Source, load: Callable[[], bytes], as_rules: bool, named: bool) -> list[Source]:
+    """A source for each document in a file. If it has none, `source` itself, with the reason."""
     try:
-        if real.lower().endswith(OTHER_MARKUP):
-            raise NotADecisionError("only Markdown is read")
-        markdown = decode.decode(_read_bytes(real), "it", guess=True)
-        if as_rules or rule_files.is_rule_file(path.replace(os.sep, "/")):
-            documents = rule_files.read(markdown, name)
+        is_text = named and source.path.lower().endswith(".txt")
+        if source.path.lower().endswith(markup.NOT_READ) and not (as_rules or is_text):
+            raise NotADecisionError("only Markdown, reStructuredText and AsciiDoc are read")
+        if len(data := load()) > MAX_FILE_BYTES:
+            raise errors.LimitError("it is over the limit of 64 KiB a text field; shorten it")
+        source.markdown = decode.decode(data, "it", guess=True)
+        if as_rules:
+            documents = rule_files.read(markup.as_markdown(source.markdown, source.path), source.name)
         else:
-            documents = [reading.read(markdown, real)]
+            documents = [reading.read(source.markdown, source.path, named)]
     except NotADecisionError as why:
         source.notes.append(f"Not a decision: {why}.")
     except MnemaError as error:
@@ -103,18 +111,16 @@ def _read_file(path: str, real: str, shown: str, name: str, as_rules: bool) -> l
     except OSError as error:
         source.fail(error.strerror)
     else:
-        return [_screened(Source(real, shown, name, markdown=markdown), one) for one in documents]
+        return [_screened(replace(source, notes=[], related={}), one) for one in documents]
     return [source]
 
 
-def _read_bytes(path: str) -> bytes:
+def read_bytes(path: str) -> bytes:
+    """A file's bytes, up to one more than the limit."""
     if not os.path.isfile(path):
         raise MnemaError("it is not a regular file")
     with open(path, "rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise errors.LimitError("it is over the limit of 64 KiB a text field; shorten it")
-    return data
+        return file.read(MAX_FILE_BYTES + 1)
 
 
 def _screened(source: Source, document: Document) -> Source:

@@ -2,7 +2,7 @@
 
 import re
 
-from mnema_features.adr import claims, outline, words
+from mnema_features.adr import cjk, claims, outline, words
 from mnema_features.adr.claims import NUMERIC_DATE, STRUCK_OUT, SUPERSEDED
 
 DECORATION = re.compile(r"\[[xX]\]|:[a-z_]+:|<[^<>]*>")
@@ -36,7 +36,7 @@ def _is_unfilled(line: str) -> bool:
 
 def _prose(line: str) -> str:
     """A line, folded, without decoration, dates, struck-out text or links to other records."""
-    line = STRUCK_OUT.sub("", line)
+    line = cjk.in_english(STRUCK_OUT.sub("", line))
     line = outline.LINK.sub(lambda link: link[1] if _opening_status(link[1]) else " ", line)
     return words.fold(NUMERIC_DATE.sub(" ", DECORATION.sub(" ", line))).replace("_", " ")
 

@@ -4,8 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mnema.sdk import text
-from mnema_features.adr import words
+from mnema.sdk import lookup, text
+from mnema_features.adr import markup, naming, words
 from mnema_features.adr.sources import Source
 
 
@@ -15,9 +15,10 @@ def resolve(sources: Sequence[Source], earlier: Sequence[Source]) -> None:
     by_key: defaultdict[str, list[Source]] = defaultdict(list)
     for source in (*sources, *earlier):
         if source.document:
-            number, title = str(source.document.number), words.bare(source.document.title)
-            for key in {source.path, _stem(source.path), number, title}:
+            own_id, title = source.document.own_id or "", words.bare(source.document.title)
+            for key in {source.path, _stem(source.path), lookup.id_key(own_id), title} - {""}:
                 by_key[key].append(source)
+            by_key[f"#{source.document.number}"].append(source)
     successors: defaultdict[Source, set[Source]] = defaultdict(set)
     for source, document in documents:
         for relation, pointer in document.links:
@@ -47,20 +48,35 @@ def resolve(sources: Sequence[Source], earlier: Sequence[Source]) -> None:
 
 
 def _stem(path: str) -> str:
-    return os.path.basename(path.rstrip("/")).lower().removesuffix(".md")
+    name = os.path.basename(path.rstrip("/")).lower()
+    return os.path.splitext(name)[0] if name.endswith(markup.READ) else name
+
+
+def _keys(folder: str, pointer: str) -> list[str]:
+    """What a pointer may be the key of, surest first."""
+    if pointer.isdecimal() and len(pointer) < 9:
+        return [f"ADR-{int(pointer)}", f"#{int(pointer)}"]
+    if own_id := naming.OWN_ID.fullmatch(pointer):
+        by_number = [f"ADR-{int(own_id[2])}"] if own_id[1].upper() == "RFC" else []
+        return [lookup.id_key(pointer), _stem(pointer), *by_number]
+    if "://" in pointer and _stem(pointer).isdecimal() and not pointer.endswith(markup.READ):
+        # Such an address is a pull request's or a ticket's.
+        return []
+    return [os.path.normpath(os.path.join(folder, pointer)), _stem(pointer), words.bare(pointer)]
 
 
 def _find(by_key: dict[str, list[Source]], source: Source, pointer: str) -> Source | None:
     """The one other record that a pointer names. Those in the same folder come first."""
     folder, pointer = os.path.dirname(source.path), pointer.replace("\\", "/")
-    is_number = pointer.isdecimal() and len(pointer) < 9
-    path = os.path.normpath(os.path.join(folder, pointer))
-    for key in [str(int(pointer))] if is_number else [path, _stem(pointer), words.bare(pointer)]:
-        matches = [other for other in by_key.get(key, ()) if other is not source]
-        neighbours = [other for other in matches if os.path.dirname(other.path) == folder]
-        if matches := neighbours or matches:
-            return matches[0] if len(matches) == 1 else None
-    return None
+    by_rank = [
+        [other for other in by_key.get(key, ()) if other is not source]
+        for key in _keys(folder, pointer)
+    ]
+    # A path is exact, wherever it leads.
+    near = [] if "/" in pointer else by_rank
+    neighbours = ([one for one in found if os.path.dirname(one.path) == folder] for found in near)
+    matches = next(filter(None, (*neighbours, *by_rank)), [])
+    return matches[0] if len(matches) == 1 else None
 
 
 def _is_in_cycle(source: Source) -> bool:
