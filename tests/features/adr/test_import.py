@@ -37,7 +37,12 @@ def test_statuses_apply_only_on_accept(project):
         ("ADR-7", "proposed"),
     ]
     links = {e["rel"]: e["target"] for e in project.json("show", "ADR-5")["links"]}
-    assert links == {"imported-from": "adr/0005-new.md", "claims-date": "2024-03-14"}
+    assert links.pop("source-digest")
+    assert links == {
+        "imported-from": "adr/0005-new.md",
+        "claims-date": "2024-03-14",
+        "claims-status": "accepted",
+    }
     project.mnema("verify")
 
 
@@ -84,7 +89,10 @@ def test_bad_files_do_not_stop_the_rest(project):
 def test_outside_file_is_known_by_its_name(project, tmp_path):
     (tmp_path / "0001-far.md").write_text("# Far\n\nStatus: accepted\n\nBecause.\n")
     import_adrs(project, path=tmp_path / "0001-far.md")
-    assert [e["target"] for e in project.json("show", "ADR-1")["links"]] == ["0001-far.md"]
+    links = project.json("show", "ADR-1")["links"]
+    assert [e["target"] for e in links if e["rel"] == "imported-from"] == ["0001-far.md"]
+    assert str(tmp_path) not in str(links)
+    assert "0001-far.md" not in project.mnema("doctor", code=None).out
 
 
 def test_bullet_rules(project):

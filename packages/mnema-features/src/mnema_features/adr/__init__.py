@@ -1,6 +1,6 @@
 """Importing decisions from ADR folders and instruction files, and exporting them."""
 
-CLAIMS_DATE = "claims-date"
+CLAIMS_DATE, STAMP = "claims-date", "source-digest"
 RULE_ORIGIN = "\n\nA rule from the instructions for agents"
 
 

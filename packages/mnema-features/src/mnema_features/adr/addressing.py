@@ -18,15 +18,17 @@ def normalise(project: Project, scope: str, sources: list[Source]) -> None:
     for source in sources:
         if source.document and (globs := tuple(source.document.governs)):
             if globs not in known:
-                known[globs] = _addresses(project, scope, globs)
+                known[globs] = of_globs(project, scope, globs)
             governs, notes = known[globs]
             source.document = source.document._replace(governs=governs)
             source.notes += notes
+            # A glob that is unfit may hold what must not be recorded.
+            source.globs = tuple(governs) if notes else source.globs
 
 
-def _addresses(project: Project, scope: str, globs: tuple[str, ...]) -> tuple[list[str], list[str]]:
+def of_globs(project: Project, scope: str, globs: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """The addresses for some globs, and a note on each that gives none."""
-    if scope == "global":
+    if scope == "global" and globs:
         return [], ["Its scope is left out, since the global tree holds no addresses."]
     found: dict[str, None] = {}
     notes = []

@@ -113,7 +113,9 @@ class Sentence:
         if (active and OTHER_RELATION.search(gap)) or DASH_FOR_NONE.match(after):
             return
         start, words_before = match.start(), words.FILLER.sub("", gap).strip()
-        if words_before not in ("", "rfc") and _is_bare(after[:start] + after[start:].partition("(")[0]):
+        if words_before not in ("", "rfc") and _is_bare(
+            after[:start] + after[start:].partition("(")[0]
+        ):
             # In "replaces Python 2", the number is not a record's.
             yield from () if active else [(words.bare(after), False)]
             return

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 
 @click.command("import")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", nargs=-1)
+@click.option("--sync", is_flag=True, help="Also amend what changed. With no PATH, every source.")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
 @click.option("--accept", metavar="NOTE", help="Apply each file's own status.")
 @cli.scope("public")
@@ -23,17 +24,26 @@ if TYPE_CHECKING:
 @cli.person_only(permissions.import_command)
 def import_adrs(
     paths: tuple[str, ...],
+    sync: bool,
     dry_run: bool,
     accept: str | None,
     scope: str,
     which: str | None,
     as_json: bool,
 ) -> None:
-    """Import ADR folders, or the bullet rules of an AGENTS.md."""
+    """Import ADR folders, or the rules of an AGENTS.md."""
     from mnema_features.adr import importing
 
-    result = importing.import_adrs(cli.project(), cli.actor(which), paths, accept, dry_run, scope)
-    cli.emit(result, as_json, lambda found: _imported(found, accept is not None))
+    project, actor = cli.project(), cli.actor(which)
+    if sync:
+        given = click.get_current_context().get_parameter_source("scope")
+        tree = None if given is click.core.ParameterSource.DEFAULT else scope
+        result = importing.sync(project, actor, paths, accept, dry_run, tree)
+    elif paths:
+        result = importing.import_adrs(project, actor, paths, accept, dry_run, scope)
+    else:
+        raise click.MissingParameter(param_hint="'PATH...'", param_type="argument")
+    cli.emit(result, as_json, lambda found: _imported(found, accept is not None, sync))
 
 
 @click.command()
@@ -58,10 +68,14 @@ def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
     cli.emit(done, as_json, lambda _: [said])
 
 
-def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
-    rows = [(file.action, file.label or "", file.state or "", file.path) for file in result.files]
+def _imported(result: "Imported", accepting: bool, syncing: bool) -> Iterator[str]:
+    if not result.files:
+        yield "Nothing has been imported yet. To start: mnema decision import PATH"
+        return
+    listed = [file for file in result.files if not (syncing and file.action == "unchanged")]
+    rows = [(file.action, file.label or "", file.state or "", file.path) for file in listed]
     for row, file in zip(
-        cli.table(rows, headers=("Action", "Decision", "State", "File")), result.files, strict=True
+        cli.table(rows, headers=("Action", "Decision", "State", "File")), listed, strict=True
     ):
         yield row
         if file.title:
@@ -76,7 +90,7 @@ def _imported(result: "Imported", accepting: bool) -> Iterator[str]:
     yield cli.Heading(f"{total}.{unwritten}")
     if withheld := sum(bool(file.quarantine) for file in result.files):
         yield f"Quarantined, and so told to no agent until `mnema review`: {withheld:,}, as above."
-    waiting = [file for file in result.files if file.state == "proposed"]
+    waiting = [file for file in listed if file.state == "proposed" and file.action != "removed"]
     if not accepting and any(file.status not in (None, "proposed", "unknown") for file in waiting):
         yield "To apply each file's own status, run this again with --accept NOTE"
     elif waiting:

@@ -52,7 +52,9 @@ def header(lines: list[Line]) -> list[Line]:
 
 
 def _is_of_header(heading: str) -> bool:
-    return bool(label(heading) or _labelled(heading) or words.METADATA.fullmatch(words.bare(heading)))
+    return bool(
+        label(heading) or _labelled(heading) or words.METADATA.fullmatch(words.bare(heading))
+    )
 
 
 def from_front(front_matter: dict[str, str]) -> Iterator[Field]:
@@ -85,7 +87,7 @@ def from_body(lines: list[Line]) -> Iterator[Field]:
             elif in_head and (field := _labelled(line.text)):
                 yield field._replace(rows=rows)
                 section = "head"
-            elif in_head and words.METADATA.fullmatch(plain):
+            elif in_head and (words.METADATA.fullmatch(plain) or _is_subtitle(lines, index)):
                 section = "head"
             else:
                 in_head = False
@@ -158,6 +160,12 @@ def _stage(key: str, value: str) -> Field | None:
     if words.LATER_STAGES.fullmatch(words.bare(value)):
         return Field("status", "accepted")
     return Field("status", value) if status.is_status(value) else None
+
+
+def _is_subtitle(lines: list[Line], index: int) -> bool:
+    """Whether a heading stands between the title and a table, and opens no section of prose."""
+    is_section = words.SECTION.fullmatch(words.bare(lines[index].text))
+    return not (index or is_section) and any(line.text.startswith("|") for line in lines[1:2])
 
 
 def _is_table_header(names: list[str | None], following: list[Line]) -> bool:

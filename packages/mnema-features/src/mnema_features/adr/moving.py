@@ -1,6 +1,7 @@
 """Moves an imported decision to the state that its document claims."""
 
 from mnema.sdk import Item, Transaction, errors, rels
+from mnema_features.adr import stamps
 from mnema_features.adr.sources import Source
 from mnema_features.decisions import LIVE_STATES, drafts
 from mnema_features.history import amendments
@@ -69,7 +70,11 @@ def _why_it_stays(transaction: Transaction, source: Source, item: Item, by: Item
             f"Its successor {waiting.label} is only proposed, so it stays in force. Accept "
             "that, and import this again."
         )
-    stated = source.document.governs if source.document else ()
+    stamp = stamps.stored(transaction.project.tree(item.scope), item.id)
+    stated = [
+        *(stamp.governs if stamp else ()),
+        *(source.document.governs if source.document else ()),
+    ]
     imported = {(rels.GOVERNS, address) for address in stated}
     held = {(link.rel, link.target) for link in links.rule_links(transaction.project, item)}
     if held - imported:

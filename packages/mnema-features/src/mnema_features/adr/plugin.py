@@ -1,10 +1,18 @@
-"""Registers `mnema decision import` and `mnema export`."""
+"""Registers `mnema decision import`, `mnema export`, and the checks for changed sources."""
 
 from collections.abc import Callable
 
-from mnema.plugin import Command, Relation, hookimpl
+from mnema.plugin import Check, Command, Relation, hookimpl
 from mnema.sdk import rels
-from mnema_features.adr import CLAIMS_DATE
+from mnema_features.adr import CLAIMS_DATE, STAMP
+from mnema_features.decisions import CLAIMS_STATUS
+
+EFFECTS = {
+    CLAIMS_DATE: "its document claims the date {}",
+    CLAIMS_STATUS: "its document claims the status {}",
+    rels.KNOWN_AS: "its document calls it {}",
+    STAMP: "keeps a digest of its document",
+}
 
 
 @hookimpl
@@ -16,4 +24,11 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 @hookimpl
 def mnema_register_relations(register: Callable[[Relation], None]) -> None:
     register(Relation(rels.IMPORTED, managed_by="decision import"))
-    register(Relation(CLAIMS_DATE, "its document claims the date {}", managed_by="decision import"))
+    for name, effect in EFFECTS.items():
+        register(Relation(name, effect, "text", managed_by="decision import"))
+
+
+@hookimpl
+def mnema_register_checks(register: Callable[[Check], None]) -> None:
+    register(Check("doctor", f"{__package__}.checks:changed_sources"))
+    register(Check("ci", f"{__package__}.checks:changed_in_change"))

@@ -4,7 +4,19 @@ import os
 import re
 
 from mnema.sdk import rels, text
-from mnema_features.adr import claims, dates, fields, front, madr, markup, naming, outline, scopes, status, words
+from mnema_features.adr import (
+    claims,
+    dates,
+    fields,
+    front,
+    madr,
+    markup,
+    naming,
+    outline,
+    scopes,
+    status,
+    words,
+)
 from mnema_features.adr.document import Document, NotADecisionError
 from mnema_features.adr.outline import Line
 
@@ -71,8 +83,14 @@ def read(source: str, path: str, named: bool = False) -> Document:
     dropped.update(heading.span if heading else ())
     rationale, alternatives = _reasons(body.split("\n"), lines, dropped)
     document = Document(
-        title, rationale or title, alternatives, number=names.number, notes=notes,
-        rule=matter.get(rels.RULE), governs=scopes.read(matter, fields.header(others)), own_id=names.own_id,
+        title,
+        rationale or title,
+        alternatives,
+        number=names.number,
+        notes=notes,
+        rule=matter.get(rels.RULE),
+        governs=scopes.read(matter, fields.header(others)),
+        own_id=names.own_id,
     )
     return _with_metadata(document, metadata, stem)
 
@@ -144,7 +162,9 @@ def _with_metadata(document: Document, metadata: list[fields.Field], stem: str) 
     elif state == "unknown":
         stated = text.line("; ".join(statuses), 80)
         notes.append(f'Its status "{stated}" is unknown, so it stays proposed.')
-    by_rank = (_values(metadata, name) for name in ("date", "start date", "bare date", "other date"))
+    by_rank = (
+        _values(metadata, name) for name in ("date", "start date", "bare date", "other date")
+    )
     in_name = naming.FILE_DATE.match(stem)
     if typed := next(filter(None, by_rank), [in_name[0]] if in_name else []):
         try:

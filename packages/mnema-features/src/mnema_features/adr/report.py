@@ -13,8 +13,9 @@ from mnema_features.quarantine import causes
 class ImportedFile(AboutItem):
     """A file: from `title` to `amended_by` what it claims, then what the record made of it.
 
-    `action` is new, unchanged, updated, changed, duplicate, skipped or failed. `quarantine` says
-    why its text is withheld from agents, if it is.
+    `action` is new, unchanged, updated, changed, duplicate, skipped or failed, and with `--sync`
+    also amended, proposed or removed. `quarantine` says why its text is withheld from agents, if
+    it is. `own_id` is what the document calls itself, and `governs` are the addresses of its scope.
     """
 
     path: str
@@ -31,6 +32,8 @@ class ImportedFile(AboutItem):
     state: str | None
     notes: list[str]
     quarantine: list[causes.Cause]
+    own_id: str | None
+    governs: list[str]
 
 
 @frozen
@@ -65,6 +68,8 @@ def describe(project: Project, source: Source) -> ImportedFile:
         state=item.state if item else None,
         notes=[*source.notes, *([causes.sentence(tripped), causes.HOW_TO_LIFT] if tripped else [])],
         quarantine=tripped,
+        own_id=document.own_id if document else None,
+        governs=list(document.governs) if document else [],
     )
 
 

@@ -42,8 +42,14 @@ def _globs(label: str, value: str, in_prose: bool = False) -> Iterator[str]:
     quoted = CODE.findall(value)
     for entry in quoted or ENTRY.findall(value):
         glob = entry.strip().strip("\"'")
-        is_path = re.search(r"[/*]|\w\.\w|^\.\w", glob) and (quoted or not re.search(r"(?<!,) ", glob))
-        if words.NOBODY.fullmatch(words.bare(glob)) or words.bare(glob) == "all" or not glob.strip("-"):
+        is_path = re.search(r"[/*]|\w\.\w|^\.\w", glob) and (
+            quoted or not re.search(r"(?<!,) ", glob)
+        )
+        if (
+            words.NOBODY.fullmatch(words.bare(glob))
+            or words.bare(glob) == "all"
+            or not glob.strip("-")
+        ):
             continue
         if is_loose:
             yield from [glob] if is_path and (quoted or re.search(r"/\*|\*\.|/$", glob)) else []

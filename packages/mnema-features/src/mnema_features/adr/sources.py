@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from mnema.sdk import Item, MnemaError, Project, content, decode, errors, optional
+from mnema.sdk import Item, MnemaError, Project, content, decode, errors, optional, rels
 from mnema.sdk.addresses import in_own_checkout
-from mnema_features.adr import markup, naming, reading, rule_files
+from mnema_features.adr import markup, naming, reading, rule_files, rule_words
 from mnema_features.adr.document import Document, NotADecisionError
 
 # Embedded images make a file far larger than its text.
@@ -17,7 +17,11 @@ MAX_FOLDER_DEPTH = 64
 
 @dataclass(eq=False)
 class Source:
-    """A file, or one rule of it. `shown` is its name to the user, and `name` to the record."""
+    """A file, or one rule of it. `shown` is its name to the user, and `name` to the record.
+
+    `markdown` is the file's text, and `globs` its scope as it is written. Where the record has
+    its decision already, `recorded_as` is that one's file, and `changes` are its new texts.
+    """
 
     path: str
     shown: str
@@ -29,6 +33,16 @@ class Source:
     related: dict[str, "Source"] = field(default_factory=dict)
     markdown: str = ""
     is_outside: bool = False
+    has_rules: bool = False
+    globs: tuple[str, ...] = ()
+    recorded_as: str | None = None
+    has_moved: bool = False
+    changes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_its_file(self) -> bool:
+        """Whether its decision was imported from this file before, and not from a copy."""
+        return self.has_moved or self.recorded_as == self.name
 
     def fail(self, why: object) -> None:
         self.action = "failed"
@@ -56,6 +70,7 @@ def read(project: Project, paths: Sequence[str], cwd: str, as_rules: bool = Fals
         name = _relative_to(in_own_checkout(project, real), root)
         file = Source(real, shown(real, cwd), name or os.path.basename(real), is_outside=not name)
         has_rules = as_rules or rule_files.is_rule_file(path.replace(os.sep, "/"))
+        has_rules = has_rules or bool(name and _was_read_as_rules(project, name))
         sources += of_file(file, partial(read_bytes, real), has_rules, real in named)
     return sources
 
@@ -63,6 +78,14 @@ def read(project: Project, paths: Sequence[str], cwd: str, as_rules: bool = Fals
 def shown(path: str, cwd: str) -> str:
     """A path as the user sees it: relative if it is below the working folder."""
     return _relative_to(path, os.path.realpath(cwd)) or path
+
+
+def _was_read_as_rules(project: Project, name: str) -> bool:
+    links = [
+        link for tree in project.trees() for link in tree.links(rel=rels.IMPORTED, target=name)
+    ]
+    items = project.tree(links[0].scope).items(id=links[0].subject, raw=True) if links else []
+    return any(rule_words(item.body) for item in items)
 
 
 def _relative_to(path: str, folder: str | None) -> str | None:
@@ -93,6 +116,7 @@ def _walk(start: str) -> Iterator[str]:
 
 def of_file(source: Source, load: Callable[[], bytes], as_rules: bool, named: bool) -> list[Source]:
     """A source for each document in a file. If it has none, `source` itself, with the reason."""
+    source.has_rules = as_rules
     try:
         is_text = named and source.path.lower().endswith(".txt")
         if source.path.lower().endswith(markup.NOT_READ) and not (as_rules or is_text):
@@ -101,7 +125,9 @@ def of_file(source: Source, load: Callable[[], bytes], as_rules: bool, named: bo
             raise errors.LimitError("it is over the limit of 64 KiB a text field; shorten it")
         source.markdown = decode.decode(data, "it", guess=True)
         if as_rules:
-            documents = rule_files.read(markup.as_markdown(source.markdown, source.path), source.name)
+            documents = rule_files.read(
+                markup.as_markdown(source.markdown, source.path), source.name
+            )
         else:
             documents = [reading.read(source.markdown, source.path, named)]
     except NotADecisionError as why:
@@ -139,4 +165,5 @@ def _screened(source: Source, document: Document) -> Source:
         source.fail(error)
     else:
         source.action, source.notes = "new", list(document.notes)
+        source.globs = tuple(document.governs)
     return source

@@ -93,9 +93,9 @@ INDEX = _any_of("readme|index|indice|toc|summary|changelog|contributing|licen[cs
 
 STATUSES = {
     "accepted": _any_of(
-        "accepted|approved|adopted|agreed|decided|active|implemented|final|ratified",
+        "accepted|approved|adopted|agreed|decided|active|implemented|final|ratified|resolved",
         "akzeptiert|angenommen|genehmigt|beschlossen|entschieden|freigegeben",
-        "acceptee?|approuvee?|adoptee?|validee?|aceptad[oa]|aprobad[oa]|adoptad[oa]",
+        "resolue?|acceptee?|approuvee?|adoptee?|validee?|aceptad[oa]|aprobad[oa]|adoptad[oa]",
         "aceit[oae]|aprovad[oa]|adotad[oa]|accettat[oa]|approvat[oa]|adottat[oa]",
         "geaccepteerd|aanvaard|goedgekeurd|aangenomen|(?:zaakceptowan|przyjet|zatwierdzon)[yaeo]",
         "accepter(?:ad|at|et)|godkan[dt]|antag(?:en|et)|beslutad|godkendt|vedtaget|akseptert",

@@ -3,7 +3,7 @@
 import os
 from functools import cache, partial
 
-from mnema.sdk import rules
+from mnema.sdk import MnemaError, git, rules
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Finding, name
 from mnema_features.ci.snapshots import Snapshot
@@ -11,7 +11,10 @@ from mnema_features.readdress import git_renames, trail
 
 
 def files(change: Diff, head: Snapshot) -> dict[str, object]:
-    """For the checks: the project's `files` after a change, and a function for its `renames`."""
+    """For the checks: the project's `files` after a change, and a function for its `renames`.
+
+    `load` gives the bytes of one of them, as the change leaves it.
+    """
     prefix = head.prefix
     renames = partial(git_renames.between, head.root, change.fork or "", change.end, change.on_disk)
     touched = change.paths if change.on_disk else ()
@@ -19,8 +22,23 @@ def files(change: Diff, head: Snapshot) -> dict[str, object]:
     held = (path for path in change.entries if path.startswith(prefix) and path not in gone)
     return {
         "files": [path.removeprefix(prefix) for path in held],
+        "load": lambda path: _load(change, prefix + path),
         "renames": cache(renames) if change.fork else dict,
     }
+
+
+def _load(change: Diff, path: str) -> bytes:
+    mode, id = change.entries[path]
+    whole = os.path.join(change.top, path)
+    # A link could lead to any file of this machine.
+    if not mode.startswith("100") or (
+        change.on_disk and os.path.realpath(whole) != os.path.normpath(whole)
+    ):
+        raise MnemaError("it is not a regular file")
+    if not change.on_disk:
+        return git.blobs(change.top, [id])[id]
+    with open(whole, "rb") as file:
+        return file.read()
 
 
 def successor(rule: rules.Rule, after: Snapshot) -> rules.Rule | None:

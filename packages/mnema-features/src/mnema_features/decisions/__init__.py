@@ -8,3 +8,5 @@ LIVE_STATES = ("proposed", "accepted")
 GUARDS_SEEN, GUARDS_LIFTED = "guards-seen", "guards-lifted"
 # From a private decision to the public copy that took its place.
 SHARED_AS = "shared-as"
+# The status that an imported decision's file states.
+CLAIMS_STATUS = "claims-status"

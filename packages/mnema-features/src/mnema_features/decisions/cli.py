@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager, nullcontext
 import click
 
 from mnema.sdk import MnemaError, cli, rels, short, text, wording
-from mnema_features.decisions import deciding, decisions, editor, permissions, settling
+from mnema_features.decisions import claimed, deciding, decisions, editor, permissions, settling
 from mnema_features.decisions.options import selecting
-from mnema_features.decisions.selection import select
+from mnema_features.decisions.selection import select, to_accept
 from mnema_features.recall.options import recalled_by_prompts
 from mnema_features.terminal.free_text import takes_text
 
@@ -101,7 +101,8 @@ def accept(
 ) -> None:
     """Accept proposed decisions: all that are named, or none.
 
-    A range, such as 3..7, and --all pass over those that are not proposed.
+    A range, such as 3..7, and --all pass over those that are not proposed. --all also leaves out
+    an imported decision whose file states a status other than accepted.
     """
     _decide("accept", ids, every, note, which, as_json)
 
@@ -129,7 +130,10 @@ def _decide(
     as_json: bool,
 ) -> None:
     project, actor = cli.project(), cli.actor(which)
-    selection = select(project, ids, every, "proposed")
+    is_accept = action == "accept"
+    selection = (
+        to_accept(project, ids, every) if is_accept else select(project, ids, every, "proposed")
+    )
     if note is None and selection.chosen and all(i.state == "proposed" for i in selection.chosen):
         if actor.which or as_json or not cli.at_terminal():
             raise MnemaError(f"to {action} a decision, say why with --note WHY")
@@ -146,7 +150,11 @@ def _decided(done: deciding.Decided) -> Iterator[str]:
         named = [text.line(f"{item.label} ({item.state})") for item in others[:MOST_NAMED]]
         more = f" and {len(others) - MOST_NAMED:,} more" if others[MOST_NAMED:] else ""
         yield f"Passed over as not proposed: {', '.join(named)}{more}."
-    if not done.moved:
+    if done.left_out:
+        project = cli.project()
+        left = ", ".join(claimed.named(project, item) for item in done.left_out)
+        yield f"Left out, since their files do not say accepted: {left}. Name one to accept it."
+    elif not done.moved:
         yield "Nothing there is proposed, so nothing was written."
 
 

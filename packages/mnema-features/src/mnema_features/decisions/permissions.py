@@ -25,10 +25,10 @@ def record_command(project: Project, actor: Actor, params: Mapping[str, Any]) ->
 
 def accept_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
     """The rule for `mnema decision accept`."""
-    from mnema_features.decisions.selection import select
+    from mnema_features.decisions.selection import to_accept
 
     names, every = params.get("ids", ()), params.get("every", False)
-    for item in select(project, names, every, "proposed").chosen:
+    for item in to_accept(project, names, every).chosen:
         check_move(project, actor, item, "accept")
 
 

@@ -52,8 +52,7 @@ def amend(
         if is_proposal:
             proposals.propose(transaction, item, "amend", reason=reason, **changes)
         elif changes:
-            _add(transaction, item, changes, reason)
-            proposals.settle_done(transaction, item, "amend", held | changes)
+            add(transaction, item, changes, reason)
     if is_proposal:
         return proposals.proposed(project, item, "amend")
     if not changes:
@@ -83,10 +82,14 @@ def _checked(field: str, typed: str) -> str:
     return content(field, typed) if field == "rationale" else optional(field, typed) or ""
 
 
-def _add(
+def add(
     transaction: Transaction, item: Item, changes: Mapping[str, str], reason: str | None
 ) -> None:
+    """Add an amendment that needs no proposal, and settle the proposals that it fulfils."""
     for field, new in changes.items():
         transaction.link(item.scope, item.id, RELS[field] if new else rels.CLEARS, new or field)
     if reason:
         transaction.link(item.scope, item.id, rels.AMENDED_BECAUSE, reason)
+    proposals.settle_done(
+        transaction, item, "amend", {**texts(transaction.project, item), **changes}
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from math import exp
 
-from mnema.sdk import Item, Project, matching, temp_fts, visibility, words
+from mnema.sdk import Item, Project, matching, rels, temp_fts, visibility, words
 from mnema_features.recall import MAX_RECALLED, lexical, request
 from mnema_features.recall.closeness import closeness
 from mnema_features.recall.hits import Hit
@@ -86,9 +86,21 @@ class PromptMatcher:
             is_sure = rank < MAX_UNASKED and odds.is_sure(score, evidence)
             yield Hit(item, evidence.reasons(), 1 / (1 + exp(-score)), is_sure)
 
+    def _own_ids(self) -> list[str]:
+        """The words of the prompt that an imported document calls itself, such as "SEC-002"."""
+        if not any(tree.has_links(rels.KNOWN_AS) for tree in self.project.trees()):
+            return []
+        from mnema.sdk import lookup
+
+        return [name for name in request.ids(self.prompt) if lookup.known_as(self.project, name)]
+
     def _labelled(self) -> Iterator[Hit]:
         """The decisions that the prompt names. One out of force is a title, with its standing."""
-        for label in request.labels(self.prompt)[:MAX_RECALLED]:
+        own_ids, rest = self._own_ids(), self.prompt
+        for own_id in own_ids:
+            # "SHOP-ADR-0007" does not also name ADR-7.
+            rest = rest.replace(own_id, "")
+        for label in [*own_ids, *request.labels(rest)][:MAX_RECALLED]:
             from mnema.sdk import lookup
 
             for item in lookup.matches(self.project, label):

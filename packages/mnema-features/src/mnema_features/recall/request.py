@@ -29,6 +29,14 @@ def sentences(prompt: str) -> list[str]:
     return ends([part for part in dict.fromkeys(parts) if words.terms(part)], MAX_SENTENCES)
 
 
+def ids(prompt: str) -> list[str]:
+    """The first words of a prompt that are shaped like a document's id, as "SEC-002" is."""
+    import re
+
+    found = re.findall(r"(?a)(?<![\w-])[A-Za-z][\w-]{1,60}-\d{1,5}\b", prompt)
+    return list(dict.fromkeys(found))[:20]
+
+
 def labels(prompt: str) -> list[str]:
     """The ADR labels in a prompt, as in "ADR-7", "adr 007" or "private:ADR7"."""
     if "adr" not in prompt.lower():

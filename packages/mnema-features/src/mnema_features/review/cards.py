@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from mnema.sdk import ENDED, NOTES, PENDING, Item, Link, Project, wording
+from mnema.sdk import ENDED, NOTES, PENDING, Item, Link, Project, text, wording
+from mnema_features.decisions import claimed
 from mnema_features.quarantine import causes
 from mnema_features.review import changes, promotion
 from mnema_features.review.effect import effect
@@ -58,11 +59,15 @@ def needs_a_look(project: Project, case: Case) -> bool:
     item, change = case
     if change or item.state in ENDED or "quarantined" in item.flags or duplicates(project, item):
         return True
+    if claimed.is_doubtful(project, item):
+        return True
     return any(project.registry.is_protected(link.rel) for link in project.links(item.id))
 
 
 def _about(project: Project, item: Item) -> list[str]:
     lines = [item.text, *promotion.details(project, item), *effect(project, item)]
+    if status := claimed.status(project, item):
+        lines.append(f"The status in its file is {text.line(status, 40)}.")
     if is_unseen(item):
         lines.append("An agent put this in force by itself, and no person has seen it.")
     if item.state in ENDED:

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 import click
 
-from mnema.sdk import PENDING, Actor, MnemaError, Project, cli, text, wording
+from mnema.sdk import PENDING, Actor, Item, MnemaError, Project, cli, text, wording
+from mnema_features.adr import STAMP
+from mnema_features.decisions import claimed
 from mnema_features.review import answers, cards, editing, review
 from mnema_features.review.cards import Card
 
@@ -91,7 +93,10 @@ class Walk:
                 f"That leaves {len(left):,} to look at: each guard, agent's change, near "
                 "duplicate and quarantined text."
             )
-        if any("imported" in case.item.flags and case.item.state in PENDING for case in taken):
+        if doubtful := [case.item for case in left if claimed.is_doubtful(self.project, case.item)]:
+            named = ", ".join(claimed.named(self.project, item) for item in doubtful)
+            cli.say(f"Among them, since their files do not say accepted: {named}.")
+        if any(_status_is_unknown(self.project, case.item) for case in taken):
             cli.say(OWN_STATUS)
         if taken:
             cli.say(f"Do so with {text.count(len(taken), 'item')}?")
@@ -110,6 +115,12 @@ class Walk:
                 cli.say(f"Left as it is: {result}")
             else:
                 cli.say(*cli.written(result))
+
+
+def _status_is_unknown(project: Project, item: Item) -> bool:
+    """Whether an earlier release imported a proposal, and so kept no status for it."""
+    is_imported = "imported" in item.flags and item.state in PENDING
+    return is_imported and not project.tree(item.scope).links(subject=item.id, rel=STAMP)
 
 
 def _ask(choices: Sequence[str]) -> str:

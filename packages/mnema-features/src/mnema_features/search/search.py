@@ -79,10 +79,11 @@ def search_record(project: Project, query: Query, abridged: bool = False) -> Sea
     scored: list[tuple[float, Item]] = []
     for tree in trees + project.inherited():
         scored += _ranked(tree, term, query) if term else _newest(tree, query)
-    if term and not _is_name(term):
+    is_name = _is_name(term) or bool(lookup.known_as(project, term[:100]))
+    if term and not is_name:
         scored = _with_meaning(project, term, scored)
     scored.sort(key=lambda pair: (pair[0], pair[1].at, pair[1].id), reverse=True)
-    items = lookup.matches(project, term[:100]) if _is_name(term) else []
+    items = lookup.matches(project, term[:100]) if is_name else []
     items += [item for _, item in scored]
     if query.state != "retracted":
         items = [current for item in items if (current := visibility.current(project, item))]

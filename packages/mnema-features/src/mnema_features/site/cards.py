@@ -85,6 +85,8 @@ def card(
         return made
     born, steps = standing.born_with(item, own, folded.links), _steps(item, own, folded)
     held = [was for step in steps for field, was in step.changes if field == "label"]
+    # A sync may have followed the file to another place or date.
+    born |= {link.rel: link.target for link in folded.links if link.rel in born}
     claimed = born.get(CLAIMS_DATE, "")
     return made._replace(
         steps=steps,

@@ -1,0 +1,153 @@
+"""Brings a decision up to date with its file. It never sets or lifts a guard."""
+
+from mnema.sdk import (
+    ENDED,
+    Item,
+    MnemaError,
+    Project,
+    Transaction,
+    lint,
+    lookup,
+    rels,
+    text,
+    text_checks,
+)
+from mnema_features.adr import differences, moving, recording, stamps
+from mnema_features.adr.document import Document
+from mnema_features.adr.sources import Source
+from mnema_features.decisions import CLAIMS_STATUS, drafts
+from mnema_features.decisions.permissions import guard_links
+from mnema_features.links import permissions
+from mnema_features.mending import amending, proposals
+
+
+def follow(transaction: Transaction, source: Source, dry_run: bool) -> None:
+    """Record what has changed in a source's file, and note on the source what became of it."""
+    if not (source.item and source.document and source.action in ("changed", "unchanged")):
+        return
+    try:
+        with transaction.savepoint():
+            _follow(transaction, source, source.item, source.document, dry_run)
+    except MnemaError as error:
+        source.fail(error)
+
+
+def follow_status(transaction: Transaction, source: Source) -> None:
+    """Keep the status that a file now states. Call it once the decision has made its moves."""
+    project, item, document = transaction.project, source.item, source.document
+    if not (item and document and source.is_its_file and source.action != "failed"):
+        return
+    if differences.has_new_status(project, item, document):
+        if item.in_force and document.status in moving.ENDINGS:
+            # The old claim stays, so that `doctor` goes on saying this until it is settled.
+            source.notes.append(
+                f"It is {document.status} now. To end it: {retirement(project, item)}"
+            )
+            source.action = "changed" if source.action == "unchanged" else source.action
+            return
+        if item.state in ENDED:
+            restore = f"mnema decision restore {lookup.unique_name(project, item)} --reason WHY"
+            source.notes.append(f"Its file no longer ends it. To bring it back: {restore}")
+    if proposals.needs_proposal(project, transaction.actor, item):
+        return
+    if recording.relink(transaction, item, CLAIMS_STATUS, document.status):
+        source.action = "updated" if source.action == "unchanged" else source.action
+
+
+def note_removal(project: Project, source: Source) -> None:
+    """Report a decision whose file or rule is gone. Only a person can tell whether it is over."""
+    if source.item:
+        source.action = "removed"
+        source.notes.append(f"No file says this now. To end it: {retirement(project, source.item)}")
+
+
+def retirement(project: Project, item: Item) -> str:
+    return f"mnema decision retire {lookup.unique_name(project, item)} --reason WHY"
+
+
+def readdressing(project: Project, item: Item, scope: differences.Scope) -> list[str]:
+    """The commands with which a person changes a decision's addresses."""
+    added = [permissions.command("link", item, one, rels.GOVERNS, project) for one in scope.added]
+    return added + [
+        permissions.retraction(project, item, one, rels.GOVERNS) for one in scope.removed
+    ]
+
+
+def _follow(
+    transaction: Transaction, source: Source, item: Item, document: Document, dry_run: bool
+) -> None:
+    project = transaction.project
+    stamp = stamps.stored(project.tree(item.scope), item.id)
+    scope = differences.Scope([], [])
+    if source.is_its_file and item.state not in ENDED:
+        scope = differences.scope(project, source, item, stamp)
+    changes = {} if item.state in ENDED else dict(source.changes)
+    if changes.get("rule"):
+        changes["rule"] = drafts.checked_rule(changes["rule"]) or ""
+    reason = f"{source.name} changed"
+    source.action = "unchanged"
+    if proposals.needs_proposal(project, transaction.actor, item):
+        if changes:
+            if item.scope == "public":
+                text_checks.screen_public(changes)
+            if not dry_run:
+                proposals.propose(transaction, item, "amend", reason=reason, **changes)
+            source.action = "proposed"
+            source.notes.append("Its text stands until a person agrees in `mnema review`.")
+        if any(scope) or source.has_moved:
+            source.action = "proposed" if changes else "changed"
+            source.notes.append("Its scope or its file's place follows once a person runs this.")
+        return
+    is_guarded = bool(guard_links(project, item))
+    if changes:
+        _amend(transaction, item, changes, reason)
+        source.action = "amended"
+        kept = " Its guards stay as they are, so check them." if is_guarded else ""
+        source.notes.append(f"Amended its {' and '.join(changes)}.{kept}")
+    if not source.is_its_file:
+        return
+    new = stamps.of(source, document)._replace(turn=stamp.turn + 1 if stamp else 1)
+    governs = [one for one in (stamp.governs if stamp else ()) if one not in scope.removed]
+    if any(scope) and is_guarded:
+        commands = "; ".join(readdressing(project, item, scope))
+        source.notes.append(f"It has guards, so its scope is not changed here. Run: {commands}")
+        source.action = "amended" if changes else "changed"
+        new = new._replace(
+            globs=stamp.globs if stamp else (), governs=stamp.governs if stamp else ()
+        )
+    else:
+        _readdress(transaction, source, item, scope)
+        new = new._replace(governs=[*dict.fromkeys([*governs, *new.governs])])
+    claims = recording.claims(item, document) | {rels.IMPORTED: source.name}
+    del claims[CLAIMS_STATUS]
+    relinked = [recording.relink(transaction, item, rel, said) for rel, said in claims.items()]
+    if source.has_moved:
+        source.notes.append(f"It has moved from {text.line(source.recorded_as or '')}.")
+    is_news = not stamp or (new.texts, [*new.globs]) != (stamp.texts, [*stamp.globs])
+    if is_news and item.state not in ENDED:
+        stamps.add(transaction, item, new)
+    if source.action == "unchanged" and (
+        any(scope) or any(relinked) or (not stamp and item.state not in ENDED)
+    ):
+        source.action = "updated"
+
+
+def _amend(transaction: Transaction, item: Item, changes: dict[str, str], reason: str) -> None:
+    amending.add(transaction, item, changes, reason)
+    # Whoever lifted its quarantine read the old text.
+    if any(map(lint.injection_reason, changes.values())):
+        for link in transaction.project.tree(item.scope).links(subject=item.id, rel=rels.REVIEWED):
+            recording.retract(transaction, link)
+
+
+def _readdress(
+    transaction: Transaction, source: Source, item: Item, scope: differences.Scope
+) -> None:
+    for link in transaction.project.links(item.id):
+        if link.rel == rels.GOVERNS and link.target in scope.removed:
+            recording.retract(transaction, link)
+    for address in scope.added:
+        transaction.link(item.scope, item.id, rels.GOVERNS, address)
+    for verb, addresses in (("now", scope.added), ("no longer", scope.removed)):
+        if addresses:
+            source.notes.append(f"It {verb} governs {text.line(', '.join(addresses), 200)}.")
