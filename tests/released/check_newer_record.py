@@ -37,6 +37,15 @@ def link_with_a_plugins_relation(shop):
 
 
 @newer_feature
+def sync_a_record_that_has_its_own_id_and_scope(shop):
+    said = "---\nfiles: {}\n---\n# SEC-002: Rotate tokens\n\nStatus: accepted\n\n{}\n"
+    shop.write("records/SEC-002-tokens.md", said.format("auth", "Weekly."))
+    shop.mnema("decision", "import", "records", "--accept", "Agreed")
+    shop.write("records/SEC-002-tokens.md", said.format("login", "Daily."))
+    assert shop.json("decision", "import", "--sync", "records")["files"][0]["action"] == "amended"
+
+
+@newer_feature
 def approve_a_plugins_ask(shop):
     asks = "@hookimpl\ndef mnema_judge(change): return Answer('ask')"
     env = plugin_site.install(shop.root.parent / "site", careful=asks)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from features.adr.adr_files import actions, imported, linked, states, write
-from mnema.plugin import Prompt
+from adr_files import actions, imported, linked, states, write
+from mnema.plugin import PromptSubmitted
 
 
 def test_a_scope_becomes_addresses_and_an_unfit_path_is_reported(project):
@@ -46,7 +46,7 @@ def test_an_own_id_works_as_a_label(project):
         "ADR-4",
     ]
     assert "vault" in project.mnema("search", "SEC-004").out
-    assert "vault" in project.ask(Prompt("what does SEC-004 ask of us?")).text
+    assert "vault" in project.ask(PromptSubmitted("what does SEC-004 ask of us?")).text
     project.commit("Rotate\n\nMnema-Decision: SEC-003")
     assert "ADR-3" in project.mnema("why", "HEAD").out
 

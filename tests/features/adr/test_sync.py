@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from features.adr.adr_files import actions, imported, linked, states, write
+from adr_files import actions, imported, linked, states, write
 from mnema.sdk import Project, installed_plugins
 from mnema_features.adr import checks, recording, stamps
 
@@ -13,9 +13,11 @@ RULES = "- Never push to main without a review.\n- Always write tests for new co
 
 def warnings(project):
     """What doctor's check of the sources says. The whole command is slow."""
-    with mock.patch.dict(os.environ, project.person.env):
-        with closing(Project.find(str(project.root), installed_plugins())) as opened:
-            return [f"{one.message}; {one.fix}" for one in checks.changed_sources(opened)]
+    with (
+        mock.patch.dict(os.environ, project.person.env),
+        closing(Project.find(str(project.root), installed_plugins())) as opened,
+    ):
+        return [f"{one.message}; {one.fix}" for one in checks.changed_sources(opened)]
 
 
 def shown(project, name="ADR-1"):

@@ -20,7 +20,7 @@ from mnema_features.adr import (
     words,
 )
 from mnema_features.adr.sources import Source
-from mnema_features.decisions import LIVE_STATES
+from mnema_features.decisions import LIVE_STATES, SHARED_AS
 
 # How many files are read in search of one that has moved.
 MAX_STRAYS = 200
@@ -102,9 +102,10 @@ def _are_rules(items: Iterable[Item]) -> bool:
 
 
 def _imported(project: Project, scope: str, only: Collection[str] | None) -> dict[str, list[Item]]:
-    """The decisions of each file of the project that was imported."""
+    """The decisions of each file of the project that was imported, less those since shared."""
     tree, held = project.tree(scope), dict[str, list[Item]]()
-    links = tree.links(rel=rels.IMPORTED)
+    shared = {link.subject for link in tree.links(rel=SHARED_AS)}
+    links = [link for link in tree.links(rel=rels.IMPORTED) if link.subject not in shared]
     names = {link.subject: link.target for link in links if only is None or link.target in only}
     for item in tree.items(kind="decision", id=list(names), raw=True):
         stamp = stamps.stored(tree, item.id)
