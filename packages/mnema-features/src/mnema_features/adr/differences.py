@@ -91,8 +91,7 @@ def _is_read_from(old: Item, source: Source, document: Document) -> bool:
     whole, recorded = squeezed(file), squeezed(f"{old.title}\n{body}\n{old.alternatives or ''}")
     letters = _letters(f"{file}\n{source.path}")
     headlines = [old.title, *(old.alternatives or "").split("\n")]
-    kept = [] if old.body == old.title else body.split("\n")
-    if not all(squeezed(row) in whole for row in kept):
+    if old.body != old.title and not is_still_in(old, file):
         return False
     if not all(_letters(row) in letters or squeezed(row) in whole for row in headlines):
         return False
@@ -104,10 +103,11 @@ def _is_read_from(old: Item, source: Source, document: Document) -> bool:
     )
 
 
-def is_still_in(rule: Item, markdown: str) -> bool:
-    """Whether all the words of a rule from an instructions file are in a file's text."""
-    whole = squeezed(markdown)
-    return all(squeezed(piece) in whole for piece in (rule_words(rule.body) or "").split("\n- "))
+def is_still_in(item: Item, markdown: str) -> bool:
+    """Whether each piece of a rule, or each line of a record's reasons, is in a file's text."""
+    whole, own = squeezed(markdown), rule_words(item.body)
+    pieces = own.split("\n- ") if own else markup.without_embedded(item.body).split("\n")
+    return all(squeezed(piece) in whole for piece in pieces)
 
 
 def _letters(text: str) -> str:

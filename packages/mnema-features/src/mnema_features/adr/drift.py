@@ -15,7 +15,7 @@ CODE, MAX_FINDINGS, MAX_NAMED = "source-changed", 20, 5
 
 def findings(project: Project, scope: str, files: watching.Files) -> list[Finding]:
     """One warning for each thing that has changed in a file."""
-    survey = watching.everything(project, scope, files)
+    survey = watching.everything(project, scope, files, thorough=False)
     # By the file, what happened and the fix: the decisions that it happened to.
     found: dict[tuple[str, str, str], list[Item | None]] = {}
     for source in survey.found:

@@ -19,6 +19,8 @@ from mnema_features.adr.sources import Source
 FIELDS = ("title", "rule", "rationale", "alternatives")
 # In the place of a file's digest: the file is not the project's, so nothing watches it.
 OUTSIDE = "outside"
+# Likewise: a part of what the file says waits for a person, so it must be read again.
+UNSETTLED = "unsettled"
 LAYOUT = (
     (re.compile(r"(?m)^[ \t>]+"), ""),
     (re.compile(r"(?m)^[*+] "), "-"),

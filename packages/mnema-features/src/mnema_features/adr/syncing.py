@@ -76,68 +76,92 @@ def readdressing(project: Project, item: Item, scope: differences.Scope) -> list
 def _follow(
     transaction: Transaction, source: Source, item: Item, document: Document, dry_run: bool
 ) -> None:
-    project = transaction.project
+    project, is_live = transaction.project, item.state not in ENDED
     stamp = stamps.stored(project.tree(item.scope), item.id)
     scope = differences.Scope([], [])
-    if source.is_its_file and item.state not in ENDED:
+    if source.is_its_file and is_live:
         scope = differences.scope(project, source, item, stamp)
-    changes = {} if item.state in ENDED else dict(source.changes)
-    if changes.get("rule"):
-        changes["rule"] = drafts.checked_rule(changes["rule"]) or ""
-    reason = f"{source.name} changed"
+    changes = dict(source.changes) if is_live else {}
+    drafts.checked_rule(changes.get("rule"))
     source.action = "unchanged"
     if proposals.needs_proposal(project, transaction.actor, item):
-        if changes:
-            if item.scope == "public":
-                text_checks.screen_public(changes)
-            if not dry_run:
-                proposals.propose(transaction, item, "amend", reason=reason, **changes)
-            source.action = "proposed"
-            source.notes.append("Its text stands until a person agrees in `mnema review`.")
         if any(scope) or source.has_moved:
-            source.action = "proposed" if changes else "changed"
+            source.action = "changed"
             source.notes.append("Its scope or its file's place follows once a person runs this.")
+        if changes:
+            _propose(transaction, source, item, changes, dry_run)
         return
-    is_guarded = bool(guard_links(project, item))
+    if source.is_its_file:
+        is_updated = _relink(transaction, source, item, document)
+        if is_live:
+            is_updated |= _restamp(transaction, source, item, document, stamp, scope)
+        if is_updated and source.action == "unchanged":
+            source.action = "updated"
     if changes:
-        _amend(transaction, item, changes, reason)
-        source.action = "amended"
-        kept = " Its guards stay as they are, so check them." if is_guarded else ""
-        source.notes.append(f"Amended its {' and '.join(changes)}.{kept}")
-    if not source.is_its_file:
-        return
-    new = stamps.of(source, document)._replace(turn=stamp.turn + 1 if stamp else 1)
-    governs = [one for one in (stamp.governs if stamp else ()) if one not in scope.removed]
-    if any(scope) and is_guarded:
-        commands = "; ".join(readdressing(project, item, scope))
-        source.notes.append(f"It has guards, so its scope is not changed here. Run: {commands}")
-        source.action = "amended" if changes else "changed"
-        new = new._replace(
-            globs=stamp.globs if stamp else (), governs=stamp.governs if stamp else ()
-        )
-    else:
-        _readdress(transaction, source, item, scope)
-        new = new._replace(governs=[*dict.fromkeys([*governs, *new.governs])])
-    claims = recording.claims(item, document) | {rels.IMPORTED: source.name}
-    del claims[CLAIMS_STATUS]
-    relinked = [recording.relink(transaction, item, rel, said) for rel, said in claims.items()]
-    if source.has_moved:
-        source.notes.append(f"It has moved from {text.line(source.recorded_as or '')}.")
-    is_news = not stamp or (new.texts, [*new.globs]) != (stamp.texts, [*stamp.globs])
-    if is_news and item.state not in ENDED:
-        stamps.add(transaction, item, new)
-    if source.action == "unchanged" and (
-        any(scope) or any(relinked) or (not stamp and item.state not in ENDED)
-    ):
-        source.action = "updated"
+        _amend(transaction, source, item, changes)
 
 
-def _amend(transaction: Transaction, item: Item, changes: dict[str, str], reason: str) -> None:
-    amending.add(transaction, item, changes, reason)
+def _propose(
+    transaction: Transaction, source: Source, item: Item, changes: dict[str, str], dry_run: bool
+) -> None:
+    if not dry_run:
+        proposals.propose(transaction, item, "amend", reason=f"{source.name} changed", **changes)
+    elif item.scope == "public":
+        text_checks.screen_public(changes)
+    source.action = "proposed"
+    source.notes.append("Its text stands until a person agrees in `mnema review`.")
+
+
+def _amend(transaction: Transaction, source: Source, item: Item, changes: dict[str, str]) -> None:
+    project = transaction.project
+    amending.add(transaction, item, changes, f"{source.name} changed")
     # Whoever lifted its quarantine read the old text.
     if any(map(lint.injection_reason, changes.values())):
-        for link in transaction.project.tree(item.scope).links(subject=item.id, rel=rels.REVIEWED):
+        for link in project.tree(item.scope).links(subject=item.id, rel=rels.REVIEWED):
             recording.retract(transaction, link)
+    kept = " Its guards stay as they are, so check them." if guard_links(project, item) else ""
+    source.action = "amended"
+    source.notes.append(f"Amended its {' and '.join(changes)}.{kept}")
+
+
+def _relink(transaction: Transaction, source: Source, item: Item, document: Document) -> bool:
+    """Follow the file's place, date and own id. False if all are as they were."""
+    claims = recording.claims(item, document) | {rels.IMPORTED: source.name}
+    del claims[CLAIMS_STATUS]
+    if source.has_moved:
+        source.notes.append(f"It has moved from {text.line(source.recorded_as or '')}.")
+    relinked = [recording.relink(transaction, item, rel, said) for rel, said in claims.items()]
+    return any(relinked)
+
+
+def _restamp(
+    transaction: Transaction,
+    source: Source,
+    item: Item,
+    document: Document,
+    old: stamps.Stamp | None,
+    scope: differences.Scope,
+) -> bool:
+    """Follow the file's scope, and keep what the file now says. False if that is nothing new."""
+    project, old = transaction.project, old or stamps.Stamp("", [], turn=0)
+    new = stamps.of(source, document)._replace(turn=old.turn + 1)
+    is_settled = not (item.in_force and document.status in moving.ENDINGS)
+    if any(scope) and guard_links(project, item):
+        commands = "; ".join(readdressing(project, item, scope))
+        source.notes.append(f"It has guards, so its scope is not changed here. Run: {commands}")
+        source.action, is_settled = "changed", False
+        new = new._replace(globs=old.globs, governs=old.governs)
+    else:
+        _readdress(transaction, source, item, scope)
+        kept = (address for address in old.governs if address not in scope.removed)
+        new = new._replace(governs=[*dict.fromkeys([*kept, *new.governs])])
+    if not (is_settled or source.is_outside):
+        new = new._replace(file=stamps.UNSETTLED)
+    # A rule is not stamped again for a change elsewhere in its file.
+    has_other_file = new.file != old.file and not source.has_rules
+    if is_new := has_other_file or (new.texts, [*new.globs]) != (old.texts, [*old.globs]):
+        stamps.add(transaction, item, new)
+    return is_new
 
 
 def _readdress(

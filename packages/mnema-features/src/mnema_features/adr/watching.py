@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from mnema.sdk import Item, Project, listing, paths, places, rels
+from mnema.sdk import Item, MnemaError, Project, decode, listing, paths, places, rels
 from mnema_features.adr import (
     addressing,
     differences,
@@ -57,8 +57,11 @@ def on_disk(project: Project) -> Files:
     return Files(listed, exists, lambda name: sources.read_bytes(os.path.join(root, name)))
 
 
-def everything(project: Project, scope: str, files: Files) -> Survey:
-    """The survey of a tree's sources. A rule that is new only to a better reader is left out."""
+def everything(project: Project, scope: str, files: Files, thorough: bool = True) -> Survey:
+    """The survey of a tree's sources. A rule that is new only to a better reader is left out.
+
+    Unless it is `thorough`, so is each file that has the digest which its decisions keep.
+    """
     changed = files.changed
     held = _imported(project, scope, changed)
     gone = [name for name in held if not files.exists(name)]
@@ -69,6 +72,8 @@ def everything(project: Project, scope: str, files: Files) -> Survey:
     for name in sorted(filter(files.exists, {*held, *beside, *strays})):
         source = Source(os.path.join(project.root, name), name, name)
         items = held.get(name, ())
+        if items and not thorough and _is_as_it_was(project, items, partial(files.load, name)):
+            continue
         as_rules = _are_rules(items) if items else rule_files.is_rule_file(name)
         found += sources.of_file(source, partial(files.load, name), as_rules, name in held)
     addressing.normalise(project, scope, found)
@@ -79,6 +84,7 @@ def everything(project: Project, scope: str, files: Files) -> Survey:
     found = [one for one in found if one.name in wanted or (one.name in beside and one.document)]
     removed = _removed(project, found, earlier, gone, changed is not None)
     old_news = _not_new(project, scope, found, held)
+    old_news.update(one for one in found if _is_only_unread(one, held.get(one.name, ())))
     return Survey([source for source in found if source not in old_news], earlier, removed)
 
 
@@ -90,6 +96,22 @@ def of_paths(project: Project, scope: str, found: list[Source], typed: Iterable[
     below = (one for one in earlier if os.path.realpath(one.path).startswith(folders))
     gone = [one.name for one in below if not os.path.lexists(one.path)]
     return Survey(found, earlier, _removed(project, found, earlier, gone))
+
+
+def _is_as_it_was(project: Project, items: Iterable[Item], load: Callable[[], bytes]) -> bool:
+    kept = [stamps.stored(project.tree(item.scope), item.id) for item in items]
+    try:
+        now = all(kept) and stamps.digest(decode.decode(load(), "it", guess=True))
+    except (MnemaError, OSError):
+        return False
+    return all(stamp and stamp.file == now for stamp in kept)
+
+
+def _is_only_unread(source: Source, items: Iterable[Item]) -> bool:
+    """Whether a file that is no longer taken for a record still has the words of its decisions."""
+    live = (item for item in items if item.state in LIVE_STATES)
+    is_skipped = source.action == "skipped" and not source.has_rules
+    return is_skipped and all(differences.is_still_in(item, source.markdown) for item in live)
 
 
 def _may_be_read(name: str) -> bool:

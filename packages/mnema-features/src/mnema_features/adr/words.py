@@ -40,7 +40,7 @@ DATE = _any_of(
     "(?:decision )?date|date of decision|date decided|decided(?: on)?|(?:entscheidungs)?datum",
     "fecha(?: de(?: la)? decision)?|date de(?: la)? decision|data(?: d(?:a|ecyzji))?(?: decisao)?",
     "dato|paivamaara|paivays|pvm|dagsetning",
-    _cjk("日付|日時|決定日|承認日|(?:决策|決策|决定)?日期"),
+    _cjk("日付|日時|決定日|承認日|(?:决策|決策|决定|接受)?日期"),
 )
 OTHER_DATE = _any_of(
     "created(?: on| at)?|date created|(?:last )?updated|erstellt(?: am)?",
