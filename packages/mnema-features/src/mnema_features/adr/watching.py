@@ -13,6 +13,7 @@ from mnema_features.adr import (
     differences,
     markup,
     matching,
+    outline,
     rule_files,
     rule_words,
     sources,
@@ -235,14 +236,16 @@ def _not_new(
 
 
 def _would_have_been_read(wording: str, markdown: str, items: list[Item]) -> bool:
-    """Whether 0.1.0, which took each top-level bullet, would have made a rule that it did not."""
-    own = stamps.squeezed(wording.rpartition("\n- ")[2])
+    """Whether 0.1.0 would have made a rule of these words, and did not.
+
+    It took each top-level bullet that was more than a word, a link or an `@` import.
+    """
+    pieces = [stamps.squeezed(piece) for piece in wording.split("\n- ")]
     recorded = "\n".join(stamps.squeezed(item.body) for item in items)
-    bullets = (stamps.squeezed(first_line) for first_line in BULLET.findall(markdown))
-    whole = stamps.squeezed(wording)
-    return own not in recorded and any(
-        len(bullet) > 8
-        and (own.startswith(bullet) or whole.startswith(bullet))
-        and bullet not in recorded
-        for bullet in bullets
+    taken = (
+        stamps.squeezed(bullet)
+        for bullet in BULLET.findall(markdown)
+        if " " in words.bare(outline.LINK.sub("", bullet)) and not bullet.startswith("@")
     )
+    added = [bullet for bullet in taken if bullet not in recorded]
+    return any(piece.startswith(bullet) for piece in pieces for bullet in added)
