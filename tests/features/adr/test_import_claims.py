@@ -109,6 +109,16 @@ def test_an_agents_adopt_ends_what_is_over(project, accepts, first):
     assert list(states(project).values()) == [first, "proposed", "rejected", "proposed"]
 
 
+def test_what_follows_an_import_in_one_act_takes_a_free_number(project):
+    write(project, "0002-two")
+    project.write("package-lock.json", "{}")
+    project.commit()
+
+    project.mnema("adopt", "-y")
+
+    assert list(states(project)) == ["ADR-2", "ADR-3"]
+
+
 def test_named_files_and_unread_formats(project):
     project.write("adr/index.md", "# Index every foreign key\n\nStatus: accepted\n")
     project.write("adr/0002-old.docx", "x")

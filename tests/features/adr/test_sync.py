@@ -148,6 +148,16 @@ def test_files_that_move_go_and_come(team):
     ]
 
 
+def test_a_file_that_git_saw_renamed_is_followed(team):
+    team.commit()
+    team.git("mv", "adr/0001-cents.md", "money.md")
+    team.commit()
+
+    imported(team, "--sync")
+
+    assert linked(team, "ADR-1", "imported-from") == {"money.md"}
+
+
 def test_ci_warns_by_what_is_committed_or_staged(team):
     def said(*options):
         report = team.json("ci", *options)

@@ -31,7 +31,9 @@ def test_an_address_names_no_worktree(guarded, worktree):
 
     guarded.write(f"{worktree}/adr/0009-utc.md", "# Use UTC\n\n## Decision\n\nClocks differ.\n")
     [file] = guarded.json("decision", "import", there / "adr")["files"]
-    assert targets(guarded, file["id"]) == ["adr/0009-utc.md"]
+    links = guarded.json("show", file["id"])["links"]
+    assert {link["rel"]: link["target"] for link in links}["imported-from"] == "adr/0009-utc.md"
+    assert worktree.rpartition("/")[2] + "/" not in str(links)
 
 
 def test_rules_and_cues_are_read_through_a_worktree(guarded, worktree):

@@ -152,9 +152,9 @@ class Transaction:
         if Draft("knowledge.linked", link.subject, mark) not in self._drafts[link.scope]:
             self.add(link.scope, "knowledge.linked", link.subject, mark)
 
-    def count(self, scope: str, kind: str) -> int:
-        """How many events of a kind have been added so far."""
-        return sum(draft.kind == kind for draft in self._drafts.get(scope, ()))
+    def added(self, scope: str, kind: str) -> list[dict[str, Any]]:
+        """The payloads of the events of a kind that have been added so far."""
+        return [draft.payload for draft in self._drafts.get(scope, ()) if draft.kind == kind]
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:

@@ -43,7 +43,7 @@ def follow_status(transaction: Transaction, source: Source) -> None:
             source.notes.append(
                 f"It is {document.status} now. To end it: {retirement(project, item)}"
             )
-            source.action = "changed" if source.action == "unchanged" else source.action
+            source.action = "amended" if source.action == "amended" else "changed"
             return
         if item.state in ENDED:
             restore = f"mnema decision restore {lookup.unique_name(project, item)} --reason WHY"

@@ -22,6 +22,7 @@ from mnema_features.adr import (
 )
 from mnema_features.adr.sources import Source
 from mnema_features.decisions import LIVE_STATES, SHARED_AS
+from mnema_features.readdress import git_renames
 
 # How many files are read in search of one that has moved.
 MAX_STRAYS = 200
@@ -68,7 +69,8 @@ def everything(project: Project, scope: str, files: Files, thorough: bool = True
     gone = [name for name in held if not files.exists(name)]
     others = _not_imported(project, files.listed if changed is None else changed)
     beside = _beside(project, scope, others)
-    strays = _strays(held, gone, others, changed is not None)
+    renamed = _renamed(project, gone, others) if changed is None else others
+    strays = _strays(held, gone, others, renamed)
     found = []
     for name in sorted(filter(files.exists, {*held, *beside, *strays})):
         source = Source(os.path.join(project.root, name), name, name)
@@ -166,8 +168,17 @@ def _beside(project: Project, scope: str, others: list[str]) -> set[str]:
     return {name for name in others if _place(name) in watched}
 
 
+def _renamed(project: Project, gone: list[str], others: list[str]) -> list[str]:
+    """Those of some files that git takes for the new names of ones that are gone."""
+    if not (gone and project.git):
+        return []
+    renames = git_renames.committed(project.root, gone)
+    renames |= git_renames.between(project.root, "HEAD", None)
+    return sorted({*others} & {renames.get(name) for name in gone})
+
+
 def _strays(
-    held: Mapping[str, list[Item]], gone: list[str], others: list[str], are_few: bool
+    held: Mapping[str, list[Item]], gone: list[str], others: list[str], renamed: list[str]
 ) -> list[str]:
     """The files that one which is gone may have become."""
     names = {posixpath.basename(name) for name in gone}
@@ -177,7 +188,7 @@ def _strays(
         for name in others
         if posixpath.basename(name) in names or (had_rules and rule_files.is_rule_file(name))
     ]
-    return [*alike, *(others if gone and are_few else ())][:MAX_STRAYS]
+    return [*alike, *(renamed if gone else ())][:MAX_STRAYS]
 
 
 def _removed(

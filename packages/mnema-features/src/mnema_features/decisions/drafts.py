@@ -64,7 +64,10 @@ def draft(
     """Add a proposed decision. It takes the tree's next number, unless it is given one."""
     if number is None:
         last = queries.last_decision_number(transaction.project.tree(scope))
-        number = last + transaction.count(scope, "decision.recorded") + 1
+        labels = [payload["adr"] for payload in transaction.added(scope, "decision.recorded")]
+        # An import in the same act may have given numbers with gaps between them.
+        given = [int(label[4:]) for label in labels if label.startswith("ADR-")]
+        number = max([last + len(labels), *given]) + 1
     id, adr = new_id(), f"ADR-{number}"
     payload = {"title": title, "rationale": rationale, "adr": adr, "alternatives": alternatives}
     transaction.add(scope, "decision.recorded", id, payload)
