@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mnema.sdk import Actor, Project
+from mnema_features.mending import named_agent
 
 
 def import_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:
@@ -11,6 +12,8 @@ def import_command(project: Project, actor: Actor, params: Mapping[str, Any]) ->
     if params.get("accept") is not None:
         command = "mnema decision import PATH --accept WHY"
         actor.must_be_person("Applying imported statuses", command)
+    if params.get("sync"):
+        named_agent.required(project, actor, params)
 
 
 def export_command(project: Project, actor: Actor, params: Mapping[str, Any]) -> None:

@@ -43,7 +43,8 @@ def follow_status(transaction: Transaction, source: Source) -> None:
             source.notes.append(
                 f"It is {document.status} now. To end it: {retirement(project, item)}"
             )
-            source.action = "amended" if source.action == "amended" else "changed"
+            if source.action not in ("amended", "proposed"):
+                source.action = "changed"
             return
         if item.state in ENDED:
             restore = f"mnema decision restore {lookup.unique_name(project, item)} --reason WHY"
