@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from mnema.sdk import launcher
 from workshop import SCRIPTS, said
 
 SETTINGS = ".claude/settings.json"
@@ -94,3 +95,40 @@ def test_a_home_that_cannot_be_written_is_a_refusal(project):
     (project.person.mnema_home / "bin").touch()
 
     assert "mend that" in project.mnema("host", "install", "claude", code=1).err
+
+
+@pytest.mark.parametrize("names", [("copilot", "claude"), ("claude", "copilot")])
+def test_a_refreshed_file_still_comes_back_whole(project, monkeypatch, names):
+    theirs = '{ "mcpServers": { } }'
+    project.write(".mcp.json", theirs)
+    for server in (f"old=1; {launcher.SERVER[2]}", launcher.SERVER[2]):
+        monkeypatch.setattr(launcher, "SERVER", ("sh", "-c", server))
+        for name in names:
+            project.mnema("host", "install", name)
+
+    for name in names:
+        project.mnema("host", "remove", name)
+
+    assert (project / ".mcp.json").read_text() == theirs
+
+
+def test_remove_takes_our_hook_from_a_group_that_the_person_added_to(project):
+    project.mnema("host", "install", "claude")
+    held = json.loads((project / SETTINGS).read_text())
+    (group,), lint = held["hooks"]["PreToolUse"], {"type": "command", "command": "lint"}
+    held["hooks"]["Other"] = [{"hooks": list(group["hooks"])}]
+    group["hooks"].append(lint)
+    project.write(SETTINGS, json.dumps(held))
+
+    project.mnema("host", "remove", "claude")
+
+    left = json.loads((project / SETTINGS).read_text())
+    assert left == {"hooks": {"PreToolUse": [group | {"hooks": [lint]}]}}
+
+
+def test_another_server_called_mnema_is_no_install(project):
+    theirs = '{"mcpServers": {"mnema": {"command": "npx"}}}'
+    project.write(".factory/mcp.json", theirs)
+
+    assert project.json("status")["hosts"] == []
+    assert project.json("host", "remove", "droid")["files"] == []

@@ -2,10 +2,10 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mnema.sdk import MnemaError, files
+from mnema.sdk import MnemaError, files, places
 
 
 class FileEdit(NamedTuple):
@@ -19,8 +19,8 @@ class FileEdit(NamedTuple):
     def changes(self) -> bool:
         return self.before != self.after
 
-    def apply(self) -> None:
-        """Write the file, or remove it with the folders that this leaves empty."""
+    def apply(self, keep: Collection[str] = ()) -> None:
+        """Write the file, or remove it and the folders that this empties, but those to `keep`."""
         # A settings file kept in a dotfiles repository stays a link to it.
         path = os.path.realpath(self.path)
         try:
@@ -32,7 +32,11 @@ class FileEdit(NamedTuple):
             message = f"cannot write {path}: {error.strerror}; mend that and try again"
             raise MnemaError(message) from None
         with contextlib.suppress(OSError):
-            os.removedirs(os.path.dirname(path))
+            # As spelt, so that the folder which a link leads to stays.
+            for folder in places.upward(os.path.dirname(self.path)):
+                if folder in keep:
+                    break
+                os.rmdir(folder)
 
 
 def add_lines(path: str, lines: Sequence[str]) -> FileEdit:

@@ -78,8 +78,7 @@ def install(
     if not dry_run:
         link_scripts()
         for edit in edits:
-            edit.apply()
-            receipts.save(name, edit)
+            receipts.apply(name, edit)
     written = [edit.path for edit in edits]
     return HostChange(host=name, scope=site.scope, files=written, trust=host.trust, notes=notes)
 

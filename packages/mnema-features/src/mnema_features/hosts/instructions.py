@@ -8,10 +8,10 @@ from hashlib import sha256
 from attrs import evolve, frozen
 
 from mnema.sdk import Project, errors, files
-from mnema_features.hosts import installs
+from mnema_features.hosts import installs, receipts
 from mnema_features.hosts.file_edit import FileEdit
 
-SHARED = "AGENTS.md"
+SHARED, OWNER = "AGENTS.md", "instructions"
 BODY = """\
 ## Decisions
 
@@ -77,8 +77,10 @@ def update(
             continue
         seen.add(path)
         state, edit = _plan(project.root, path, remove, is_shared=name == SHARED)
-        if edit and write:
-            edit.apply()
+        if edit and write and remove:
+            receipts.redeem(OWNER, edit, ()).apply()
+        elif edit and write:
+            receipts.apply(OWNER, edit)
         found.append(InstructionFile(name, state, changed=bool(edit)))
     return Instructions(write or not any(file.changed for file in found), found)
 

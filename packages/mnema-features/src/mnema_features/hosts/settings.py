@@ -12,6 +12,8 @@ from mnema_features.hosts.formats import jsonc
 
 Edit = Callable[[str, list[Setting]], str]
 
+SERVER = "exec mnema mcp"
+
 
 def put(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
     """The edits that add the settings, one for each file. Raises MnemaError if one is unfit."""
@@ -30,7 +32,11 @@ def drop(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
 def are_installed(site: Site, settings: Sequence[Setting]) -> bool:
     """Whether the host's hooks, or its server if it has no hooks, are in its files."""
     hooks = [setting for setting in settings if launcher.HOOK in str(setting.value)]
-    return any(entries(site, setting) for setting in hooks or settings)
+    return any(
+        _is_our_entry(entry, setting)
+        for setting in hooks or settings
+        for entry in entries(site, setting)
+    )
 
 
 def entries(site: Site, setting: Setting) -> list[Any]:
@@ -90,9 +96,10 @@ def _drop(text: str, settings: list[Setting]) -> str:
         if not setting.keys:
             text = "" if launcher.HOOK in text else text
         elif setting.listed:
-            text = jsonc.drop_items(text, setting.keys, _is_ours)
+            text = _drop_hooks(text, setting.keys)
         elif setting not in defaults:
-            text = format.drop(text, setting.keys)
+            found = dig(format.load(text), *setting.keys)
+            text = format.drop(text, setting.keys) if _is_our_entry(found, setting) else text
     # Other tools' entries may need a default, so it goes only if it is ours or nothing else stays.
     bare = text
     for setting in defaults:
@@ -100,6 +107,22 @@ def _drop(text: str, settings: list[Setting]) -> str:
             bare = format.drop(bare, setting.keys)
             text = format.drop(text, setting.keys) if setting.ours else text
     return bare if _is_blank(bare) else text
+
+
+def _drop_hooks(text: str, keys: Sequence[str]) -> str:
+    """Drop our hooks under every event, and from the groups that the person has added to."""
+    events = dig(jsonc.load(text), *keys[:-1])
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        if launcher.HOOK in str(groups):
+            text = jsonc.drop_items(text, [*keys[:-1], event], _is_ours)
+            text = jsonc.drop_inner_items(text, [*keys[:-1], event], "hooks", _is_ours)
+    return text
+
+
+def _is_our_entry(entry: Any, setting: Setting) -> bool:
+    """False for another program's server that is called mnema."""
+    is_server = isinstance(setting.value, dict) and SERVER in str(setting.value)
+    return not is_server or SERVER in str(entry)
 
 
 def _is_default(setting: Setting) -> bool:

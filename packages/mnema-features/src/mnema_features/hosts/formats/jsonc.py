@@ -71,6 +71,21 @@ def drop_items(text: str, keys: Sequence[str], ours: Callable[[Any], bool]) -> s
     return path.prune(path.steps, array, our_items) if our_items else text
 
 
+def drop_inner_items(text: str, keys: Sequence[str], key: str, ours: Callable[[Any], bool]) -> str:
+    """Remove what `ours` accepts from the array that each item of an array has under `key`."""
+    path = _KeyPath(text, keys)
+    if path.member is None or not isinstance(path.member.value, list):
+        return text
+    container, splices = path.document.container, []
+    for item in container(path.member.value_start).entries:
+        for member in container(item.value_start).entries if isinstance(item.value, dict) else ():
+            if member.key == key and isinstance(member.value, list):
+                inner = container(member.value_start)
+                if our_items := [entry for entry in inner.entries if ours(entry.value)]:
+                    splices += path.layout.remove(inner, our_items)
+    return jsonc_parser.spliced(text, splices)
+
+
 class _Step(NamedTuple):
     """A member on the way to a key, with the object that holds it."""
 
