@@ -66,12 +66,11 @@ def save(owner: str, change: FileEdit, empty_folder: str = "") -> None:
     before, known = change.before, of(change.path)
     new_lines = {*(change.after or b"").splitlines()} - {*(before or b"").splitlines()}
     added = set(map(_line_digest, new_lines))
-    if last := next((receipt for receipt in known if receipt.owner == owner), None):
-        if holds_ours(before):
-            # Another host may have been the last to change an entry that they share.
-            last = next((receipt for receipt in (last, *known) if receipt.fits(before)), None)
-            if last is None:
-                return
+    last = next((receipt for receipt in known if receipt.owner == owner), None)
+    # Bytes that hold entries of ours are none to go back to. Hosts can share a file.
+    if holds_ours(before) and not (last := next((one for one in known if one.fits(before)), None)):
+        return
+    if last:
         if last.fits(before):
             owner, before, empty_folder = last.owner, last.undone(before), last.empty_folder
             added |= {_line_digest(line) for line in (change.before or b"").splitlines()}
@@ -96,12 +95,15 @@ def redeem(host: str, change: FileEdit, gone: Sequence[str]) -> FileEdit:
     """Use up receipts: the change back to the original bytes if they fit, or else `change`.
 
     An entry that hosts share has the receipt of the first to install it, which may be `gone` since.
+    While a file holds other entries of ours, its receipt is kept up to date instead.
     """
+    if change.changes and holds_ours(change.after):
+        save(host, change)
+        return change
     usable = [receipt for receipt in of(change.path) if receipt.owner in (host, *gone)]
     first = original(change.before, usable)
     for receipt in usable:
         receipt.discard()
-    # On a teammate's clone, the bytes before a refresh held an older install.
     if first == change.before or holds_ours(first):
         return change
     return change._replace(after=first)
