@@ -29,6 +29,7 @@ CAPABILITIES = {
     "prompt": "Text arrives with a prompt",
     "question": "The person's answers to questions are seen",
     "memory": "Notes in the host's own memory are seen",
+    "skills": "mnema's Agent Skills are listed to the model",
 }
 
 

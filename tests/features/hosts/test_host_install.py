@@ -57,7 +57,9 @@ def test_committed_files_hold_no_machine_path(project, tmp_path):
     project.commit()
     project.mnema("host", "install", "claude")
     project.commit()
-    assert project.git("diff", "--name-only", "HEAD~").split() == [SETTINGS, ".mcp.json"]
+    names = "enforce-rules", "seems-silent", "what-to-record"
+    skills = [f".claude/skills/mnema-{name}/SKILL.md" for name in names]
+    assert project.git("diff", "--name-only", "HEAD~").split() == [SETTINGS, *skills, ".mcp.json"]
     added = project.git("diff", "HEAD~")
     assert not any(str(path) in added for path in (tmp_path, SCRIPTS, sys.prefix))
 

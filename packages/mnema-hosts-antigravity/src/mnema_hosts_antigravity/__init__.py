@@ -14,7 +14,8 @@ class Antigravity(Host):
     title = "Antigravity CLI"
     program = "agy"
     client = "antigravity"
-    channels = ("server",)
+    skill_folders = (".agents/skills", ".gemini/antigravity-cli/skills")
+    channels = ("server", "skills")
 
     def settings(self, site: Site) -> list[Setting]:
         return [Setting(FILES[site.scope], ("mcpServers", "mnema"), server_entry(site))]

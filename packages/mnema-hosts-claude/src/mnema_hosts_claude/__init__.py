@@ -73,6 +73,7 @@ class Claude(Host):
     client = "claude-code"
     instructions = "CLAUDE.md"
     upgrades = (("|Read", ""),)
+    skill_folders = (".claude/skills", ".claude/skills")
     channels = (
         "opening",
         "compaction",
@@ -89,6 +90,7 @@ class Claude(Host):
         "prompt",
         "question",
         "memory",
+        "skills",
     )
     trust = (
         "Start `claude` in the project and say yes twice: to trust the folder, and to use the "

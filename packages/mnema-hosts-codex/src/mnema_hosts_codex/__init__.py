@@ -65,6 +65,7 @@ class Codex(Host):
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SESSION_ID")
     session_variable = "CODEX_SESSION_ID"
     client = "codex-mcp-client"
+    skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",
         "compaction",
@@ -79,6 +80,7 @@ class Codex(Host):
         "turn-end",
         "prompt",
         "question",
+        "skills",
     )
     trust = (
         'Start `codex` in the project, trust the folder, then pick "Trust all and continue" for '

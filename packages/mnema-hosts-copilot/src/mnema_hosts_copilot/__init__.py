@@ -63,6 +63,7 @@ class Copilot(Host):
     session_variable = "COPILOT_AGENT_SESSION_ID"
     off_switches = ("disableAllHooks",)
     client = "copilot-cli"
+    skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",
         "compaction",
@@ -78,6 +79,7 @@ class Copilot(Host):
         "turn-end",
         "prompt",
         "question",
+        "skills",
     )
     trust = "Start `copilot` in the project and trust the folder. Until then its hooks do not run."
 

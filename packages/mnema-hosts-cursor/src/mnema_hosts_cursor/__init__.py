@@ -41,7 +41,17 @@ class Cursor(Host):
     program = "cursor"
     shell_variables = ("CURSOR_AGENT",)
     client = "cursor"
-    channels = ("opening", "compaction", "refusal", "rules", "server", "command", "turn-end")
+    skill_folders = (".agents/skills", ".agents/skills")
+    channels = (
+        "opening",
+        "compaction",
+        "refusal",
+        "rules",
+        "server",
+        "command",
+        "turn-end",
+        "skills",
+    )
     trust = "Trust the workspace, and enable the mnema server in Cursor's settings."
 
     def read(self, payload: Payload) -> Call | None:

@@ -12,7 +12,8 @@ class Droid(Host):
     title = "Factory Droid"
     program = "droid"
     client = "factory"
-    channels = ("server",)
+    skill_folders = (".factory/skills", ".factory/skills")
+    channels = ("server", "skills")
 
     def settings(self, site: Site) -> list[Setting]:
         return [Setting(".factory/mcp.json", ("mcpServers", "mnema"), server_entry(site))]

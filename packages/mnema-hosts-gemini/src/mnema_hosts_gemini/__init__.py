@@ -68,6 +68,7 @@ class Gemini(Host):
     scope = "user"
     marks_subagents = False
     upgrades = (("|read_file", ""),)
+    skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",
         "refusal",
@@ -83,6 +84,7 @@ class Gemini(Host):
         "prompt",
         "question",
         "memory",
+        "skills",
     )
     trust = "Start `gemini` in the project and trust the folder. Until then it runs no hook at all."
 

@@ -13,7 +13,8 @@ class Goose(Host):
     program = "goose"
     client = "goose"
     scope = "user"
-    channels = ("server",)
+    skill_folders = ("", ".config/agents/skills")
+    channels = ("server", "skills")
 
     def settings(self, site: Site) -> list[Setting]:
         if site.scope == "project":

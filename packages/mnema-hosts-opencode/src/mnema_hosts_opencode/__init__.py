@@ -46,6 +46,7 @@ class OpenCode(Host):
     shell_variables = ("OPENCODE",)
     client = "opencode"
     upgrades = (('(TOOLS.has(input.tool) || input.tool === "read")', "TOOLS.has(input.tool)"),)
+    skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",
         "compaction",
@@ -60,6 +61,7 @@ class OpenCode(Host):
         "turn-end",
         "prompt",
         "question",
+        "skills",
     )
 
     def read(self, payload: Payload) -> Call | None:

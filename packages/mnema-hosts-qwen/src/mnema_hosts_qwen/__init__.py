@@ -64,6 +64,7 @@ class Qwen(Host):
     client = "qwen-cli"
     scope = "user"
     upgrades = (("|read_file", ""),)
+    skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",
         "compaction",
@@ -80,6 +81,7 @@ class Qwen(Host):
         "prompt",
         "question",
         "memory",
+        "skills",
     )
     trust = "At project scope, approve the server: run `qwen mcp approve mnema` in the project."
 

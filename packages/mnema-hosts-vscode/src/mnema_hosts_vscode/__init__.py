@@ -51,6 +51,7 @@ class VSCode(Host):
     title = "VS Code's agent"
     program = "code"
     client = "Visual Studio Code"
+    skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",
         "compaction",
@@ -61,6 +62,7 @@ class VSCode(Host):
         "server",
         "command",
         "turn-end",
+        "skills",
     )
     trust = "Trust the workspace, and start the mnema server when VS Code offers to."
 

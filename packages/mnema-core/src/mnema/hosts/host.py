@@ -93,6 +93,9 @@ class Host:
     instructions: str = "AGENTS.md"
     """The file in a project that the host reads its standing instructions from."""
 
+    skill_folders: tuple[str, str] = ("", "")
+    """Where the host loads Agent Skills from, in a project and in the home folder."""
+
     scope: str = "project"
     """The scope to recommend: "user" where a start in a subfolder skips the project's settings."""
 

@@ -11,7 +11,7 @@ from typing import Any
 from mnema.plugin import Host, Site
 from mnema.sdk import DRY_RUN, MnemaError, Project, last_run, launcher, places, rules, text
 from mnema.sdk.checks import Finding
-from mnema_features.hosts import installs, instructions, settings
+from mnema_features.hosts import agent_skills, installs, instructions, settings
 
 DRY_RUN_SECONDS = 20
 
@@ -21,6 +21,18 @@ def instruction_blocks(project: Project) -> Iterator[Finding]:
     for file in instructions.outdated(project):
         message = f"the block in {file.path} is {file.state}"
         yield Finding("warn", message, "mnema instructions", code="instructions", about="record")
+
+
+def skills(project: Project) -> Iterator[Finding]:
+    """Warn of installs whose Agent Skills are missing or outdated."""
+    for host in project.registry.all_hosts():
+        for scope in installs.installed_scopes(project, host):
+            edits = agent_skills.put(host, installs.site_of(project, host, scope))
+            if stale := [edit for edit in edits if edit.path.endswith(agent_skills.FILE)]:
+                names = ", ".join(os.path.basename(os.path.dirname(edit.path)) for edit in stale)
+                message = f"skills are missing or outdated ({scope} scope): {names}"
+                fix = _install(host, scope)
+                yield Finding("warn", message, fix, code="skills", about=host.name)
 
 
 def hosts(project: Project) -> Iterator[Finding]:

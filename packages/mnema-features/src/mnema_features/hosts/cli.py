@@ -27,7 +27,7 @@ def host() -> None:
 @click.option("--dry-run", is_flag=True, help="Only show what would be written.")
 @cli.as_json
 def install(name: str, scope: str | None, dry_run: bool, as_json: bool) -> None:
-    """Add mnema's hooks and server to a host's settings."""
+    """Add mnema's hooks, server and skills to a host."""
     project = cli.project()
     result = instructions.with_reminders(project, installs.install(project, name, scope, dry_run))
     cli.emit(result, as_json, lambda _: install_lines(result, dry_run))
@@ -93,6 +93,7 @@ def _removal_lines(result: installs.HostChange) -> Iterator[str]:
     done = "Removed from" if result.files else "Not installed for"
     yield f"{done} {result.host} ({result.scope} scope)."
     yield from (f"  restored {_relative(file)}" for file in result.files)
+    yield from (f"  {note}" for note in result.notes)
 
 
 def _listing_lines(listing: installs.Hosts) -> Iterator[str]:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from mnema.plugin import Host, Setting, Site
 from mnema.sdk import MnemaError, Project, errors, files, launcher
-from mnema_features.hosts import git_view, origin, receipts, settings
+from mnema_features.hosts import agent_skills, git_view, origin, receipts, settings
 from mnema_features.hosts.file_edit import FileEdit
 from mnema_features.hosts.scripts import link_scripts
 
@@ -58,7 +58,7 @@ def find(project: Project, name: str) -> Host:
 def install(
     project: Project, name: str, scope: str | None = None, dry_run: bool = False
 ) -> HostChange:
-    """Add mnema to a host's settings. If any file is unfit, raises having written nothing."""
+    """Give a host mnema's settings and skills. If a file is unfit, raises and writes nothing."""
     host = find(project, name)
     if scope == "project" and project.is_private:
         raise MnemaError(
@@ -71,8 +71,8 @@ def install(
     edits = settings.put(site, wanted)
     if project.git and site.scope != "user":
         edits.append(git_view.exclude(project.git, _local_files(site, wanted)))
-    edits = [edit for edit in edits if edit.changes]
-    notes += _install_notes(host, site, wanted)
+    edits = [edit for edit in (*edits, *agent_skills.put(host, site)) if edit.changes]
+    notes += _install_notes(host, site, wanted) + agent_skills.notes(host, site)
     if site.scope == "project":
         notes += [file.note for file in git_view.unshared(project, team_files(project, host))]
     if not dry_run:
@@ -103,6 +103,7 @@ def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
             shared |= set(map(_place, other.settings(site_of(project, other, site.scope))))
     own = [setting for setting in host.settings(site) if _place(setting) not in shared]
     edits = settings.drop(site, own)
+    edits += agent_skills.drop(host, site, _other_installs(project, host, site))
     if project.git and site.scope != "user" and not kept:
         # Only a receipt shows that a line in this file is ours.
         content = files.read(path := git_view.exclude_file(project.git))
@@ -111,7 +112,8 @@ def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
     edits = [edit for edit in edits if edit.changes]
     for edit in edits:
         edit.apply()
-    return HostChange(name, site.scope, [edit.path for edit in edits])
+    changed = [edit.path for edit in edits]
+    return HostChange(name, site.scope, changed, notes=agent_skills.notes(host, site))
 
 
 def listing(project: Project) -> Hosts:
@@ -208,6 +210,15 @@ def _local_files(site: Site, wanted: Sequence[Setting]) -> list[str]:
     """The files in the project that are kept out of git."""
     own = (setting.file for setting in wanted if setting.local or site.scope == "local")
     return sorted({os.path.join(site.root, file) for file in own if not os.path.isabs(file)})
+
+
+def _other_installs(project: Project, host: Host, site: Site) -> list[tuple[Host, Site]]:
+    return [
+        (other, site_of(project, other, scope))
+        for other in project.registry.all_hosts()
+        for scope in installed_scopes(project, other)
+        if (other.name, scope) != (host.name, site.scope)
+    ]
 
 
 def _absent(project: Project) -> list[str]:

@@ -16,3 +16,4 @@ def mnema_register_commands(register: Callable[[Command], None]) -> None:
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
     register(Check("doctor", f"{__package__}.checks:instruction_blocks"))
     register(Check("doctor", f"{__package__}.checks:hosts"))
+    register(Check("doctor", f"{__package__}.checks:skills"))
