@@ -1,6 +1,7 @@
 """Sets mnema's server up in Antigravity CLI. Documented, not measured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from mnema.plugin import Host, Setting, Site, hookimpl, server_entry
 
@@ -14,6 +15,7 @@ class Antigravity(Host):
     title = "Antigravity CLI"
     program = "agy"
     client = "antigravity"
+    loads: Mapping[str, Any] = {"files": ("AGENTS.md",)}
     skill_folders = (".agents/skills", ".gemini/antigravity-cli/skills")
     channels = ("server", "skills")
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -73,6 +74,17 @@ class Claude(Host):
     client = "claude-code"
     instructions = "CLAUDE.md"
     upgrades = (("|Read", ""),)
+    loads: Mapping[str, Any] = {
+        "files": ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+        "fallbacks": ("AGENTS.md",),
+        "from_parents": True,
+        "imports": ("CLAUDE.md", "AGENTS.md"),
+        "rules": ((".claude/rules", ".md", "paths"),),
+        "unscoped_rules": True,
+        "nested": True,
+        "later": ("read",),
+        "subagents": ("general-purpose",),
+    }
     skill_folders = (".claude/skills", ".claude/skills")
     channels = (
         "opening",

@@ -1,7 +1,8 @@
 """mnema's adapter for Codex CLI."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -65,6 +66,13 @@ class Codex(Host):
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SESSION_ID")
     session_variable = "CODEX_SESSION_ID"
     client = "codex-mcp-client"
+    loads: Mapping[str, Any] = {
+        "files": ("AGENTS.override.md",),
+        "fallbacks": ("AGENTS.md",),
+        "from_parents": True,
+        "max_bytes": 32 * 1024,
+        "subagents": ("*",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

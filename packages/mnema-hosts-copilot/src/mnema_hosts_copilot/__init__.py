@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -63,6 +64,19 @@ class Copilot(Host):
     session_variable = "COPILOT_AGENT_SESSION_ID"
     off_switches = ("disableAllHooks",)
     client = "copilot-cli"
+    loads: Mapping[str, Any] = {
+        "files": ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"),
+        "from_parents": True,
+        "imports": ("AGENTS.md", "CLAUDE.md"),
+        "rules": (
+            (".github/instructions", ".instructions.md", "applyTo"),
+            (".claude/rules", ".md", "paths"),
+        ),
+        "unscoped_rules": True,
+        "nested": True,
+        "later": ("read",),
+        "subagents": ("general-purpose",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

@@ -1,7 +1,8 @@
 """mnema's adapter for Cursor. Documented, not measured."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -41,6 +42,12 @@ class Cursor(Host):
     program = "cursor"
     shell_variables = ("CURSOR_AGENT",)
     client = "cursor"
+    loads: Mapping[str, Any] = {
+        "files": ("AGENTS.md",),
+        "rules": ((".cursor/rules", ".mdc", "globs"),),
+        "nested": True,
+        "later": ("write",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

@@ -1,6 +1,7 @@
 """Sets mnema's server up in Factory Droid. Documented, not measured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from mnema.plugin import Host, Setting, Site, hookimpl, server_entry
 
@@ -12,6 +13,7 @@ class Droid(Host):
     title = "Factory Droid"
     program = "droid"
     client = "factory"
+    loads: Mapping[str, Any] = {"files": ("AGENTS.md",)}
     skill_folders = (".factory/skills", ".factory/skills")
     channels = ("server", "skills")
 

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from mnema.plugin import (
@@ -68,6 +68,14 @@ class Gemini(Host):
     scope = "user"
     marks_subagents = False
     upgrades = (("|read_file", ""),)
+    loads: Mapping[str, Any] = {
+        "files": ("GEMINI.md",),
+        "from_parents": True,
+        "imports": ("GEMINI.md",),
+        "nested": True,
+        "later": ("read", "write"),
+        "subagents": ("generalist",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

@@ -1,6 +1,7 @@
 """Sets mnema's server up in Goose. Documented, not measured."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from mnema.plugin import Host, Setting, Site, hookimpl
 
@@ -13,6 +14,7 @@ class Goose(Host):
     program = "goose"
     client = "goose"
     scope = "user"
+    loads: Mapping[str, Any] = {"files": ("AGENTS.md",)}
     skill_folders = ("", ".config/agents/skills")
     channels = ("server", "skills")
 

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -46,6 +47,14 @@ class OpenCode(Host):
     shell_variables = ("OPENCODE",)
     client = "opencode"
     upgrades = (('(TOOLS.has(input.tool) || input.tool === "read")', "TOOLS.has(input.tool)"),)
+    loads: Mapping[str, Any] = {
+        "files": ("AGENTS.md",),
+        "fallbacks": ("CLAUDE.md",),
+        "from_parents": True,
+        "nested": True,
+        "later": ("read",),
+        "subagents": ("*",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

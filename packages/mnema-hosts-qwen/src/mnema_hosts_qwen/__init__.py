@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -64,6 +65,12 @@ class Qwen(Host):
     client = "qwen-cli"
     scope = "user"
     upgrades = (("|read_file", ""),)
+    loads: Mapping[str, Any] = {
+        "files": ("QWEN.md", "AGENTS.md"),
+        "from_parents": True,
+        "imports": ("QWEN.md", "AGENTS.md"),
+        "subagents": ("*",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

@@ -1,7 +1,8 @@
 """mnema's adapter for VS Code's agent. Documented, not measured."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from mnema.plugin import (
     AfterCommand,
@@ -51,6 +52,11 @@ class VSCode(Host):
     title = "VS Code's agent"
     program = "code"
     client = "Visual Studio Code"
+    loads: Mapping[str, Any] = {
+        "files": ("AGENTS.md", ".github/copilot-instructions.md"),
+        "rules": ((".github/instructions", ".instructions.md", "applyTo"),),
+        "later": ("write",),
+    }
     skill_folders = (".agents/skills", ".agents/skills")
     channels = (
         "opening",

@@ -31,7 +31,7 @@ SUBAGENT = "subagent"
 
 def run_moments(context: Context, call: Call, ceiling: int) -> Reply:
     """The reply to a call, with at most `ceiling` bytes of text for the model."""
-    moments = _with_owed_opening(context, call)
+    context.moments = moments = _with_owed_opening(context, call)
     if call.session.window:
         context.session_state.windows.add(f"{call.session.window:.0f}")
     for moment in [one for one in moments if isinstance(one, BeforeCommand | AfterCommand)]:

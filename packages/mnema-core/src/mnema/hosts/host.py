@@ -93,6 +93,9 @@ class Host:
     instructions: str = "AGENTS.md"
     """The file in a project that the host reads its standing instructions from."""
 
+    loads: Mapping[str, Any] = {}
+    """The instruction files that the host loads by itself, by the keys in docs/opening.md."""
+
     skill_folders: tuple[str, str] = ("", "")
     """Where the host loads Agent Skills from, in a project and in the home folder."""
 

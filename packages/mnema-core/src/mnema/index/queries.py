@@ -56,6 +56,16 @@ def labelling_events(tree: Tree) -> list[Entry]:
     return tree.events.where(f"{own} AND covered", AMENDS["adr"])
 
 
+def linking_events(tree: Tree, ids: Collection[str], rels: Collection[str]) -> list[Entry]:
+    where = Where(subject=ids).then(**{"json_extract(CAST(body AS TEXT), '$.payload.rel')": rels})
+    return tree.events.where(f"{where.sql} AND covered", *where.args)
+
+
+def linked_and_saying(tree: Tree, rel: str, words: str, limit: int) -> list[Item]:
+    newest = f"SELECT subject FROM links WHERE rel = ? ORDER BY at DESC LIMIT {limit:d}"
+    return tree.select_items(f"id IN ({newest}) AND instr(body, ?)", [rel, words])
+
+
 def last_decision_number(tree: Tree) -> int:
     """The highest number that is taken, or the count of decisions if that is higher."""
     sql = f"SELECT max((SELECT coalesce(max(number), 0) {NUMBERED}), (SELECT count(*) {NUMBERED}))"

@@ -13,7 +13,7 @@ from mnema.policy.writes import Projects, absolute
 from mnema.project.actor import Actor
 from mnema.project.project import Project
 from mnema.registry import SESSION_LOG
-from mnema.session.moments import AfterCommand, BeforeCommand, Session
+from mnema.session.moments import AfterCommand, BeforeCommand, Moment, Session
 from mnema.session.state import Keys, SessionState
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class Context:
         """Whether the question is only a trial, which should leave no trace."""
         self.projects = projects or Projects(project.registry, project)
         self.faults: list[str] = []
+        self.moments: Sequence[Moment] = ()
         # What the gate has stopped at this moment, for the advisory functions that run after it.
         self.held: list[Ruling] = []
         self._readings: dict[str, Reading] = {}

@@ -1,9 +1,6 @@
 """Importing decisions from ADR folders and instruction files, and exporting them."""
 
+from mnema_features.recall import RULE_ORIGIN as RULE_ORIGIN
+from mnema_features.recall import rule_words as rule_words
+
 CLAIMS_DATE, STAMP = "claims-date", "source-digest"
-RULE_ORIGIN = "\n\nA rule from the instructions for agents"
-
-
-def rule_words(rationale: str) -> str | None:
-    """The own words of a rule from an instructions file. They stay the same when it moves."""
-    return rationale.rpartition(RULE_ORIGIN)[0] or None

@@ -8,6 +8,9 @@ from attrs import frozen
 
 from mnema.sdk import Item, Project, rules, wording
 from mnema_features.hosts import installs
+from mnema_features.recall import SKIP_LOADED
+from mnema_features.recall.host_files import GENERATED, HostFiles
+from mnema_features.recall.loaded import Loaded
 
 
 @frozen
@@ -25,11 +28,14 @@ def rules_file(project: Project, name: str) -> RulesFile:
     effects: dict[Item, list[str]] = {}
     globs: list[str] = []
     names = [*project.registry.address_rels(), *project.registry.guard_rels("content")]
-    for rule in rules.every(project.require(), names):
-        if {rule.scope, rule.item.scope} <= {"public", "inherited"}:
+    every = rules.every(project.require(), names)
+    own_files = HostFiles(host, project.root) if project.channel_enabled(SKIP_LOADED) else None
+    loaded = Loaded(project, own_files).in_time(rule.item for rule in every)
+    for rule in every:
+        if {rule.scope, rule.item.scope} <= {"public", "inherited"} and rule.item.id not in loaded:
             effects.setdefault(rule.item, []).append(rule.effect)
             globs += (glob for one in rule.addresses for glob in _globs(project.root, one))
-    lines = ["# Rules in force", "", f"Written by `mnema rules-file`. {wording.DATA}", ""]
+    lines = ["# Rules in force", "", f"{GENERATED} {wording.DATA}", ""]
     for item, own in effects.items():
         lines.append(f"- {wording.cite(item)} {'; '.join(own)}. {wording.reasons(item)}")
     path, front = host.rules_file(list(dict.fromkeys(globs))) or (None, {})

@@ -1,7 +1,7 @@
 """Sums up by area the decisions that an opening has no room for."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from mnema.plugin import Snippet
 from mnema.sdk import Item, Project, paths, queries, rels, text, visibility, wording
@@ -25,7 +25,7 @@ Area = tuple[str, str]
 class Summary:
     """Counts what is not shown, each decision in one area."""
 
-    def __init__(self, project: Project, total: int) -> None:
+    def __init__(self, project: Project, total: int, loaded: Collection[str]) -> None:
         self._total = total
         self._titles: dict[str, str] = {}
         self._areas: dict[str, Area] = {}
@@ -34,7 +34,8 @@ class Summary:
         for tree in project.trees() + project.inherited():
             names = {*addressed, rels.TAG, rels.IMPORTED} & tree.rels
             best: dict[str, tuple[int, str, str]] = {}
-            for id, title, rel, target in queries.served_with_links(tree, names, MAX_SORTED):
+            rows = queries.served_with_links(tree, names, MAX_SORTED + len(loaded))
+            for id, title, rel, target in (row for row in rows if row[0] not in loaded):
                 link = 0 if rel in addressed else 1 if rel == rels.TAG else 2, target, rel
                 self._titles[id], best[id] = title, min(link, best.get(id, link))
             self._areas |= {

@@ -21,9 +21,11 @@ MIN_SUMMARY_BYTES, MAX_SUMMARY_BYTES = 300, 900
 MAX_MISSES = 5
 
 
-def choose(project: Project, room: int, needed: list[Item] | None, rank: int) -> list[Snippet]:
+def choose(
+    project: Project, room: int, needed: list[Item] | None, loaded: set[str], rank: int
+) -> list[Snippet]:
     """The decisions' part of an opening, in `room` bytes. Each is shown, or else counted."""
-    choice = Choice(project, max(room, 0), needed)
+    choice = Choice(project, max(room, 0), needed, loaded)
     if whole := choice.whole():
         return whole.snippets(rank)
     first, missed = choice.first(choice.room)
@@ -31,7 +33,7 @@ def choose(project: Project, room: int, needed: list[Item] | None, rank: int) ->
         return listed.snippets(rank)
     from mnema_features.opening.areas import Summary
 
-    summary = Summary(project, choice.total)
+    summary = Summary(project, choice.total, loaded)
     share = max(MIN_SUMMARY_BYTES, min(MAX_SUMMARY_BYTES, choice.room // 3))
     if missed or first.room < share:
         first, missed = choice.first(choice.room - share)
@@ -47,10 +49,12 @@ def choose(project: Project, room: int, needed: list[Item] | None, rank: int) ->
 class Choice:
     """The ways to fill a page, from the most that could be said to the least."""
 
-    def __init__(self, project: Project, room: int, needed: list[Item] | None) -> None:
-        self.project, self.room, self.needed = project, room, needed
+    def __init__(
+        self, project: Project, room: int, needed: list[Item] | None, loaded: set[str]
+    ) -> None:
+        self.project, self.room, self.needed, self._loaded = project, room, needed, loaded
         self.trees = project.trees() + project.inherited()
-        self.total = sum(map(queries.count_served_decisions, self.trees))
+        self.total = sum(map(queries.count_served_decisions, self.trees)) - len(loaded)
         self._newest: dict[str, list[Item]] = {}
         self.may_fit = self.total * MIN_LINE_BYTES <= room and self._within(lines.least_title)
         self.lines = lines.Lines(project)
@@ -108,7 +112,8 @@ class Choice:
                 read += queries.served_decisions(tree, BATCH, given)
             if given == len(read):
                 return
-            yield read[given]
+            if read[given].id not in self._loaded:
+                yield read[given]
             given += 1
 
     def _within(self, least: Callable[[Item], int]) -> bool:
@@ -117,16 +122,19 @@ class Choice:
 
     def _first_lines(self) -> list[Iterator[Line]]:
         guards = self.lines.of(lines.items(self.project, self._guards, self._read))
-        others = (self.lines.of(chosen.values()) for chosen in (self.pinned, self.near))
+        others = (
+            self.lines.of([item for id, item in chosen.items() if id not in self._loaded])
+            for chosen in (self.pinned, self.near)
+        )
         return [(line for line in guards if line.is_guard), *others]
 
     def _guard_ids(self) -> list[str]:
-        limit, found = self.room // MIN_GUARD_BYTES + 1, list[str]()
+        limit, found = self.room // MIN_GUARD_BYTES + 1 + len(self._loaded), list[str]()
         trees = [(tree, tree.rels) for tree in rules.sources(self.project)]
         for rel in self.project.registry.guard_rels():
             for tree in (tree for tree, used in trees if rel in used):
                 found += queries.live_subjects(tree, rel, limit)
-        return list(dict.fromkeys(found))
+        return [id for id in dict.fromkeys(found) if id not in self._loaded]
 
     def _add(self, filled: Page, line: Line) -> bool:
         section = page.RULES

@@ -21,10 +21,13 @@ INTRO = (
 )
 
 
-def opening(project: Project, offered: Answer, room: int, needed: list[Item] | None) -> Answer:
+def opening(
+    project: Project, offered: Answer, room: int, needed: list[Item] | None, loaded: set[str]
+) -> Answer:
     """The whole opening. `needed` is what a subagent's task needs, or None where none is known.
 
-    When room is short, a third of it is kept for what is not a decision.
+    When room is short, a third of it is kept for what is not a decision. The decisions that
+    the host has `loaded` are neither shown nor counted.
     """
     tokens = budget.tokens(project) // (1 if needed is None else 2)
     room = min(room, tokens * BYTES_A_TOKEN) - size(INTRO) - size(offered.warning)
@@ -33,7 +36,8 @@ def opening(project: Project, offered: Answer, room: int, needed: list[Item] | N
     others.sort(key=lambda snippet: snippet.rank)
     if offered.omitted or needed or _size(others) > room // 3:
         room -= COUNT_BYTES
-    decisions = choose(project, room - _size(_fitting(others, room // 3)), needed, DECISIONS)
+    left = room - _size(_fitting(others, room // 3))
+    decisions = choose(project, left, needed, loaded, DECISIONS)
     kept = _fitting(others, room - _size(decisions))
     said = [Snippet(INTRO, rank=FIRST), *decisions, *kept]
     shown = {snippet.item for snippet in decisions}

@@ -14,6 +14,7 @@ from mnema.plugin import (
     Tool,
     hookimpl,
 )
+from mnema.sdk import rels
 from mnema_features.decisions.pins import PINNED, UNPINNED
 from mnema_features.opening.budget import BUDGET
 
@@ -57,6 +58,11 @@ def mnema_subagent_tasked(moment: SubagentTasked, context: Context) -> None:
 def mnema_fit_opening(
     moment: SessionOpen | SubagentStart, offered: Answer, room: int, context: Context
 ) -> Answer | None:
+    loaded: set[str] = set()
+    if any(tree.has_links(rels.IMPORTED) for tree in context.project.trees()):
+        from mnema_features.recall.loaded import for_opening
+
+        loaded = for_opening(moment, context)
     if not context.project.channel_enabled(OPENING):
         return None
     from mnema_features.opening.opening import opening
@@ -66,4 +72,4 @@ def mnema_fit_opening(
         from mnema_features.opening import tasks
 
         needed = tasks.claim(moment, context)
-    return opening(context.project, offered, room, needed)
+    return opening(context.project, offered, room, needed, loaded)

@@ -9,3 +9,10 @@ CUES = (RECALL, AT, BEFORE, SITUATION)
 CHANNEL = "recall-document"
 # How many items one moment brings back.
 MAX_RECALLED = 6
+SKIP_LOADED = "skip-loaded-rules"
+RULE_ORIGIN = "\n\nA rule from the instructions for agents"
+
+
+def rule_words(rationale: str) -> str | None:
+    """The own words of a rule from an instructions file. They stay the same when it moves."""
+    return rationale.rpartition(RULE_ORIGIN)[0] or None

@@ -1,6 +1,7 @@
 """Recall at its moments: a prompt, a read or write, a command, and a command's failure."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from mnema.plugin import (
@@ -18,11 +19,24 @@ from mnema.plugin import (
     Switch,
     hookimpl,
 )
-from mnema_features.recall import AT, BEFORE, CHANNEL, MAX_RECALLED, RECALL, SITUATION, TAG, TYPE
+from mnema_features.recall import (
+    AT,
+    BEFORE,
+    CHANNEL,
+    MAX_RECALLED,
+    RECALL,
+    SITUATION,
+    SKIP_LOADED,
+    TAG,
+    TYPE,
+    rule_words,
+)
 
 if TYPE_CHECKING:
+    from mnema.sdk import Item
     from mnema_features.recall.engine import Recall
     from mnema_features.recall.hits import Hit
+    from mnema_features.recall.loaded import Loaded
 
 
 @hookimpl
@@ -43,6 +57,7 @@ def mnema_register_relations(register: Callable[[Relation], None]) -> None:
 @hookimpl
 def mnema_register_switches(register: Callable[[Switch], None]) -> None:
     register(Switch(CHANNEL, "what a prompt, a path, a command or its failure brings back"))
+    register(Switch(SKIP_LOADED, "leaving out the rules that a host loads from its own files"))
 
 
 @hookimpl
@@ -116,4 +131,15 @@ def _any_cue(context: Context, rel: str) -> bool:
 def _engine(context: Context) -> "Recall":
     from mnema_features.recall.engine import Recall
 
-    return Recall(context.project)
+    @cache
+    def loaded() -> "Loaded":
+        from mnema_features.recall.loaded import in_session
+
+        return in_session(context)
+
+    def is_loaded(item: "Item", by_prompt: bool) -> bool:
+        if not rule_words(item.body):
+            return False
+        return bool(loaded().in_time([item]) if by_prompt else loaded().now([item]))
+
+    return Recall(context.project, is_loaded=is_loaded)

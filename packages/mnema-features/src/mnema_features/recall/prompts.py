@@ -28,8 +28,8 @@ class PromptMatcher:
         # The ids that matched so far, also those of notes that have been replaced.
         self.matched: set[str] = set()
 
-    def hits(self, by_meaning: bool) -> list[Hit]:
-        """All that comes back, in no order."""
+    def hits(self, by_meaning: bool, is_loaded: Callable[[Item], bool]) -> list[Hit]:
+        """All that comes back, in no order. What `is_loaded` comes only if its label is named."""
         if not (self.sentences and self.size):
             return []
         said = words.sequence(self.prompt)
@@ -41,6 +41,7 @@ class PromptMatcher:
             for evidence in self._evidence(item):
                 evidence.words = max(evidence.words, match)
                 evidence.asked_for += [f"code {one}" for one in match.words if one in search.codes]
+        self.found = {item: own for item, own in self.found.items() if not is_loaded(item)}
         hits = {hit.item: hit for hit in (*self._weighed(odds), *self._labelled())}
         return list(hits.values())
 

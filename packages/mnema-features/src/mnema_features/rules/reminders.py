@@ -2,6 +2,7 @@
 
 from mnema.plugin import Answer, Context, Snippet
 from mnema.sdk import Item, Ruling, rules, visibility, wording
+from mnema_features.recall import rule_words
 
 HEADING = f"mnema: rules in force here. {wording.DATA}"
 POINTER = "read_record gives the reasons."
@@ -17,6 +18,11 @@ def reminders(rulings: list[Ruling], context: Context) -> Answer:
     for rule in (rule for ruling in rulings for rule in ruling.rules if rule.signed):
         if visibility.recalled(rule.item) and not context.was_sent(_key(rule.item)):
             by_item.setdefault(rule.item, []).append(rule)
+    if any(rule_words(item.body) for item in by_item):
+        from mnema_features.recall.loaded import in_session
+
+        loaded = in_session(context).now(by_item)
+        by_item = {item: own for item, own in by_item.items() if item.id not in loaded}
     groups: dict[str, list[Item]] = {}
     for item in list(by_item)[:MAX_OFFERED]:
         effects = dict.fromkeys(rule.effect for rule in by_item[item][:MAX_EFFECTS])
