@@ -167,12 +167,12 @@ def _read(path: str, since: int | None, limit: int = MAX_FILE_BYTES) -> str:
         return ""
     start = (files.read_text(path, MAX_FILE_BYTES) or "").encode()[:limit]
     text = start.decode(errors="ignore").partition(GENERATED)[0]
-    first, *commented = text.removeprefix("\ufeff").replace("\r\n", "\n").split("<!--")
+    first, *commented = "\n".join(text.removeprefix("\ufeff").splitlines()).split("<!--")
     return "".join([first, *(part.partition("-->")[2] for part in commented)])
 
 
 def _collapsed(texts: Sequence[str]) -> str:
-    return "\n".join(" ".join(text.split()) for text in texts)
+    return paths.nfc("\n".join(" ".join(text.split()) for text in texts))
 
 
 def _join(folder: str, name: str) -> str:

@@ -14,7 +14,7 @@ from mnema.plugin import (
     SessionOpen,
     SubagentStart,
 )
-from mnema.sdk import Item, Project, Tree, amendments, queries, rels, visibility
+from mnema.sdk import Item, Project, Tree, amendments, paths, queries, rels, visibility
 from mnema_features.recall import RULE_ORIGIN, SKIP_LOADED, rule_words
 
 if TYPE_CHECKING:
@@ -64,7 +64,8 @@ class Loaded:
         path = os.path.normpath(os.path.join(self._project.root, source))
         if source not in self._sources:
             self._sources[source] = text_of(path)
-        pieces = [" ".join(one.split()) for one in (rule_words(item.body) or "").split("\n- ")]
+        words = paths.nfc(rule_words(item.body) or "")
+        pieces = [" ".join(one.split()) for one in words.split("\n- ")]
         texts = [files.at_start, *map(files.nested, self._reached)]
         texts += (files.nested(path), files.nested(os.path.dirname(path))) if later else ()
         return all(piece in self._sources[source] for piece in pieces) and any(
