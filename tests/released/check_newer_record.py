@@ -247,3 +247,12 @@ def test_pages_come_and_go_with_the_release_that_writes(repo):
     assert report["findings"] == []
     assert "Written by the older release" in unpaged["markdown"]
     assert "Logs are kept" not in unpaged["markdown"]
+
+
+def test_the_released_version_undoes_a_newer_install_by_its_receipt(project):
+    project.write(".cursor/mcp.json", theirs := '{ "mcpServers": { } }')
+    project.mnema("host", "install", "cursor")
+
+    ReleasedClone(project.root, project.person).json("host", "remove", "cursor")
+
+    assert (project / ".cursor/mcp.json").read_text() == theirs

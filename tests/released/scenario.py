@@ -102,6 +102,8 @@ def start(shop):
     shop("host list")
     shop("host remove", "droid")
     shop("instructions")
+    shop("upgrade")
+    shop("uninstall", "--dry-run --purge --home")
     shop("private-names", "--add Nightjar")
 
 

@@ -5,10 +5,12 @@ import re
 import sys
 import tarfile
 import zlib
+from pathlib import Path
 
 import pytest
 
 from released import ARCHIVE, MANIFEST
+from snapshots import snapshot
 from workshop import SCRIPTS, Clone, Person, said
 
 MADE = json.loads(MANIFEST.read_text(encoding="utf-8"))
@@ -164,6 +166,36 @@ def test_doctor_tells_of_installs_that_miss_reads_and_installing_again_mends_the
     for fix in fixes.values():
         installed.mnema(*fix.split()[1:])
     assert outdated() == {}
+
+
+@posix_only
+def test_upgrade_refreshes_the_installs_and_uninstall_still_restores(installed, tmp_path):
+    hosts, before = installed.json("host", "list"), snapshot(tmp_path, skip=("cache", ".git"))
+    planned = installed.json("upgrade", "--dry-run")
+    assert snapshot(tmp_path, skip=("cache", ".git")) == before
+
+    done = installed.json("upgrade")
+
+    written = {Path(file).name for part in done["refreshed"] for file in part["files"]}
+    assert written >= {"settings.json", "mnema.js", "README.md", ".gitattributes", ".gitignore"}
+    assert planned["refreshed"] == done["refreshed"]
+    assert [part["trust"] for part in done["refreshed"] if part["trust"]] == []
+    assert installed.json("upgrade")["refreshed"] == []
+    assert installed.json("host", "list") == hosts
+    findings = installed.json("doctor", code=None)["findings"]
+    assert [one for one in findings if one["check"] == "outdated" or one["level"] == "fail"] == []
+
+    installed.mnema("uninstall", "-y")
+
+    left = {
+        f"{top}/{name}": state[1]
+        for top in ("shop", "home")
+        for name, state in snapshot(tmp_path / top).items()
+        if state[1] is not None
+    }
+    own = MADE["own_settings"] | {"shop/README.md": "A shop.\n"}
+    assert left == {file: text.encode() for file, text in own.items()}
+    assert_whole(installed)
 
 
 @posix_only

@@ -27,6 +27,13 @@ def set_trusted(project: Project, command: str, trusted: bool) -> bool:
     return True
 
 
+def files_of(project: Project) -> list[str]:
+    """The files that hold this project's trust, found without reading its record."""
+    folder = os.path.dirname(_file(project, ""))
+    paths = (os.path.join(folder, name) for name in files.names(folder))
+    return [path for path in paths if path == _file(project, (files.read_text(path) or "")[:-1])]
+
+
 def _file(project: Project, command: str) -> str:
     """In git's own folder, which no commit can fill. A project with none uses the mnema home."""
     if git := project.git:

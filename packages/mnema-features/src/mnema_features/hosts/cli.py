@@ -83,7 +83,7 @@ def install_lines(result: installs.HostChange, dry_run: bool) -> Iterator[str]:
     done, wrote = ("Would install", "would write") if dry_run else ("Installed", "wrote")
     done = done if result.files else "Already installed"
     yield f"{done} for {result.host} ({result.scope} scope)."
-    yield from (f"  {wrote} {_relative(file)}" for file in result.files)
+    yield from (f"  {wrote} {relative(file)}" for file in result.files)
     yield from (f"  {note}" for note in result.notes)
     if result.trust and not dry_run:
         yield f"One step is yours: {result.trust}"
@@ -92,7 +92,7 @@ def install_lines(result: installs.HostChange, dry_run: bool) -> Iterator[str]:
 def _removal_lines(result: installs.HostChange) -> Iterator[str]:
     done = "Removed from" if result.files else "Not installed for"
     yield f"{done} {result.host} ({result.scope} scope)."
-    yield from (f"  restored {_relative(file)}" for file in result.files)
+    yield from (f"  restored {relative(file)}" for file in result.files)
     yield from (f"  {note}" for note in result.notes)
 
 
@@ -120,5 +120,6 @@ def _outcome(file: instructions.InstructionFile, check: bool, remove: bool) -> s
     return "removed" if remove else "written"
 
 
-def _relative(file: str) -> str:
+def relative(file: str) -> str:
+    """A file as it is shown: from the working folder, if it is in there."""
     return file.removeprefix(os.getcwd() + os.sep)

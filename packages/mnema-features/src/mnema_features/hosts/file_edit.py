@@ -42,10 +42,12 @@ class FileEdit(NamedTuple):
 def add_lines(path: str, lines: Sequence[str]) -> FileEdit:
     """The change that appends the lines a file lacks."""
     before = files.read(path)
-    content = before or b""
+    return FileEdit(path, before, with_lines(before or b"", lines) or before)
+
+
+def with_lines(content: bytes, lines: Sequence[str]) -> bytes:
+    """A file's bytes, followed by the lines that they lack."""
     newline = b"\r\n" if b"\r\n" in content else b"\n"
     missing = [line for line in map(os.fsencode, lines) if line not in content.splitlines()]
-    if not missing:
-        return FileEdit(path, before, before)
-    gap = newline if content and not content.endswith(b"\n") else b""
-    return FileEdit(path, before, content + gap + b"".join(line + newline for line in missing))
+    gap = newline if missing and content and not content.endswith(b"\n") else b""
+    return content + gap + b"".join(line + newline for line in missing)

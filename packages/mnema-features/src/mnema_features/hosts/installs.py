@@ -83,6 +83,14 @@ def install(
     return HostChange(host=name, scope=site.scope, files=written, trust=host.trust, notes=notes)
 
 
+def refresh(project: Project, name: str, scope: str, dry_run: bool = False) -> HostChange:
+    """Install again in a scope. Unlike `install`, it never turns to the user's settings."""
+    planned = install(project, name, scope, dry_run=True)
+    if planned.scope != scope:
+        raise MnemaError(f"git would see a change to {name}'s {scope} settings, so they stay")
+    return planned if dry_run or not planned.files else install(project, name, scope)
+
+
 def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
     """Take mnema out of a host's settings, but for entries that another host still uses."""
     host = find(project, name)

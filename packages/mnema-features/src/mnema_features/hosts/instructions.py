@@ -58,9 +58,17 @@ class Instructions:
 
 
 def update(
-    project: Project, *, write: bool = True, remove: bool = False, installing: Sequence[str] = ()
+    project: Project,
+    *,
+    write: bool = True,
+    remove: bool = False,
+    installing: Sequence[str] = (),
+    stale_only: bool = False,
 ) -> Instructions:
-    """Add, renew or remove the block, for the installed hosts and those we are `installing`."""
+    """Add, renew or remove the block, for the installed hosts and those we are `installing`.
+
+    With `stale_only`, it is renewed wherever it is, and added nowhere.
+    """
     if not project.exists:
         raise errors.NoProjectError(project.root)
     if project.is_private:
@@ -68,7 +76,10 @@ def update(
     names = [
         host.instructions
         for host in project.registry.all_hosts()
-        if remove or host.name in installing or installs.installed_scopes(project, host)
+        if remove
+        or stale_only
+        or host.name in installing
+        or installs.installed_scopes(project, host)
     ]
     found, seen = [], set()
     for name in [SHARED, *names]:
@@ -77,6 +88,7 @@ def update(
             continue
         seen.add(path)
         state, edit = _plan(project.root, path, remove, is_shared=name == SHARED)
+        edit = None if stale_only and state != "stale" else edit
         if edit and write and remove:
             receipts.redeem(OWNER, edit, ()).apply()
         elif edit and write:
@@ -98,6 +110,34 @@ def with_reminders(project: Project, install: installs.HostChange) -> installs.H
     return evolve(install, notes=[*install.notes, *reminders])
 
 
+def files_of(project: Project) -> list[str]:
+    """The real paths of the project's files that any host could have the block in."""
+    names = [SHARED, *(host.instructions for host in project.registry.all_hosts())]
+    paths = dict.fromkeys(os.path.realpath(os.path.join(project.root, name)) for name in names)
+    return [path for path in paths if files.inside(path, project.root)]
+
+
+def with_block(content: bytes) -> bytes:
+    """A file that has no block, with one at its end."""
+    eol = _line_end(content)
+    if not content:
+        return _fresh(eol) + eol
+    # A file with no final line end keeps none, so that removing the block restores it.
+    return content + eol + (_fresh(eol) + eol if content.endswith(b"\n") else eol + _fresh(eol))
+
+
+def without_block(content: bytes) -> bytes:
+    """A file without the blocks that nobody edited. A merge can leave more than one."""
+    eol = _line_end(content)
+    for block in reversed([*BLOCK.finditer(content)]):
+        if block["digest"].decode() == _digest(block["body"]):
+            head, rest = content[: block.start()], content[block.end() :]
+            if head.endswith(b"\n" + eol):
+                head = head.removesuffix(eol if block["eol"] else eol + eol)
+            content = head + rest
+    return content
+
+
 def _plan(root: str, path: str, remove: bool, is_shared: bool) -> tuple[str, FileEdit | None]:
     """A file's state, and the edit that it needs, if any."""
     if not path.startswith(root + os.sep):
@@ -106,32 +146,29 @@ def _plan(root: str, path: str, remove: bool, is_shared: bool) -> tuple[str, Fil
     content = before or b""
     if os.path.isdir(path) or b"\0" in content:
         return "unreadable", None
-    eol, block = b"\r\n" if b"\r\n" in content else b"\n", BLOCK.search(content)
-    digest = _digest(BODY.encode())
-    fresh = f"<!-- mnema:begin {digest} -->\n{BODY}<!-- mnema:end -->".encode().replace(b"\n", eol)
-    if not block:
+    if not (block := BLOCK.search(content)):
         if b"<!-- mnema:begin" in content:
             return "edited", None
         if remove or (not is_shared and IMPORTS_SHARED.search(content)):
             return "current", None
-        return "missing", FileEdit(path, before, _appended(content, fresh, eol))
+        return "missing", FileEdit(path, before, with_block(content))
     if block["digest"].decode() != _digest(block["body"]):
         return "edited", None
-    head, rest = content[: block.start()], content[block.end() :]
     if remove:
-        if head.endswith(b"\n" + eol):
-            head = head.removesuffix(eol if block["eol"] else eol + eol)
-        return "current", FileEdit(path, before, head + rest or None)
-    if block["digest"].decode() == digest:
+        return "current", FileEdit(path, before, without_block(content) or None)
+    if block["digest"].decode() == _digest(BODY.encode()):
         return "current", None
-    return "stale", FileEdit(path, before, head + fresh + (block["eol"] or b"") + rest)
+    head, rest = content[: block.start()], (block["eol"] or b"") + content[block.end() :]
+    return "stale", FileEdit(path, before, head + _fresh(_line_end(content)) + rest)
 
 
-def _appended(content: bytes, block: bytes, eol: bytes) -> bytes:
-    if not content:
-        return block + eol
-    # A file with no final line end keeps none, so that removing the block restores it.
-    return content + eol + (block + eol if content.endswith(b"\n") else eol + block)
+def _fresh(eol: bytes) -> bytes:
+    block = f"<!-- mnema:begin {_digest(BODY.encode())} -->\n{BODY}<!-- mnema:end -->"
+    return block.encode().replace(b"\n", eol)
+
+
+def _line_end(content: bytes) -> bytes:
+    return b"\r\n" if b"\r\n" in content else b"\n"
 
 
 def _digest(body: bytes) -> str:

@@ -15,8 +15,7 @@ from mnema.sdk import files, launcher, places
 from mnema_features.hosts.file_edit import FileEdit
 from mnema_features.hosts.settings import SERVER
 
-# What shows that a file holds a hook, a server entry or a block of ours.
-MARKS = (f"{launcher.HOOK} ", SERVER, "<!-- mnema:")
+HOOK = f"{launcher.HOOK} "
 
 
 @frozen
@@ -64,7 +63,11 @@ def apply(owner: str, change: FileEdit) -> None:
 def save(owner: str, change: FileEdit, empty_folder: str = "") -> None:
     """Save a receipt for a change. After a refresh, it still leads back to the first bytes."""
     before, known = change.before, of(change.path)
-    new_lines = {*(change.after or b"").splitlines()} - {*(before or b"").splitlines()}
+    if change.after is None:
+        for receipt in known:
+            receipt.discard()
+        return
+    new_lines = {*change.after.splitlines()} - {*(before or b"").splitlines()}
     added = set(map(_line_digest, new_lines))
     last = next((receipt for receipt in known if receipt.owner == owner), None)
     # Bytes that hold entries of ours are none to go back to. Hosts can share a file.
@@ -131,7 +134,13 @@ def every() -> list[Receipt]:
 
 
 def holds_ours(data: bytes | None) -> bool:
-    return any(mark.encode() in (data or b"") for mark in MARKS)
+    """Whether a file has a hook, a server entry, a block or a skill of ours."""
+    return runs_mnema(data) or b"<!-- mnema:" in (data or b"")
+
+
+def runs_mnema(data: bytes | None) -> bool:
+    """Whether a file has a command that starts our hook or our server."""
+    return any(mark.encode() in (data or b"") for mark in (HOOK, SERVER))
 
 
 def _read(name: str) -> Receipt | None:

@@ -2,15 +2,21 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 
 from attrs import frozen
 
-from mnema.sdk import Item, Project, rules, wording
+from mnema.plugin import Host
+from mnema.sdk import Item, Project, files, rules, wording
 from mnema_features.hosts import installs
 from mnema_features.recall import SKIP_LOADED
 from mnema_features.recall.host_files import GENERATED, HostFiles
 from mnema_features.recall.loaded import Loaded
+
+HEADING, BOM = "# Rules in force", b"\xef\xbb\xbf"
+FRONT = re.compile(rb"\A---\r?\n(.*?)^---\r?\n", re.S | re.M)
+RULE = re.compile(rb'[-*] [^"]+ "[^"]*" \(.*\) .+')
 
 
 @frozen
@@ -35,7 +41,7 @@ def rules_file(project: Project, name: str) -> RulesFile:
         if {rule.scope, rule.item.scope} <= {"public", "inherited"} and rule.item.id not in loaded:
             effects.setdefault(rule.item, []).append(rule.effect)
             globs += (glob for one in rule.addresses for glob in _globs(project.root, one))
-    lines = ["# Rules in force", "", f"{GENERATED} {wording.DATA}", ""]
+    lines = [HEADING, "", f"{GENERATED} {wording.DATA}", ""]
     for item, own in effects.items():
         lines.append(f"- {wording.cite(item)} {'; '.join(own)}. {wording.reasons(item)}")
     path, front = host.rules_file(list(dict.fromkeys(globs))) or (None, {})
@@ -43,6 +49,32 @@ def rules_file(project: Project, name: str) -> RulesFile:
         fields = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in front.items()]
         lines = ["---", *fields, "---", *lines]
     return RulesFile(name, path, "\n".join(lines))
+
+
+def saved(project: Project) -> dict[str, Host]:
+    """The rules files that were saved where their host reads them, each with that host."""
+    found: dict[str, Host] = {}
+    for host in project.registry.all_hosts():
+        if name := (host.rules_file([]) or ("",))[0]:
+            path = os.path.realpath(os.path.join(project.root, name))
+            if files.inside(path, project.root) and GENERATED in (files.read_text(path) or ""):
+                found.setdefault(path, host)
+    return found
+
+
+def without_rules(host: Host, content: bytes) -> bytes:
+    """What a person added to a rules file, under its front matter. Empty if that is nothing."""
+    if GENERATED.encode() not in content:
+        return content
+    front = FRONT.match(body := content.removeprefix(BOM))
+    ours = HEADING.encode(), f"{GENERATED} {wording.DATA}".encode()
+    lines = body[front.end() if front else 0 :].splitlines(keepends=True)
+    added = b"".join(line for line in lines if line.strip() not in ours and not RULE.match(line))
+    keys = re.findall(rb"(?m)^(\w+):", front[1]) if front else []
+    known = (host.rules_file([]) or ("", {}))[1]
+    if not added.strip() and all(key.decode() in known for key in keys):
+        return b""
+    return (front[0] if front else b"") + added.lstrip(b"\r\n")
 
 
 def _globs(root: str, address: str) -> Iterator[str]:

@@ -8,18 +8,24 @@ import sysconfig
 from mnema.sdk import MnemaError, files, launcher, places
 
 
-def link_scripts() -> None:
-    """Point the links in the mnema home at this installation's scripts."""
+def link_scripts(dry_run: bool = False) -> list[str]:
+    """Point the links in the mnema home at this installation's scripts. Returns those changed."""
+    changed = []
     for name in ("mnema", launcher.HOOK):
         source = _script(name)
         target = places.home("bin", os.path.basename(source))
-        if os.path.realpath(target) != source:
+        is_copy = sys.platform == "win32" and files.read(target) == files.read(source)
+        if os.path.realpath(target) == source or is_copy:
+            continue
+        changed.append(target)
+        if not dry_run:
             files.make_folder(os.path.dirname(target), private=True)
             files.remove(target)
             if sys.platform == "win32":
                 shutil.copy(source, target)
             else:
                 os.symlink(source, target)
+    return changed
 
 
 def _script(name: str) -> str:

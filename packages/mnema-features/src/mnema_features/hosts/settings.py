@@ -17,14 +17,14 @@ SERVER = "exec mnema mcp"
 
 def put(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
     """The edits that add the settings, one for each file. Raises MnemaError if one is unfit."""
-    return _edit(site, settings, _put)
+    return _edit(site, settings, with_settings)
 
 
 def drop(site: Site, settings: Sequence[Setting]) -> list[FileEdit]:
     """The edits that take the settings out. A file that held nothing else goes."""
     return [
         change._replace(after=None) if _is_blank((change.after or b"").decode()) else change
-        for change in _edit(site, settings, _drop)
+        for change in _edit(site, settings, without)
         if change.before is not None and change.changes
     ]
 
@@ -51,6 +51,12 @@ def entries(site: Site, setting: Setting) -> list[Any]:
     return [found] if isinstance(found, dict) else []
 
 
+def unfit(path: str, error: Exception) -> str:
+    """The message for a file that cannot be edited."""
+    why = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error
+    return f"cannot edit {path}: {why}; nothing was changed there, so mend it and try again"
+
+
 def _edit(site: Site, settings: Sequence[Setting], edit: Edit) -> list[FileEdit]:
     changes = []
     for file in dict.fromkeys(setting.file for setting in settings):
@@ -63,14 +69,13 @@ def _edit(site: Site, settings: Sequence[Setting], edit: Edit) -> list[FileEdit]
             before = files.read(path)
             text = edit((before or b"").decode(), own)
         except (MnemaError, UnicodeDecodeError, OSError) as error:
-            why = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error
-            message = f"cannot edit {path}: {why}; nothing was changed, so mend it and try again"
-            raise MnemaError(message) from None
+            raise MnemaError(unfit(path, error)) from None
         changes.append(FileEdit(path, before, text.encode()))
     return changes
 
 
-def _put(text: str, settings: list[Setting]) -> str:
+def with_settings(text: str, settings: list[Setting]) -> str:
+    """The text of one file with its settings put in."""
     format = formats.of(settings[0].file)
     for setting in settings:
         keys, value = setting.keys, setting.value
@@ -89,8 +94,9 @@ def _put(text: str, settings: list[Setting]) -> str:
     return text
 
 
-def _drop(text: str, settings: list[Setting]) -> str:
-    format = formats.of(settings[0].file)
+def without(text: str, settings: list[Setting]) -> str:
+    """The text of one file with its settings taken out."""
+    format, whole = formats.of(settings[0].file), text
     defaults = list(filter(_is_default, settings))
     for setting in settings:
         if not setting.keys:
@@ -100,6 +106,8 @@ def _drop(text: str, settings: list[Setting]) -> str:
         elif setting not in defaults:
             found = dig(format.load(text), *setting.keys)
             text = format.drop(text, setting.keys) if _is_our_entry(found, setting) else text
+    if text == whole:
+        return text
     # Other tools' entries may need a default, so it goes only if it is ours or nothing else stays.
     bare = text
     for setting in defaults:

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from hashlib import sha256
 
 from attrs import frozen
 
 from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, installed_plugins, places
-from mnema_features.hosts import git_view, installs, instructions
+from mnema_features.hosts import git_view, installs, instructions, receipts
 from mnema_features.hosts.file_edit import FileEdit, add_lines
 from mnema_features.pages import attributes
 from mnema_features.setup import private
@@ -48,6 +49,9 @@ overrides:
       parser: markdown
 """
 OWN_FILES = {"README.md": README, ".editorconfig": EDITORCONFIG, ".prettierrc.yaml": PRETTIER}
+# The SHA-256 of each of those as an earlier release wrote it. Any other text is a person's.
+EARLIER_FILES = {"8fdf8b26f8b85933c38e06a3c6ad0f9c3c654588bd581529e28241dea6fbea84"}
+PRETTIER_IGNORE = ".prettierignore"
 REQUIRED_LINES = {
     ".gitattributes": ["* -text"],
     ".gitignore": [
@@ -118,8 +122,7 @@ def init(
                     transaction.join("public")
                 if first:
                     first(transaction)
-                for edit in edits:
-                    edit.apply()
+                apply(edits)
             _choose_accepts(project, actor, accepts)
             for name in leaving:
                 installs.remove(project, name, "local")
@@ -213,14 +216,33 @@ def _choose_accepts(project: Project, actor: Actor, accepts: bool | None) -> Non
         switches.switch(project, actor, "agent-accepts", accepts, why, project.main_scope)
 
 
+def apply(edits: Sequence[FileEdit]) -> None:
+    """Write protective files. The one outside the record's folder gets a receipt."""
+    for edit in edits:
+        if os.path.basename(edit.path) == PRETTIER_IGNORE:
+            receipts.apply("init", edit)
+        else:
+            edit.apply()
+
+
+def prettier_line(root: str) -> list[FileEdit]:
+    """The change, if any, that keeps Prettier out of the record."""
+    path = os.path.join(root, PRETTIER_IGNORE)
+    edits = [] if os.path.islink(path) else [add_lines(path, [f"{places.FOLDER}/"])]
+    return [edit for edit in edits if edit.changes]
+
+
 def _protective_files(root: str) -> list[FileEdit]:
+    return folder_files(root) + (prettier_line(root) if configures_prettier(root) else [])
+
+
+def folder_files(root: str) -> list[FileEdit]:
     """The files that explain the folder and shield it from git's and formatters' rewriting."""
-    folder = os.path.join(root, places.FOLDER)
-    edits = [
-        FileEdit(path, None, content.encode())
-        for name, content in OWN_FILES.items()
-        if not os.path.lexists(path := os.path.join(folder, name))
-    ]
+    folder, edits = os.path.join(root, places.FOLDER), []
+    for name, content in OWN_FILES.items():
+        held = files.read_text(path := os.path.join(folder, name)) or ""
+        if not os.path.lexists(path) or sha256(held.encode()).hexdigest() in EARLIER_FILES:
+            edits.append(FileEdit(path, files.read(path), content.encode()))
     for name, lines in REQUIRED_LINES.items():
         edit = add_lines(os.path.join(folder, name), lines)
         if name == attributes.NAME:
@@ -228,10 +250,7 @@ def _protective_files(root: str) -> list[FileEdit]:
         elif edit.before == private.IGNORE_ALL:
             edit = edit._replace(after=(edit.after or b"").removeprefix(private.IGNORE_ALL))
         edits.append(edit)
-    ignore = os.path.join(root, ".prettierignore")
-    if configures_prettier(root) and not os.path.islink(ignore):
-        edits.append(add_lines(ignore, [f"{places.FOLDER}/"]))
-    return [edit for edit in edits if edit.changes]
+    return [edit for edit in edits if edit.changes and not os.path.islink(edit.path)]
 
 
 def _tracked_but_absent(cwd: str, here: bool) -> str | None:

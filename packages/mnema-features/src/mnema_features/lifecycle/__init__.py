@@ -1,0 +1,1 @@
+"""Bringing an installation up to date, and taking it out again."""

@@ -1,0 +1,117 @@
+"""`mnema uninstall`: takes out everything that was installed, and keeps the record."""
+
+import os
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from mnema.sdk import MnemaError, Project
+from mnema_features.hosts import receipts
+from mnema_features.lifecycle import excludes, leftovers, purge, removals
+from mnema_features.lifecycle.leftovers import Leftover
+from mnema_features.lifecycle.removals import Removal
+
+STILL_HIDDEN = "it holds settings of yours now, so its line in git's info/exclude stays"
+
+
+@frozen
+class Choices:
+    """How far to go: spare user scope, delete the project's data, delete the mnema home."""
+
+    keep_user: bool = False
+    purge: bool = False
+    home: bool = False
+
+
+@frozen
+class Removed:
+    """A file that loses `what` is ours. It is `deleted` if mnema made it and it holds no more."""
+
+    path: str
+    scope: str
+    what: str
+    deleted: bool
+
+
+@frozen
+class Uninstall:
+    """What was taken out, or with `dry_run` would be. It is `ok` unless there are `problems`.
+
+    `kept` are the files of user scope that were spared, and `record` is the record that stays.
+    `purged` is the project's data, and `home` what served every project.
+    """
+
+    ok: bool
+    dry_run: bool
+    removed: list[Removed]
+    kept: list[str]
+    record: str | None
+    purged: list[purge.Data]
+    home: list[purge.Data]
+    left: list[Leftover]
+    problems: list[str]
+
+
+def uninstall(project: Project, choices: Choices, dry_run: bool = False) -> Uninstall:
+    """Take mnema out. A file that is unfit is reported, and does not stop the rest."""
+    every = removals.every_place(project)
+    spared = [place for place in every if choices.keep_user and place.site.scope == "user"]
+    wanted = [place for place in every if place not in spared]
+    planned, problems = _plan(project, wanted)
+    lines, hidden = excludes.plan(project, wanted, planned)
+    planned += filter(None, [lines])
+    after = {os.path.realpath(removal.edit.path): removal.edit.after for removal in planned}
+    left = [Leftover(path, STILL_HIDDEN) for path in hidden]
+    left += leftovers.find(project, after)
+    kept = [one.edit.path for one in _plan(project, spared)[0] if "user" in one.scopes]
+    data = purge.of_project(project) if choices.purge else []
+    home = purge.of_home() if choices.home else []
+    if not dry_run:
+        planned = _apply(project, planned, problems)
+        problems += purge.delete(project, data, home) if choices.purge else []
+    record = project.paths.get(project.main_scope) if not choices.purge else None
+    return Uninstall(
+        ok=not problems,
+        dry_run=dry_run,
+        removed=[_described(removal) for removal in planned if removal.edit.changes],
+        kept=kept,
+        record=record,
+        purged=data,
+        home=home,
+        left=left,
+        problems=problems,
+    )
+
+
+def _plan(project: Project, wanted: Sequence[removals.Place]) -> tuple[list[Removal], list[str]]:
+    planned, problems = [], []
+    for planner in removals.planners(project, wanted) if wanted else ():
+        try:
+            planned.append(planner())
+        except MnemaError as error:
+            problems.append(str(error))
+    return [removal for removal in planned if removal], problems
+
+
+def _apply(project: Project, planned: Sequence[Removal], problems: list[str]) -> list[Removal]:
+    """Make the changes and use up their receipts. Returns those that were made."""
+    folders = (receipt.empty_folder for removal in planned for receipt in removal.receipts)
+    keep, done = {project.root, os.path.expanduser("~"), *folders}, []
+    for removal in planned:
+        try:
+            if removal.edit.changes:
+                removal.edit.apply(keep)
+            done.append(removal)
+            for receipt in removal.receipts:
+                if receipts.holds_ours(removal.edit.after):
+                    receipts.save(receipt.owner, removal.edit._replace(path=receipt.path))
+                else:
+                    receipt.discard()
+        except (MnemaError, OSError) as error:
+            problems.append(str(error))
+    return done
+
+
+def _described(removal: Removal) -> Removed:
+    scope = "user" if "user" in removal.scopes else removal.scopes[0]
+    return Removed(removal.edit.path, scope, removal.what, deleted=removal.edit.after is None)
