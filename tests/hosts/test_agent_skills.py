@@ -116,7 +116,7 @@ def test_a_teammate_refreshes_and_removes_without_receipts(project, teammate, ol
     older(project, "codex")
     project.commit()
     theirs = project.clone("theirs", teammate, "--config", f"core.autocrlf={crlf}")
-    assert warnings(theirs) == [("warn", "mnema host install codex --scope project")]
+    assert warnings(theirs) == [("warn", "mnema upgrade")]
 
     theirs.mnema("host", "install", "codex")
     text = (theirs / ONE).read_bytes()
@@ -150,7 +150,7 @@ def test_an_install_with_no_skills_is_still_an_install(project):
 
     project.mnema("ci", "--base", base)
     assert "installed (project scope" in project.mnema("doctor", code=None).out
-    assert warnings(project) == [("warn", "mnema host install claude --scope project")]
+    assert warnings(project) == [("warn", "mnema upgrade")]
 
 
 def test_git_sees_nothing_of_a_local_install(project, older):

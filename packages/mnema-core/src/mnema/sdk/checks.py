@@ -16,7 +16,8 @@ class Finding:
     """What a check found. A "fail" fails the command, though in `ci` an approval lifts it.
 
     `code` names the kind of finding for programs, `about` is the heading that `doctor` lists it
-    under, and `path` and `item` are what it concerns.
+    under, and `path` and `item` are what it concerns. For `doctor --fix`, `remedy` is a
+    "module:function" and its arguments after the project. It returns the files that it changed.
     """
 
     level: Literal["ok", "warn", "fail"]
@@ -26,6 +27,7 @@ class Finding:
     about: str = "plugins"
     path: str | None = None
     item: Item | None = None
+    remedy: tuple[str, ...] = ()
 
 
 def run_checks(command: str, project: Project, **given: object) -> list[Finding]:

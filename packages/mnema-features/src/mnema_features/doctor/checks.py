@@ -44,7 +44,7 @@ def other_programs() -> Iterator[Finding]:
     for program in dict.fromkeys(map(os.path.realpath, programs)):
         if (version := _version_of(program)) != f"mnema {__version__}":
             message = f"another mnema, {program}, is {version}, and this one is {__version__}"
-            fix = "run `mnema host install NAME` from the one you mean, and put it first on PATH"
+            fix = "run `mnema upgrade` from the one you mean, and put it first on PATH"
             yield Finding("warn", message, fix, code="version", about="machine")
 
 

@@ -11,16 +11,24 @@ from typing import Any
 from mnema.plugin import Host, Site
 from mnema.sdk import DRY_RUN, MnemaError, Project, last_run, launcher, places, rules, text
 from mnema.sdk.checks import Finding
-from mnema_features.hosts import agent_skills, installs, instructions, settings
+from mnema_features.hosts import agent_skills, installs, instructions, remedies, settings
 
 DRY_RUN_SECONDS = 20
 
 
 def instruction_blocks(project: Project) -> Iterator[Finding]:
     """Warn of instruction files whose block is missing or stale."""
+    warning = partial(Finding, "warn", code="instructions", about="record")
     for file in instructions.outdated(project):
         message = f"the block in {file.path} is {file.state}"
-        yield Finding("warn", message, "mnema instructions", code="instructions", about="record")
+        if file.state == "stale":
+            yield warning(message, "mnema upgrade", remedy=(remedies.BLOCKS, file.state))
+        else:
+            # With no host installed, the person may have taken the block out on purpose.
+            hosts = project.registry.all_hosts()
+            is_used = any(installs.installed_scopes(project, host) for host in hosts)
+            remedy = (remedies.BLOCKS, file.state) if is_used else ()
+            yield warning(message, "mnema instructions", remedy=remedy)
 
 
 def skills(project: Project) -> Iterator[Finding]:
@@ -31,8 +39,8 @@ def skills(project: Project) -> Iterator[Finding]:
             if stale := [edit for edit in edits if edit.path.endswith(agent_skills.FILE)]:
                 names = ", ".join(os.path.basename(os.path.dirname(edit.path)) for edit in stale)
                 message = f"skills are missing or outdated ({scope} scope): {names}"
-                fix = _install(host, scope)
-                yield Finding("warn", message, fix, code="skills", about=host.name)
+                remedy = (remedies.SKILLS, host.name, scope)
+                yield Finding("warn", message, "mnema upgrade", "skills", host.name, remedy=remedy)
 
 
 def hosts(project: Project) -> Iterator[Finding]:
@@ -54,12 +62,15 @@ def _installed_host(project: Project, host: Host, scopes: list[str]) -> Iterator
     sites = [installs.site_of(project, host, scope) for scope in scopes]
     for site in sites:
         problem, outdated = _settings_state(host, site)
+        remedy = (remedies.INSTALL, host.name, site.scope) if _is_unedited(host, site) else ()
         if outdated:
             message = f"reads bring no rules: an earlier mnema wrote {', '.join(outdated)}"
-            yield finding("warn", message, _install(host, site.scope), code="outdated")
+            yield finding("warn", message, "mnema upgrade", code="outdated", remedy=remedy)
         if problem:
             intact = False
-            yield finding("fail", problem, _install(host, site.scope), code="installed")
+            yield finding(
+                "fail", problem, _install(host, site.scope), code="installed", remedy=remedy
+            )
         else:
             message = f"installed ({site.scope} scope; {installs.evidence(host)})"
             yield finding("ok", message, code="installed")
@@ -75,7 +86,7 @@ def _installed_host(project: Project, host: Host, scopes: list[str]) -> Iterator
     folders = os.pathsep.join([places.home("bin"), *os.get_exec_path()])
     if not (program := shutil.which(launcher.HOOK, path=folders)):
         message = f"{launcher.HOOK} cannot be found, so nothing is guarded"
-        yield finding("fail", message, reinstall, code="command")
+        yield finding("fail", message, reinstall, code="command", remedy=(remedies.LINKS,))
         return
     yield finding("ok", f"finds {os.path.realpath(program)}", code="command")
     if project.exists and host.example(".", project.root):
@@ -104,6 +115,25 @@ def _settings_state(host: Host, site: Site) -> tuple[str, list[str]]:
     broken = ", ".join(path for path in stale if path not in working)
     problem = f"mnema's entries are missing or changed in {broken}" if broken else ""
     return problem, [path for path in stale if path in working]
+
+
+def _is_unedited(host: Host, site: Site) -> bool:
+    """Whether installing again would only add entries, and replace those of 0.1.0."""
+    wanted = host.settings(site)
+    try:
+        settings.put(site, wanted)
+    except MnemaError:
+        return False
+    for setting in wanted:
+        for entry in settings.entries(site, setting):
+            if isinstance(entry, str):
+                entry = entry.replace("\r\n", "\n")
+            elif isinstance(setting.value, dict) and not setting.listed:
+                # A server is written field by field, so the person's own fields stay.
+                entry = {name: entry.get(name, field) for name, field in setting.value.items()}
+            if entry not in (setting.value, _as_released(host, setting.value)):
+                return False
+    return True
 
 
 def _as_released(host: Host, value: Any) -> Any:

@@ -29,11 +29,18 @@ def signing_key(project: Project) -> Iterator[Finding]:
             yield _finding("fail", f"key {key[:12]} may no longer write here", fix, about="record")
 
 
+def hide_key(project: Project, path: str) -> list[str]:
+    """The remedy for a key that others can read."""
+    os.chmod(path, os.stat(path).st_mode & 0o700)
+    return [path]
+
+
 def _own_key() -> Finding:
     if not (path := keyring.key_file()):
         return _finding("ok", "no key yet; the first write makes one")
     if sys.platform != "win32" and os.stat(path).st_mode & 0o077:
-        return _finding("fail", "others can read your key", f"chmod 600 {shlex.quote(path)}")
+        fix, remedy = f"chmod 600 {shlex.quote(path)}", (f"{__name__}:hide_key", path)
+        return _finding("fail", "others can read your key", fix, remedy=remedy)
     protected = keyring.is_protected(files.read(path))
     if protected and not os.environ.get(keyring.PASSPHRASE):
         locked = f"key {keyring.own()[:12]} is locked: rules hold, but hooks and tools cannot write"

@@ -16,4 +16,11 @@ def pages_match(project: Project) -> Iterator[Finding]:
         more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
         first = text.line(f"{folder.PATH}/{names[0]}", 200)
         message = f"pages are missing or do not match the record: {first}{more}"
-        yield Finding("warn", message, "`mnema pages`", code="pages", about="record")
+        remedy = (f"{__name__}:mend_pages",)
+        yield Finding("warn", message, "`mnema pages`", code="pages", about="record", remedy=remedy)
+
+
+def mend_pages(project: Project) -> list[str]:
+    """The remedy, which keeps a copy of each file that it replaces."""
+    done = mending.mend(project)
+    return [*done.written, *done.removed, *filter(None, [done.saved])]

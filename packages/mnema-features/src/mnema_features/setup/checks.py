@@ -89,12 +89,26 @@ def formatters(project: Project) -> Iterator[Finding]:
 
     warning = partial(Finding, "warn", code="formatter", about="record")
     if "-text" not in read(f"{places.FOLDER}/.gitattributes"):
-        yield warning("git may convert the record's line ends", "mnema init -y")
+        remedy = (f"{__name__}:protect_folder",)
+        yield warning("git may convert the record's line ends", "mnema upgrade", remedy=remedy)
     uses_prettier = init.configures_prettier(project.root) or '"prettier"' in read("package.json")
     if uses_prettier and places.FOLDER not in read(".prettierignore"):
-        yield warning("prettier may reach .mnema", "add .mnema/ to .prettierignore")
+        remedy = (f"{__name__}:ignore_in_prettier",)
+        yield warning("prettier may reach .mnema", "add .mnema/ to .prettierignore", remedy=remedy)
     for name, formatter in FORMATTERS.items():
         config = read(name)
         rewrites = not formatter.words or any(word in config for word in formatter.words)
         if config and rewrites and places.FOLDER not in config:
             yield warning(f"the formatter in {name} reaches .mnema", f"in {name}, {formatter.fix}")
+
+
+def protect_folder(project: Project) -> list[str]:
+    """The remedy for a record folder that lacks a protective file or line."""
+    init.apply(edits := init.folder_files(project.root))
+    return [edit.path for edit in edits]
+
+
+def ignore_in_prettier(project: Project) -> list[str]:
+    """The remedy for a Prettier that may reach the record."""
+    init.apply(edits := init.prettier_line(project.root))
+    return [edit.path for edit in edits]
