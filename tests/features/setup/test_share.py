@@ -155,6 +155,7 @@ def test_init_and_doctor_name_the_line_that_ignores_a_teams_file(repo):
     for printed in (started, checked):
         assert ".mcp.json, so teammates will not get it (.gitignore:2 has .mcp.json)" in printed
         assert "git add -f :/.claude/settings.json" in printed
+        assert "git ignores .claude/skills/mnema-" in printed
         assert "git ignores .claude/settings.local.json" not in printed
     repo.git("add", "-f", ":/.mcp.json")
     assert "git ignores .mcp.json" not in repo.mnema("doctor").out

@@ -143,7 +143,9 @@ def team_files(project: Project, host: Host) -> list[str]:
     """The files of a project install that teammates need from git."""
     site = site_of(project, host, "project")
     own = (setting.file for setting in host.settings(site) if not setting.local)
-    return [os.path.join(site.root, file) for file in dict.fromkeys(own)]
+    # A skill that a local install has hidden is brought back by the project's.
+    skills = [copy.path for copy in agent_skills.copies(host, site) if not copy.is_hidden]
+    return [os.path.join(site.root, file) for file in dict.fromkeys(own)] + skills
 
 
 def evidence(host: Host) -> str:
