@@ -356,10 +356,12 @@ def writers_lock(timeout: float = 60) -> files.Lock:
 
 
 def new_id() -> str:
-    """A UUIDv7."""
-    noise = os.urandom(10).hex()
-    stamp, variant = f"{int(time.time() * 1000):012x}", "89ab"[int(noise[3], 16) % 4]
-    return f"{stamp[:8]}-{stamp[8:]}-7{noise[:3]}-{variant}{noise[4:7]}-{noise[7:19]}"
+    """A UUIDv7, with the fraction of its millisecond, so that one act's items sort in order."""
+    noise, (millisecond, rest) = os.urandom(8).hex(), divmod(time.time_ns(), 10**6)
+    stamp, part = f"{millisecond:012x}", f"{rest * 4096 // 10**6:03x}"
+    return (
+        f"{stamp[:8]}-{stamp[8:]}-7{part}-{'89ab'[int(noise[0], 16) % 4]}{noise[1:4]}-{noise[4:]}"
+    )
 
 
 def _unwritable(error: OSError) -> MnemaError:
