@@ -71,6 +71,12 @@ def test_review_shows_the_effect_on_the_code_and_its_history(shop):
     assert "It would have stopped 1 of the last" in shown
 
 
+def test_review_keeps_the_order_of_the_file(project):
+    project.write("AGENTS.md", "".join(f"- Never touch table t{number}\n" for number in range(40)))
+    proposed = [one["label"] for one in project.json("adopt")["found"]]
+    assert [one["label"] for one in project.json("review")["waiting"]] == proposed
+
+
 def test_running_it_again_adds_nothing(shop):
     shop.write("CODEOWNERS", "/api @shop/api\n")
     found = by_title(shop.json("adopt", "--codeowners"))
@@ -84,9 +90,25 @@ def test_running_it_again_adds_nothing(shop):
     assert shop.git("status", "--porcelain") == ""
 
 
-def test_a_rule_that_was_imported_before_leaves_its_generated_file_to_be_guarded(shop):
-    shop.mnema("decision", "import", "AGENTS.md")
-    assert "Do not edit `api/client.py` by hand" in by_title(shop.json("adopt"))
+def test_an_earlier_import_gains_its_guards_only_while_it_is_proposed(shop):
+    files = shop.json("decision", "import", "AGENTS.md")["files"]
+    pip, client = (file["id"] for file in files[-2:])
+    shop.mnema("decision", "accept", client, "--note", "Yes.")
+
+    found = by_title(shop.json("adopt"))
+    assert found["Use `uv`, not `pip`"]["action"] == "updated"
+    assert found["Do not edit `api/client.py`"]["guards"] == []
+    assert "Do not edit `api/client.py` by hand" in found
+
+    shop.mnema("unlink", pip, "pip", "--rel", "refuses-a-command", "--reason", "Too wide.")
+    assert shop.json("adopt")["new"] == 0
+
+
+def test_doctor_sends_a_new_rule_to_adopt(shop):
+    shop.mnema("adopt")
+    assert "source-changed" not in shop.mnema("doctor", "--json", code=None).out
+    shop.write("AGENTS.md", AGENTS + "- Never run `make deploy`.\n")
+    assert "run `mnema adopt`" in shop.mnema("doctor", code=None).out
 
 
 def test_a_dry_run_says_what_a_run_does(shop):

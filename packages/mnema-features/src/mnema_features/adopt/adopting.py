@@ -7,6 +7,7 @@ from mnema_features.adopt import report
 from mnema_features.adopt.guards import Guard, Inferred
 from mnema_features.adopt.reading import Reading, read
 from mnema_features.adr import importing
+from mnema_features.adr.sources import Source
 from mnema_features.checks import declaring
 from mnema_features.decisions import drafts
 from mnema_features.history import amendments
@@ -37,16 +38,27 @@ def adopt(
 def _draft(transaction: Transaction, scope: str, found: Reading) -> list[report.Outcome]:
     importing.draft(transaction, scope, [*found.adrs, *found.rules], None, endings=True)
     for source, guards in found.guards.items():
-        if source.action == "new" and source.item:
+        if guards and source.item and _may_gain_guards(transaction.project, source):
             try:
                 with transaction.savepoint():
                     _add_guards(transaction, source.item, guards)
             except MnemaError as error:
                 source.notes.append(f"It has no guard: {error}.")
                 guards.clear()
+            else:
+                source.action = "new" if source.action == "new" else "updated"
     inferred = found.inferred()
     known = _by_title(transaction.project, scope) if inferred else {}
     return [_record(transaction, scope, one, known.get(one.title)) for one in inferred]
+
+
+def _may_gain_guards(project: Project, source: Source) -> bool:
+    """Whether a rule is new, or was imported with no guard and still waits for a person."""
+    item = source.item
+    if not item or source.action != "unchanged" or item.state != "proposed":
+        return source.action == "new"
+    events = project.tree(item.scope).events.find(subject=item.id)
+    return not any(rels.is_guard(event.payload.get("rel", "")) for event in events)
 
 
 def _record(

@@ -67,7 +67,9 @@ def _ask_first(run: Callable[[bool], "Adopted"]) -> None:
 def _listing(result: "Adopted") -> Iterator[str]:
     """What is new or needs attention, under the name of where it was found."""
     shown = (
-        one for one in result.found if one.action in ("new", "changed", "failed") or _is_unread(one)
+        one
+        for one in result.found
+        if one.action in ("new", "updated", "changed", "failed") or _is_unread(one)
     )
     for place, own in groupby(shown, _place):
         yield cli.Heading(text.line(place))

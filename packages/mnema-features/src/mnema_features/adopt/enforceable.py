@@ -27,7 +27,7 @@ RUST = re.compile(r"!$|::|unwrap")
 FILE_NAME = re.compile(r"\w+\.(?:[jt]sx?|py|go|rs|md|json|ya?ml|toml|txt|cfg|lock|sh|css|html)")
 # Under any other heading, such as "Tests" or "Response schemas", a ban may be meant for that alone.
 ABOUT_ALL_CODE = re.compile(
-    r"(?i)^$|^(?!.*\btest).*\b(?:rules?|conventions?|style|standards?|guide(?:lines?)?|practices|cod(?:e|ing)"
+    r"(?i)\b(?:rules?|conventions?|style|standards?|guide(?:lines?)?|practices|cod(?:e|ing)"
     r"|general|important|critical|instructions|agents|claude|log(?:s|ging)|errors?|exceptions?|typ(?:es?|ing)"
     r"|coverage|security|lint\w*|never|not|don'?ts?|avoid|forbidden|anti-?patterns|boundaries"
     r"|(?:type|java)script|python|go|rust|java|kotlin|swift|ruby|php)\b"
@@ -64,8 +64,15 @@ def _for_ban(repository: Repository, ban: Ban, document: Document, folder: str) 
             () if governs else [f"{git} {what}" for git in GIT_FLAGS.get(what, ())] or [what]
         ):
             yield from _for_command(repository, command, ban)
-    elif ABOUT_ALL_CODE.search(document.heading) and (within := _source_files(repository, governs)):
+    elif _is_about_all_code(document.headings) and (within := _source_files(repository, governs)):
         yield from _for_code(repository, what, ban, within)
+
+
+def _is_about_all_code(headings: Sequence[str]) -> bool:
+    nearest, is_title = headings[-1], len(headings) == 1
+    return not re.search(r"(?i)\btest", nearest) and (
+        is_title or bool(ABOUT_ALL_CODE.search(nearest))
+    )
 
 
 def _for_command(repository: Repository, command: str, ban: Ban) -> Iterator[Guard]:

@@ -12,6 +12,8 @@ from mnema_features.adr import sources
 from mnema_features.adr.rule_files import places
 from mnema_features.adr.sources import Source
 
+PROPOSING = ("new", "updated")
+
 
 class Reading(NamedTuple):
     """A repository's documents, the guards in their wording, and its generated and owned files."""
@@ -25,7 +27,7 @@ class Reading(NamedTuple):
 
     def inferred(self) -> list[Inferred]:
         """The decisions that no sentence states. Ask once it is known which rules are new."""
-        new = (guards for source, guards in self.guards.items() if source.action == "new")
+        new = (guards for source, guards in self.guards.items() if source.action in PROPOSING)
         stated = [terms.target for guards in new for rel, terms in guards if rel == REFUSES_WRITE]
         addresses = [*stated, *_once_guarded(self.repository.project)]
         guarded = paths.Addresses(map(paths.split, addresses))

@@ -8,7 +8,7 @@ from attrs import frozen
 from mnema.sdk import Item, Project
 from mnema_features.adopt import codeowners
 from mnema_features.adopt.guards import Guard, Inferred
-from mnema_features.adopt.reading import Reading
+from mnema_features.adopt.reading import PROPOSING, Reading
 from mnema_features.adr import report
 from mnema_features.adr.sources import Source
 
@@ -26,7 +26,8 @@ class ProposedGuard:
 class Adoption:
     """One thing that was found. `kind` is adr, instructions, generated or codeowners.
 
-    `source` is its file, or what shows that a file is generated. `action` is as for an import.
+    `source` is its file, or what shows that a file is generated. `action` is as for an import;
+    `updated` is a proposal from an earlier import that has now gained its guards.
     """
 
     kind: str
@@ -43,7 +44,7 @@ class Adoption:
 
 @frozen
 class Adopted:
-    """What `adopt` found, and how many `new` decisions it records of that."""
+    """What `adopt` found, and how many of those are `new` proposals or have gained a guard."""
 
     found: list[Adoption]
     new: int
@@ -71,7 +72,7 @@ def describe(
     unused = None if with_codeowners else codeowners.find(found.repository)
     offer = f"To have agents ask before a change that {unused} covers: mnema adopt --codeowners"
     notes = [offer] if unused else []
-    return Adopted(everything, sum(one.action == "new" for one in everything), notes, dry_run)
+    return Adopted(everything, sum(one.action in PROPOSING for one in everything), notes, dry_run)
 
 
 def _of_source(project: Project, kind: str, source: Source, guards: Sequence[Guard]) -> Adoption:
@@ -85,7 +86,7 @@ def _of_source(project: Project, kind: str, source: Source, guards: Sequence[Gua
         state=file.state,
         title=file.title,
         governs=list(source.document.governs) if source.document else [],
-        guards=_described(project, guards if file.action == "new" else ()),
+        guards=_described(project, guards if file.action in PROPOSING else ()),
         notes=file.notes,
     )
 

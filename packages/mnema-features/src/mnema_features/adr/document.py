@@ -11,7 +11,7 @@ class Document(NamedTuple):
     unclear. Only an export has `origin`, its id, and `valid`, when it starts and ends. `rule`
     is set where the file states one that would not be drawn from its text. `governs` are the
     addresses that the file limits it to, from the project's root. Only a rule of an instructions
-    file has a `wording`, which is all that it says with its condition, and a `heading` above it.
+    file has a `wording`, which is all that it says with its condition, and `headings` above it.
     `own_id` is what a record calls itself, such as "SEC-002" or "ADR-0007".
     """
 
@@ -28,7 +28,7 @@ class Document(NamedTuple):
     rule: str | None = None
     governs: Sequence[str] = ()
     wording: str = ""
-    heading: str = ""
+    headings: Sequence[str] = ()
     own_id: str | None = None
 
 

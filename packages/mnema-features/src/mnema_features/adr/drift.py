@@ -50,14 +50,10 @@ def _changes(project: Project, source: Source) -> Iterator[tuple[str, str]]:
             yield f"{{file}} was imported, and cannot be read now: {why}", "mend the file"
         return
     if not item:
-        yield (
-            (
-                "{file} has {rules} that the record lacks"
-                if source.has_rules
-                else "{file} is not imported"
-            ),
-            SYNC,
-        )
+        if source.has_rules:
+            yield "{file} has {rules} that the record lacks", "run `mnema adopt`"
+        else:
+            yield "{file} is not imported", SYNC
         return
     if not source.is_its_file:
         return

@@ -65,7 +65,14 @@ def needs_a_look(project: Project, case: Case) -> bool:
 
 
 def _about(project: Project, item: Item) -> list[str]:
-    lines = [item.text, *promotion.details(project, item), *effect(project, item)]
+    # An adopted rule's title and rule mostly repeat its own words.
+    whole = " ".join(item.body.split())
+    lines = [item.body if item.title and whole.startswith(item.title.rstrip("…")) else item.text]
+    details = promotion.details(project, item)
+    lines += [
+        one for one in details if not whole.startswith(one.removeprefix("rule: ").rstrip("…"))
+    ]
+    lines += effect(project, item)
     if status := claimed.status(project, item):
         lines.append(f"The status in its file is {text.line(status, 40)}.")
     if is_unseen(item):

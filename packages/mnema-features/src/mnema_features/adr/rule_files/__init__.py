@@ -34,13 +34,13 @@ def _document(rule: Rule) -> Document:
     whole = _shortened(rule.wording, MAX_RULE_CHARS)
     fits = len(rule.wording) <= MAX_TITLE_CHARS
     title = _shortened(rule.wording if fits else rule.headline, MAX_TITLE_CHARS)
-    where = f', under "{rule.heading}".' if rule.heading else "."
+    where = f', under "{heading}".' if (heading := rule.headings[-1]) else "."
     return Document(
         title.rstrip(".;,:"),
         "\n- ".join(rule.pieces) + RULE_ORIGIN + where,
         rule=whole if whole != title or rule.lead else None,
         wording=rule.wording,
-        heading=rule.heading,
+        headings=rule.headings,
     )
 
 

@@ -23,8 +23,8 @@ MAX_HEADING_CHARS = 200
 class Passage(NamedTuple):
     """A paragraph, or a top-level list item with what is nested in it, as `pieces` of the file.
 
-    `headings` run from the outermost. `code` holds the lines of a block that it introduces, and
-    `items` those of a list. A list that nothing introduces is a passage with no pieces.
+    `headings` run from the title, which may be empty. `code` holds the lines of a block that it
+    introduces, and `items` those of a list. A list that nothing introduces has no pieces.
     """
 
     kind: Literal["paragraph", "bullet", "step"]
@@ -37,7 +37,7 @@ class Passage(NamedTuple):
 def of(markdown: str) -> list[Passage]:
     """The passages of a text, in order."""
     found: list[Passage] = []
-    outer: dict[str, str] = {}
+    outer = {"h1": ""}
     latest: Passage | None = None
     for node in _blocks(
         SyntaxTreeNode(outline.tokens(LONE_TAG.sub("", QUOTED_BLOCK.sub("", markdown))))

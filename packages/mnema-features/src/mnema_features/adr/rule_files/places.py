@@ -1,8 +1,10 @@
 """Which files instruct agents, and which paths each one is about."""
 
+import posixpath
 import re
-from collections.abc import Mapping
 from typing import Literal
+
+from mnema_features.adr import scopes
 
 BY_NAME = r"(?:claude|agents?|gemini|qwen|copilot-instructions)(?:\.\w+)?\.md"
 IN_A_RULES_FOLDER = r"(?:\.(?:cursor|claude|windsurf)/rules|\.clinerules)/.+\.mdc?"
@@ -15,9 +17,6 @@ HOST_FOLDER = re.compile(
     r"(?:^|/)\.(?:(?:cursor|claude|gemini|qwen|windsurf|clinerules)/.*"
     r"|github/(?:copilot-instructions\.md|instructions/.*))$"
 )
-SCOPE_FIELDS = ("globs", "paths", "applyto", "files")
-# A comma parts two globs, unless it is between braces.
-GLOB = re.compile(r"(?:\{[^{}]*\}|[^,\s\"'\[\]])+")
 
 
 def is_rule_file(name: str) -> bool:
@@ -40,21 +39,13 @@ def folder(name: str) -> str:
     return name[: inner.start()] if inner else name.rpartition("/")[0]
 
 
-def governed(name: str, fields: Mapping[str, str]) -> list[str]:
+def governed(name: str, fields: dict[str, str]) -> list[str]:
     """The addresses that a file's front matter or place limits it to. None if it is about all."""
-    said, base = {key.lower(): value for key, value in fields.items()}, folder(name)
-    always = said.get("alwaysapply", "").lower() == "true"
-    globs = (
-        [] if always else [one for key in SCOPE_FIELDS for one in GLOB.findall(said.get(key, ""))]
+    base = folder(name)
+    always = any(
+        (key.lower(), said.lower()) == ("alwaysapply", "true") for key, said in fields.items()
     )
-    globs = [glob for glob in globs if not glob.startswith("!")]
-    if not globs or {*globs} & {"*", "**", "**/*"}:
+    globs = [] if always else [one for one in scopes.read(fields, []) if not one.startswith("!")]
+    if not globs or {*globs} & {"**", "**/*"}:
         return [base] if base else []
-    return [_from_root(base, glob) for glob in globs]
-
-
-def _from_root(base: str, glob: str) -> str:
-    """A glob as an address. Hosts match one with no slash, such as `*.py`, at any depth."""
-    anywhere = "/" not in glob and "*" in glob
-    glob = f"**/{glob}" if anywhere else glob.removeprefix("./").strip("/")
-    return f"{base}/{glob}" if base else glob
+    return [posixpath.join(base, glob.removeprefix("./").strip("/")) for glob in globs]

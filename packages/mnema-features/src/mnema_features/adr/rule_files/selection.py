@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     """
 
     pieces: Sequence[str]
-    heading: str
+    headings: Sequence[str]
     lead: str
     said: Sequence[str]
     gist: str
@@ -115,7 +115,7 @@ def _least_force(headings: Sequence[str], for_agents: bool) -> Force:
             return Force.INSISTS
     if not for_agents:
         return Force.INSISTS
-    return Force.TELLS if headings else Force.NONE
+    return Force.TELLS if any(headings) else Force.NONE
 
 
 def _rule(
@@ -142,7 +142,7 @@ def _rule(
     gist = " ".join(said[start : first + 1])
     if gist.endswith(":") or len(gist) < MIN_GIST_CHARS:
         gist = " ".join(said[start:])
-    return Rule(passage.pieces, _heading(passage), lead, said[start:], gist)
+    return Rule(passage.pieces, passage.headings, lead, said[start:], gist)
 
 
 def _whole(passage: Passage, intro: str, pieces: list[str], parts: list[str]) -> Rule:
@@ -152,7 +152,7 @@ def _whole(passage: Passage, intro: str, pieces: list[str], parts: list[str]) ->
     said = f"{intro.rstrip(':.')}: {said}" if intro else said
     if known.OCCASION.search(intro):
         lead = ""
-    return Rule([*passage.pieces, *pieces], _heading(passage), lead, [said], said)
+    return Rule([*passage.pieces, *pieces], passage.headings, lead, [said], said)
 
 
 def _bullets_unread(passage: Passage) -> Iterator[Rule]:
@@ -162,7 +162,7 @@ def _bullets_unread(passage: Passage) -> Iterator[Rule]:
         said = _sentences(item)
         if item.kind == "bullet" and _has_words(item.pieces) and said[0][:1] != "`":
             lead = intro.rstrip(": ") or _lead(passage, "")
-            yield Rule(item.pieces, _heading(item), lead, said, said[0])
+            yield Rule(item.pieces, item.headings, lead, said, said[0])
 
 
 def _lead(passage: Passage, intro: str) -> str:
@@ -223,7 +223,3 @@ def _bans(lead: str) -> bool:
 def _forbids(said: str) -> bool:
     bare = words.bare(sentences.CODE.sub("", said))
     return bool(known.FORBIDDING_WORDS.search(bare) or known.FORBIDDING_SIGNS.search(said))
-
-
-def _heading(passage: Passage) -> str:
-    return "".join(passage.headings[-1:])
