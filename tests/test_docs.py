@@ -8,6 +8,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+# test_guides.py runs the other two.
+REFERENCES = [page for page in PAGES if page.name not in ("tutorial.md", "rollout.md")]
 GENERATOR = runpy.run_path(str(ROOT / "docs/generate.py"))
 
 
@@ -26,7 +28,7 @@ def test_the_plugin_reference_lists_no_type_variable():
     assert "- `Result`" not in GENERATOR["page"]("plugin-reference.md")
 
 
-@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, REFERENCES)], ids=lambda page: page.name)
 def test_a_pages_commands_run_in_order(page, repo, request):
     starts_alone = "--private" in examples(page)[0]
     project = repo if starts_alone else request.getfixturevalue("project")
