@@ -69,3 +69,29 @@ def test_a_rules_file_has_the_hosts_front_matter_and_only_public_rules(guarded):
     )
     assert "ADR-3" in front
     assert "habit" not in front
+
+
+@pytest.mark.parametrize(
+    ("theirs", "hosts", "wanted"),
+    [
+        ("AGENTS.md", "claude", ["AGENTS.md"]),
+        ("CLAUDE.md", "claude", ["CLAUDE.md"]),
+        ("CLAUDE.md", "opencode,codex", ["CLAUDE.md"]),
+        ("CLAUDE.md", "claude,codex", ["AGENTS.md", "CLAUDE.md"]),
+    ],
+)
+def test_no_file_is_made_that_would_hide_the_teams_own(repo, theirs, hosts, wanted):
+    repo.write(theirs, "Use tabs.\n")
+    repo.mnema("init", "--hosts", hosts)
+    with_block = [one.name for one in repo.root.glob("*.md") if "mnema:begin" in one.read_text()]
+    assert sorted(with_block) == wanted
+    repo.mnema("instructions", "--check")
+
+
+def test_doctor_names_a_file_of_ours_that_hides_the_teams(repo):
+    repo.mnema("init", "--hosts", "claude")
+    assert "from loading" not in repo.mnema("doctor", code=None).out
+    repo.write("AGENTS.md", "Use tabs.\n" + (repo / "AGENTS.md").read_text())
+    assert "keeps Claude Code from loading AGENTS.md" in repo.mnema("doctor", code=None).out
+    (repo / "CLAUDE.md").unlink()
+    assert "CLAUDE.md" not in repo.mnema("doctor", code=None).out

@@ -17,7 +17,7 @@ DRY_RUN_SECONDS = 20
 
 
 def instruction_blocks(project: Project) -> Iterator[Finding]:
-    """Warn of instruction files whose block is missing or stale."""
+    """Warn of instruction files whose block is missing or stale, or that hide another."""
     warning = partial(Finding, "warn", code="instructions", about="record")
     for file in instructions.outdated(project):
         message = f"the block in {file.path} is {file.state}"
@@ -29,6 +29,13 @@ def instruction_blocks(project: Project) -> Iterator[Finding]:
             is_used = any(installs.installed_scopes(project, host) for host in hosts)
             remedy = (remedies.BLOCKS, file.state) if is_used else ()
             yield warning(message, "mnema instructions", remedy=remedy)
+    for host in project.registry.all_hosts() if project.exists else ():
+        name = host.instructions
+        is_there = os.path.exists(os.path.join(project.root, name))
+        hidden = is_there and instructions.hidden_by(project, host, name)
+        if hidden and installs.installed_scopes(project, host):
+            message = f"{name} has no words of yours, and keeps {host.title} from loading {hidden}"
+            yield warning(message, f"delete {name}")
 
 
 def skills(project: Project) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from attrs import evolve, frozen
 
+from mnema.plugin import Host
 from mnema.sdk import Project, errors, files
 from mnema_features.hosts import installs, receipts
 from mnema_features.hosts.file_edit import FileEdit
@@ -73,8 +74,8 @@ def update(
         raise errors.NoProjectError(project.root)
     if project.is_private:
         return Instructions(ok=True, files=[])
-    names = [
-        host.instructions
+    used = [
+        host
         for host in project.registry.all_hosts()
         if remove
         or stale_only
@@ -82,7 +83,8 @@ def update(
         or installs.installed_scopes(project, host)
     ]
     found, seen = [], set()
-    for name in [SHARED, *names]:
+    for name in [SHARED, *(host.instructions for host in used)]:
+        name = name if remove or stale_only else _instead_of(project, name, used)
         path = os.path.realpath(os.path.join(project.root, name))
         if path in seen or (remove and not os.path.exists(path)):
             continue
@@ -108,6 +110,15 @@ def with_reminders(project: Project, install: installs.HostChange) -> installs.H
     reminder = "`mnema instructions` tells agents, in {}, when to record."
     reminders = [reminder.format(file.path) for file in outdated(project)]
     return evolve(install, notes=[*install.notes, *reminders])
+
+
+def hidden_by(project: Project, host: Host, name: str) -> str | None:
+    """The team's file that a host would load but for `name`, which has no words of the team's."""
+    own = [os.path.join(project.root, one) for one in host.loads.get("files", ()) if one != name]
+    if name not in host.loads.get("files", ()) or _has_own_words(project, name):
+        return None
+    fallbacks = () if any(map(os.path.exists, own)) else host.loads.get("fallbacks", ())
+    return next((one for one in fallbacks if _has_own_words(project, one)), None)
 
 
 def files_of(project: Project) -> list[str]:
@@ -136,6 +147,20 @@ def without_block(content: bytes) -> bytes:
                 head = head.removesuffix(eol if block["eol"] else eol + eol)
             content = head + rest
     return content
+
+
+def _instead_of(project: Project, name: str, used: Sequence[Host]) -> str:
+    """Where the block for a file goes. Making the file must not hide another from a host."""
+    if os.path.lexists(os.path.join(project.root, name)):
+        return name
+    is_needed = any(host.instructions == name for host in used)
+    hosts = used if is_needed else project.registry.all_hosts()
+    return next(filter(None, (hidden_by(project, host, name) for host in hosts)), name)
+
+
+def _has_own_words(project: Project, name: str) -> bool:
+    path = os.path.join(project.root, name)
+    return os.path.isfile(path) and bool(BLOCK.sub(b"", files.read(path) or b"").strip())
 
 
 def _plan(root: str, path: str, remove: bool, is_shared: bool) -> tuple[str, FileEdit | None]:
