@@ -144,6 +144,26 @@ def test_a_rule_in_several_files_is_one_decision_for_all_their_places(project):
     assert {one["source"] for one in new} == {"api/AGENTS.md", "web/notes.md"}
 
 
+def test_a_rule_that_spreads_to_another_folder_is_proposed_for_that(project):
+    for folders, wanted in ((["a", "b"], [["a", "b"]]), (["c"], [["c"]]), ([], [])):
+        for folder in folders:
+            project.write(f"{folder}/AGENTS.md", "Never log card numbers.")
+        found = project.json("adopt")["found"]
+        assert [one["governs"] for one in found if one["action"] == "new"] == wanted
+
+
+def test_a_guarded_rule_that_names_something_else_is_another_rule(project):
+    project.write("AGENTS.md", "Never run `make deploy`, it ships to customers.")
+    project.mnema("adopt")
+    project.mnema("decision", "accept", "ADR-1", "--note", "Yes.")
+    project.write("AGENTS.md", "Never run `make release`, it ships to customers.")
+
+    (new,) = project.json("adopt")["found"]
+    assert [guard["target"] for guard in new["guards"]] == ["make release"]
+    project.mnema("decision", "import", "--sync")
+    assert "mnema decision retire ADR-1" in project.mnema("doctor", code=None).out
+
+
 def test_one_step_under_two_conditions_is_two_rules(project):
     steps = "".join(f"When you change {what}:\n\n- tell finance.\n\n" for what in ("tax", "prices"))
     project.write("AGENTS.md", steps)

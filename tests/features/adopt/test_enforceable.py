@@ -69,6 +69,18 @@ CODE = "in **/*.py, **/*.ts"
             ["refuses the command `git push --force`"],
         ),
         ("## Never\n\n- Run `npm publish`", ["refuses the command `npm publish`"]),
+        (
+            "## Forbidden commands\n\n- `git reset --hard`",
+            ["refuses the command `git reset --hard`"],
+        ),
+        ("Do not run `pnpm dev`, the user has it running.", ["refuses the command `pnpm dev`"]),
+        (
+            "Don't run `go test`. Test one package: `go test ./a`",
+            ["refuses the command `go test` exactly"],
+        ),
+        ("Never commit without running `make check`.", ["requires a pass of `make check`"]),
+        ("Never edit db/migrations.", ["refuses writes to db/migrations"]),
+        ("Never run `make all`. In CI it's fine.", ["asks a person before the command `make all`"]),
         ("Do not edit `db/migrations/`.", ["refuses writes to db/migrations"]),
         (
             "Never modify `*.gen.ts` by hand; run `make api`.",
@@ -121,6 +133,16 @@ def test_plain_wording_gives_a_guard(effects, said, wanted):
         "Never skip `make lint` before committing.",
         "If the schema changed, run `make db` before committing.",
         "Run `make lint` often.",
+        "No need to run `make docs` before committing. Keep it quick.",
+        "Optionally run `make bench` before committing.",
+        "Run `make lint` or `make fix` before committing.",
+        "Run `make migrate` before committing schema changes.",
+        "Never edit `db/migrations/`; create a new migration instead.",
+        "Do not delete `db/`.",
+        "Do not create `*.md` files.",
+        "Do not edit `db/` (when working on docs).",
+        "## On Windows\n\n- Never use `make`",
+        "## Reviewing pull requests\n\n- Do not run `git commit`",
     ],
 )
 def test_wording_that_is_not_plain_gives_none(effects, said):

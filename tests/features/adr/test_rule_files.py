@@ -96,6 +96,16 @@ def test_a_step_keeps_its_condition():
             "**Response schemas:**\n\n- Use `a()`, not `b()`",
             ["Response schemas: Use `a()`, not `b()`"],
         ),
+        (
+            "## Never\n\n- Commit code that does not build",
+            ["Never: Commit code that does not build"],
+        ),
+        ("## Never\n\nWhen deploying:\n\n- Skip tests", ["Never: When deploying: Skip tests"]),
+        ("## Ask first\n\n- Delete old migrations", ["Ask first: Delete old migrations"]),
+        ("## Out of scope\n\n- Rewrite the shop", ["Out of scope: Rewrite the shop"]),
+        ("Refrain from these:\n\n- Use global state", ["Refrain from these: Use global state"]),
+        ("## On Windows\n\n- Never use `make`", ["On Windows: Never use `make`"]),
+        ("## 禁止事項\n\n- 本番のデータを使う", ["禁止事項: 本番のデータを使う"]),
         ("## Anti-patterns\n\n- Never sleep in a test", ["Never sleep in a test"]),
         ("## What the shop does not support\n\n- Refunds by cheque", []),
         (
@@ -110,9 +120,8 @@ def test_a_step_keeps_its_condition():
         ),
         (
             "## Regeln\n\n- Nie auf main pushen\n- `make test` startet die Tests",
-            ["Nie auf main pushen"],
+            ["Regeln: Nie auf main pushen"],
         ),
-        ("## 規約\n\n- 本番のデータは使わないこと", ["本番のデータは使わないこと"]),
     ],
 )
 def test_a_rule_stands_alone(said, wanted):

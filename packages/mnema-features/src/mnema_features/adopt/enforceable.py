@@ -42,16 +42,24 @@ NOT_A_CHECK = re.compile(
 def of(repository: Repository, document: Document, folder: str) -> list[Guard]:
     """The guards for a rule of an instructions file that lies in a folder, or at the root."""
     found: list[Guard] = []
-    for ban in plain_wording.bans(document.wording):
+    bans = plain_wording.bans(document.wording)
+    allowed = [
+        span
+        for span in plain_wording.code_in(document.wording)
+        if all(span != ban.what for ban in bans)
+    ]
+    for ban in bans:
         with suppress(MnemaError):
-            found += _for_ban(repository, ban, document, folder)
+            found += _for_ban(repository, ban, document, folder, allowed)
     commands = [] if folder else plain_wording.finishing_commands(document.wording)
     if check := _check(repository, commands):
         found.append(Guard(rels.CHECK, Terms(check, on=tuple(document.governs))))
     return list(dict.fromkeys(found))
 
 
-def _for_ban(repository: Repository, ban: Ban, document: Document, folder: str) -> Iterator[Guard]:
+def _for_ban(
+    repository: Repository, ban: Ban, document: Document, folder: str, allowed: list[str]
+) -> Iterator[Guard]:
     what, governs = PLACEHOLDER.sub("", ban.what), document.governs
     if ban.act == "edit":
         if address := _address(repository, what, folder):
@@ -63,7 +71,7 @@ def _for_ban(repository: Repository, ban: Ban, document: Document, folder: str) 
         for command in (
             () if governs else [f"{git} {what}" for git in GIT_FLAGS.get(what, ())] or [what]
         ):
-            yield from _for_command(repository, command, ban)
+            yield from _for_command(repository, command, ban, allowed)
     elif _is_about_all_code(document.headings) and (within := _source_files(repository, governs)):
         yield from _for_code(repository, what, ban, within)
 
@@ -75,12 +83,20 @@ def _is_about_all_code(headings: Sequence[str]) -> bool:
     )
 
 
-def _for_command(repository: Repository, command: str, ban: Ban) -> Iterator[Guard]:
+def _for_command(
+    repository: Repository, command: str, ban: Ban, allowed: list[str]
+) -> Iterator[Guard]:
     if re.search(r"[<>{}*]", command):
         return
     options = Options(instead=PLACEHOLDER.sub("", ban.instead) or None)
     terms = narrowing.command_terms(repository.project, shell.check(command), options)
-    if command_rules.breaking(terms, shell.read(command, repository.root).runs):
+
+    def stops(typed: str) -> bool:
+        return bool(command_rules.breaking(terms, shell.read(typed, repository.root).runs))
+
+    # "Never run `go test`; run `go test ./pkg`" bans only the command as it is written.
+    terms = terms._replace(exact=any(map(stops, allowed)))
+    if stops(command):
         yield Guard(guards.ASKS_COMMAND if ban.asks else guards.REFUSES_COMMAND, terms)
 
 

@@ -62,7 +62,8 @@ def find(repository: Repository) -> dict[str, Origin]:
         if posixpath.basename(path) in generators.LOCK_FILES:
             found[path] = Origin("lock file", makers.of(path, ""))
         elif header or path in marked:
-            found[path] = Origin("header" if header else ".gitattributes", makers.of(path, header))
+            said = header or "\n".join(_comments(repository, path))
+            found[path] = Origin("header" if header else ".gitattributes", makers.of(path, said))
     return found
 
 
@@ -93,11 +94,7 @@ def _marked(repository: Repository) -> set[str]:
 
 def _header(repository: Repository, path: str) -> str:
     """A file's opening comments, from the line that says not to edit it. Empty if none does."""
-    start = repository.start(path, HEADER_BYTES).decode("utf-8-sig", "replace")
-    start = start.replace("\N{NO-BREAK SPACE}", " ")
-    if not re.search(r"(?i)generated|do not edit", start) or "\0" in start:
-        return ""
-    lines = _opening_comments(start.splitlines()[:HEADER_LINES], path.endswith((".md", ".mdx")))
+    lines = _comments(repository, path)
     is_generated = any(map(GENERATED.search, lines))
     warnings = [
         line
@@ -109,6 +106,15 @@ def _header(repository: Repository, path: str) -> str:
         return ""
     first = next(at for at, line in enumerate(lines) if line in warnings or GENERATED.search(line))
     return "\n".join(lines[first:])
+
+
+def _comments(repository: Repository, path: str) -> list[str]:
+    """A file's opening comments, if it speaks of being generated."""
+    start = repository.start(path, HEADER_BYTES).decode("utf-8-sig", "replace")
+    start = start.replace("\N{NO-BREAK SPACE}", " ")
+    if not re.search(r"(?i)generated|do not edit", start) or "\0" in start:
+        return []
+    return _opening_comments(start.splitlines()[:HEADER_LINES], path.endswith((".md", ".mdx")))
 
 
 def _opening_comments(lines: list[str], is_markdown: bool) -> list[str]:

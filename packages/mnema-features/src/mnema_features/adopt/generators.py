@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
@@ -45,6 +45,8 @@ COMMAND = re.compile(
     r"|(?i:following command|to (?:update|regenerate)[\w ]*, run):[\s#/*]+([^\n`]+)"
 )
 TOOL = re.compile(r"(?i:generated (?:by|with|using))\s+[`'\"]?([\w@][\w@./-]*\w)")
+QUOTED = re.compile(r"[`(](\w[^`()\n]*)[`)]")
+LOCKING = "lock sync add install update upgrade mod get init"
 NO_TOOL = word_set("the a an running script hand code our this tool")
 INTERPRETERS = {".py": "python", ".js": "node", ".mjs": "node", ".sh": "bash", ".rb": "ruby"}
 STARTERS = ("python", "python3", "node", "go")
@@ -61,17 +63,23 @@ class Generators:
     def of(self, path: str, header: str) -> tuple[str, ...]:
         """The commands that may write a file. None, if its header names none."""
         if tools := LOCK_FILES.get(posixpath.basename(path)):
-            return tools
-        said = next((one or other for one, other in COMMAND.findall(header)), "")
+            locking = (f"{tool} {action}" for tool in tools for action in LOCKING.split())
+            return self._with_tasks([*tools], locking)
+        if path.endswith("db/schema.rb"):
+            return self._with_tasks(["rails", "rake"], ["db:migrate"])
+        quoted = (one for one in QUOTED.findall(header) if one.split()[0] in programs.KNOWN)
+        said = next((one or other for one, other in COMMAND.findall(header)), next(quoted, ""))
         tool = tool_named(header)
         if path.endswith(".go") and header.startswith("// Code generated"):
             own = ["protoc", "buf generate"] if path.endswith(".pb.go") else []
-            own += ["go generate", *self._as_commands(tool)]
+            own += ["go generate", *self._as_commands(tool if "-gen-" not in tool else "")]
         else:
             own = [*self._as_commands(said), *self._as_commands(tool if not said else "")]
-        mentions = [*own, posixpath.basename(tool)] if tool else own
+        return self._with_tasks(own, [*own, posixpath.basename(tool)] if tool else own)
+
+    def _with_tasks(self, commands: list[str], mentions: Iterable[str]) -> tuple[str, ...]:
         tasks = [task for one in mentions for task in self._tasks_that_mention(one)]
-        return tuple(dict.fromkeys(filter(None, map(_checked, [*own, *tasks]))))[:MAX_COMMANDS]
+        return tuple(dict.fromkeys(filter(None, map(_checked, [*commands, *tasks]))))[:MAX_COMMANDS]
 
     def _as_commands(self, said: str) -> list[str]:
         """A command without its arguments, or a script of the project's with how it is started."""
@@ -83,7 +91,9 @@ class Generators:
             if is_go:
                 return [f"go run ./{script}"]
             return [f"{starter} {script}", script] if starter else [script]
-        if program.lower() not in programs.KNOWN:
+        if program.lower() not in programs.KNOWN and not re.fullmatch(
+            r"[a-z]+(?:-[a-z]+)+", program
+        ):
             return []
         named = takewhile(re.compile(r"\w[\w:-]*").fullmatch, words[:3])
         scripts = [word for word in words[:2] if word.removeprefix("./") in self.repository.names]

@@ -17,14 +17,15 @@ SPANS = rf"{SPAN}(?:(?:,? or|,? and|,? nor|,| ?/) ?{SPAN})*"
 NEVER = (
     r"(?:(?:you )?(?:must|should) (?:not|never)|never(?: ever)?|do not|don't|forbidden|avoid|no)"
 )
-EDIT = r"(?:hand[- ])?(?:edit|modify|change|touch|update|alter|write to|create|delete)(?:ing)?"
+EDIT = r"(?:hand[- ])?(?:edit|modify|change|touch|update|alter|write to)(?:ing)?"
 BY_HAND = r"(?:manually|directly|by hand)"
 FILES = r"(?:(?:the|any|anything|generated|auto-generated|files?|code|pages|in|under|inside) )*"
 BANS = {
     "run": rf"{NEVER}:? (?:run|running|execute|invoke) (?:bare |raw |plain )?(?P<what>{SPANS})",
     "use": rf"{NEVER}:? (?:(?:use|using|call|calling|add|adding|introduce|leave|commit) )?"
     rf"(?:new |bare |raw |plain |explicit |the |any )?(?P<what>{SPANS})",
-    "edit": rf"{NEVER}:? (?:{BY_HAND} )?{EDIT}(?:(?:,? or|,) \w+)* {FILES}(?P<what>{SPANS})",
+    "edit": rf"{NEVER}:? (?:{BY_HAND} )?(?:(?:create|delete|remove)(?:,| or) )*{EDIT}"
+    rf"(?:(?:,? or|,) \w+)* {FILES}(?P<what>{SPANS})",
 }
 INSTEAD = re.compile(
     rf"(?P<verb>use|prefer) (?:the )?(?P<wanted>{SPAN})(?P<purpose> for \w+(?: \w+)?)?,? \(?"
@@ -39,13 +40,20 @@ NOT_THIS = re.compile(
     rf"(?: (?:it|them|this|these)(?: files?)?)?(?: {BY_HAND})?(?:$|[.;),]| [-\u2013\u2014])"
 )
 OPENER = re.compile(r"(?:(?:always|only|please|and|but|also) )*")
+QUALIFIER = (
+    r"(?:if|when\w*|while|unless|except|but|only|until|before|after|during|in|on|for|with\w*"
+    r"|from|outside)\b"
+)
+ASIDE = re.compile(rf" ?\((?!not |never |(?!except|unless){QUALIFIER})[^()]*\)")
+# A guard cannot tell a file that exists from one that is being added.
+ONLY_OLD_FILES = re.compile(r"\b(?:existing|applied|(?:create|add|write|make) (?:a )?new)\b")
 HARMLESS_TAIL = re.compile(
     rf"(?:,? (?:{BY_HAND}|here|ever|anymore|anywhere|yourself|at all"
     r"|files?|director(?:y|ies)|folders?"
     r"|comments?|types?|statements?|calls?|syntax|commands?"
     r"|in (?:this|the) (?:repo\w*|project|codebase)"
     r"|for (?:logging|package management|dependenc\w+(?: management)?)))*"
-    r"(?:$|,? (?:because|since|as it|which|use|it|they)\b|, (?:or|and) (?:any )?\w|, [\w -]+,)"
+    rf"(?:$| (?:because|since|as it|which)\b|, (?!{QUALIFIER}))"
 )
 LEAVE = re.compile(
     r",? ?(?:unless|without|except) (?:\w+ ){0,4}"
@@ -58,7 +66,19 @@ PUSH = re.compile(
     rf"(?:$|(?P<leave>{LEAVE.pattern}))"
 )
 HEDGE = re.compile(
-    r"\b(?:unless|except(?:ions?)?|allowed|acceptable|is fine|is ok(?:ay)?|only (?:if|when))\b"
+    r"\b(?:unless|except(?:ions?)?|allowed|acceptable|fine|ok(?:ay)?|only (?:if|when))\b"
+)
+# The end of all work, and not of one kind, as in "before committing schema changes".
+FINISHING = re.compile(
+    rf"(?:(?i:{vocabulary.FINISHING.pattern.removeprefix('(?i)')})|before \w+ \w+ or finishing)\w*"
+    r"(?: (?:an?|any|your|the|or|and|code|changes?|work|task"
+    r"|prs?|pull requests?|commits?|pushing|opening|list))*"
+    r"(?:$|[,.:;!]| [(\u2013\u2014-]| to )"
+)
+NOT_ALWAYS = re.compile(
+    rf"\b(?:if|when|unless|only|never|not|no need|don't|avoid|optional\w*"
+    r"|may|can|consider|for \w+ changes)\b"
+    rf"|{SPAN},? or {SPAN}"
 )
 CLAUSE_END = re.compile(
     r"[.;!](?: |$)|: | [-\N{EM DASH}\N{EN DASH}]+ |\N{EM DASH}|, (?=never [a-z]|do not )"
@@ -78,12 +98,24 @@ class Ban(NamedTuple):
     asks: bool
 
 
-def bans(wording: str) -> Iterator[Ban]:
+def bans(wording: str) -> list[Ban]:
     """The plain bans in a rule."""
     masked, spans = _masked(wording)
+    spares_new_files = ONLY_OLD_FILES.search(masked)
+    return [ban for ban in _bans(masked, spans) if not (ban.act == "edit" and spares_new_files)]
+
+
+def code_in(wording: str) -> list[str]:
+    """Every span of code in a rule."""
+    return _masked(wording)[1]
+
+
+def _bans(masked: str, spans: list[str]) -> Iterator[Ban]:
     is_hedged = bool(HEDGE.search(masked))
     masked = re.sub(
-        rf"^((?:{NEVER})s?(?: (?:do|use|run|edit|modify))?)(?: this| these)?: ", r"\1 ", masked
+        rf"^({NEVER}s?(?: (?:do|use|run|edit|modify))?)(?: this| these)?(?: commands)?: ",
+        r"\1 ",
+        masked,
     )
     masked = re.sub(
         r"^(don't)s |^(never) do (?=[a-z])", r"\1\2 ", masked.replace("forbidden: ", "forbidden ")
@@ -93,7 +125,7 @@ def bans(wording: str) -> Iterator[Ban]:
             Ban("edit", what, _offer(masked, spans), False) for what in _of(found["what"], spans)
         )
     for sentence in re.split(r"(?<=[.!]) ", masked):
-        clauses = CLAUSE_END.split(re.sub(r" ?\((?!not |never )[^()]*\)", "", sentence))
+        clauses = CLAUSE_END.split(ASIDE.sub("", sentence))
         for place, clause in enumerate(clauses):
             if _sets_a_scene(clause, is_label=f"{clause}: " in sentence):
                 return
@@ -104,17 +136,14 @@ def bans(wording: str) -> Iterator[Ban]:
 def finishing_commands(wording: str) -> list[str]:
     """The spans of code that a rule says to run before the work is done, whatever changed."""
     masked, spans = _masked(re.sub(r" \((?:runs?|which|this)\b[^()]*\)", "", wording))
-    sentence = next(filter(vocabulary.FINISHING.search, re.split(r"(?<=[.!]) ", masked)), "")
-    sentence = sentence or ("" if not re.search(r"before \w+ \w+ or finishing", masked) else masked)
+    # "Never commit without running X" is "Before committing: run X".
+    masked = re.sub(rf"^{NEVER} (?:commit|push) without(?: first)? ", "before committing: ", masked)
+    sentence = next(filter(FINISHING.search, re.split(r"(?<=[.!]) ", masked)), "")
     occasion, *steps = sentence.split("; ")
-    if re.search(
-        r"\b(?:if|when|unless|only|never|not|don't|avoid|for \w+ changes|documentation)\b", occasion
-    ):
+    if NOT_ALWAYS.search(occasion):
         return []
     runs = rf"(?:\b(?:run|running|execute|ensure|make sure):? (?:\w+ ){{0,4}}|: |^)\(?({SPANS})"
-    wanted = [
-        step for step in (occasion, *steps) if not re.search(r"\b(?:if|when|never|not)\b", step)
-    ]
+    wanted = [step for step in (occasion, *steps) if not NOT_ALWAYS.search(step)]
     found = (match[1] for step in wanted for match in re.finditer(runs, step))
     return [command for one in found for command in _of(one, spans)]
 
@@ -162,7 +191,9 @@ def _masked(wording: str) -> tuple[str, list[str]]:
         return f"<{len(spans) - 1}>"
 
     managers = "|".join(programs.PACKAGE_MANAGERS)
-    code = rf"{sentences.CODE.pattern}|(?<![\w./-])(?:{managers})(?: install)?(?![\w/-]|\.\w)|<\d+>"
+    manager = rf"(?<![\w./-])(?:{managers})(?: install)?(?![\w/-]|\.\w)"
+    path = r"(?<!\S)\.?[\w-]+/(?:[\w./*-]*[\w/*])?(?=[.,;]?(?: |$))"
+    code = rf"{sentences.CODE.pattern}|{manager}|{path}|<\d+>"
     masked = re.sub(code, number, wording).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     return re.sub(r"^[^\w<]+", "", masked), spans
 

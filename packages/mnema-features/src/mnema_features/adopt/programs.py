@@ -10,6 +10,7 @@ PACKAGE_MANAGERS = word_set(
 )
 KNOWN = PACKAGE_MANAGERS | word_set(
     """
+    fd grep mise rg
     alembic ansible apt apt-get aws az bazel biome black brew buf bundle cargo cdk chmod cmake
     composer curl dart deno docker docker-compose dotnet eslint flutter gcloud gh git go gofmt
     gradle gradlew helm jest just kill killall kubectl make mix mvn mypy mysql nix node nx

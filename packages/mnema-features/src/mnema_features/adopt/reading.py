@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from mnema.sdk import NARROWED, Project, paths
+from mnema.sdk import NARROWED, Project, paths, rels
 from mnema_features.adopt import codeowners, enforceable, finding, generated
 from mnema_features.adopt.guards import ASKS_WRITE, REFUSES_WRITE, Guard, Inferred
 from mnema_features.adopt.repository import Repository
-from mnema_features.adr import sources
+from mnema_features.adr import addressing, rule_words, sources
 from mnema_features.adr.rule_files import places
 from mnema_features.adr.sources import Source
 
@@ -61,21 +61,41 @@ def _rules(repository: Repository, adrs: set[str]) -> list[Source]:
         folders = [places.folder(origin) for origin in guidelines.get(source.name, ())]
         if source.document and not source.document.governs and all(folders):
             source.document = source.document._replace(governs=sorted({*folders}))
-    _share_addresses(found)
+    _share_addresses(repository.project, found)
     return found
 
 
-def _share_addresses(found: list[Source]) -> None:
-    """Let a rule that several files state govern all their places, since it is recorded once."""
-    alike: dict[str, list[Source]] = {}
+def _share_addresses(project: Project, found: list[Source]) -> None:
+    """Let a rule that several files state govern all their places, since it is recorded once.
+
+    The places that the record does not have it for yet make a rule of their own.
+    """
+    held = _recorded_places(project)
+    alike: dict[tuple[str, bool], list[Source]] = {}
     for source in found:
-        if source.document:
-            alike.setdefault(source.document.wording, []).append(source)
+        if document := source.document:
+            own = held.get(rule_words(document.rationale) or "", set())
+            wanted = (
+                addressing.of_globs(project, "private", tuple(document.governs))[0] if own else []
+            )
+            is_held = "." in own or own.issuperset(wanted or ".")
+            alike.setdefault((document.wording, is_held), []).append(source)
     for same in alike.values():
         each = [source.document.governs for source in same if source.document]
         governs = list(dict.fromkeys(one for own in each for one in own)) if all(each) else []
         for source in same:
             source.document = source.document and source.document._replace(governs=governs)
+
+
+def _recorded_places(project: Project) -> dict[str, set[str]]:
+    """The addresses that the record has each rule for, by its words. "." is the whole project."""
+    found: dict[str, set[str]] = {}
+    for tree in project.trees("public", "private") if project.exists else ():
+        for item in tree.items(kind="decision", raw=True):
+            if words := rule_words(item.body):
+                own = [link.target for link in tree.links(subject=item.id, rel=rels.GOVERNS)]
+                found.setdefault(words, set()).update(own or ".")
+    return found
 
 
 def _guards(

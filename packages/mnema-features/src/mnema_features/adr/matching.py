@@ -10,6 +10,7 @@ from mnema_features.adr.document import Document
 from mnema_features.adr.sources import Source
 from mnema_features.adr.stamps import squeezed
 from mnema_features.decisions import LIVE_STATES
+from mnema_features.decisions.permissions import guard_links
 
 
 def match(
@@ -121,7 +122,10 @@ class _Pairing:
                 new[source.name].append((source, wording))
         for name, rules in new.items():
             for i, j in rewording.pairs([one[1] for one in old[name]], [one[1] for one in rules]):
-                rules[j][0].item = self.free.pop(old[name][i][0].id)
+                (item, before), (source, after) = old[name][i], rules[j]
+                # A guard would go on enforcing the old words, so that is another rule.
+                if rewording.keeps_code(before, after) or not guard_links(self.project, item):
+                    source.item = self.free.pop(item.id)
 
 
 def _as_source(project: Project, item: Item, name: str, own_id: str | None) -> Source:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from mnema_features.adr import words
+from mnema_features.adr.rule_files.sentences import CODE
 
 # The share of words that two wordings have in common: to be one rule, and to be a rival for that.
 ALIKE, RIVAL = 0.7, 0.6
@@ -21,6 +22,11 @@ def pairs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     return [
         (i, j) for i, j in near if scores[i, j] >= ALIKE and olds.count(i) == news.count(j) == 1
     ]
+
+
+def keeps_code(old: str, new: str) -> bool:
+    """Whether two wordings name the same commands, paths and code."""
+    return {*CODE.findall(old)} == {*CODE.findall(new)}
 
 
 def _likeness(one: list[str], other: list[str]) -> float:

@@ -1,21 +1,15 @@
 """Chooses the passages that state rules, and words each so that it stands alone."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from mnema_features.adr import outline, words
-from mnema_features.adr.rule_files import sentences
+from mnema_features.adr.rule_files import leads, sentences
 from mnema_features.adr.rule_files import vocabulary as known
 from mnema_features.adr.rule_files.passages import Passage
 from mnema_features.adr.rule_files.sentences import Force
 
-# A lead-in that each item completes, as in "All changes must:".
-OPEN_ENDED = re.compile(
-    r"\b(?:must|should|shall|needs? to|always|never|not|don'?t|do|avoid|sure(?: to)?|ensure)$"
-)
 MAX_CODE_LINES = 6
-MAX_LABEL_WORDS = 6
 MIN_GIST_CHARS = 40
 MAX_PREAMBLE_CHARS = 200
 
@@ -71,11 +65,11 @@ def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
         return
     said = _sentences(passage)
     intro = said.pop() if said and (passage.items or passage.code or said[-1][-1:] == ":") else ""
-    if rule := _rule(passage, said, _lead(passage, ""), max(least, Force.TELLS)):
+    if rule := _rule(passage, said, "", max(least, Force.TELLS)):
         yield rule
-    lead, force = _lead(passage, intro), sentences.force(intro)
+    lead, force = leads.of(passage.headings, intro), sentences.force(intro)
     has_occasion = bool(known.OCCASION.search(lead))
-    opens = bool(OPEN_ENDED.search(sentences.bare(intro).rstrip(":")))
+    opens = leads.is_open_ended(intro)
     steps = [item for item in passage.items if item.kind == "step"]
     if passage.code:
         is_duty = force is Force.INSISTS or (has_occasion and (force or _is_about_finishing(lead)))
@@ -85,7 +79,9 @@ def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
     asking = [item for item in passage.items if max(_forces(item), default=0)]
     is_told = for_agents and len(asking) * 2 > len(steps)
     is_procedure = bool(steps) and has_occasion and (is_told or _is_about_finishing(lead))
-    is_enumeration = not opens and len(asking) * 2 <= len(passage.items) > 0
+    is_enumeration = (
+        not (opens or leads.restricts(lead)) and len(asking) * 2 <= len(passage.items) > 0
+    )
     if is_procedure or (is_enumeration and (force >= max(least, 1) or _is_about_finishing(lead))):
         pieces = [piece for item in passage.items for piece in (*item.pieces, *item.code)]
         yield _whole(passage, intro, pieces, [" ".join(_sentences(one)) for one in passage.items])
@@ -98,11 +94,7 @@ def _rules_in(passage: Passage, for_agents: bool) -> Iterator[Rule]:
             needed = Force.INSISTS
         elif intro and not known.RULES_HEADING.search(intro):
             needed = max(least, Force.TELLS)
-        own = _sentences(item)
-        # "Must be unique" has its subject in the lead-in.
-        lacks_subject = intro and re.match(r"(?i)must|should", "".join(own[:1]))
-        own_lead = intro.rstrip(": ") if lacks_subject else lead
-        if rule := _rule(item, own, own_lead, needed, completes=opens or _bans(lead)):
+        if rule := _rule(item, _sentences(item), intro, needed, opens or leads.bans(lead)):
             yield rule
 
 
@@ -119,7 +111,7 @@ def _least_force(headings: Sequence[str], for_agents: bool) -> Force:
 
 
 def _rule(
-    passage: Passage, said: list[str], lead: str, needed: Force, completes: bool = False
+    passage: Passage, said: list[str], intro: str, needed: Force, completes: bool = False
 ) -> Rule | None:
     """A passage as a rule, if it asks enough or `completes` a lead-in that does."""
     if not said or not _has_words(passage.pieces):
@@ -134,8 +126,11 @@ def _rule(
     dangles = refers_back and not first and passage.kind == "paragraph" and ": " not in said[0]
     if dangles and max(forces) < Force.INSISTS:
         return None
-    if _bans(lead) and _forbids(said[0]):
-        lead = ""
+    opening = sentences.bare(said[0])
+    lead = leads.of(passage.headings, intro, already_bans=bool(known.BAN.match(opening)))
+    # "Must be unique" has its subject in the lead-in.
+    if opening.startswith(("must", "should")):
+        lead = lead or intro.rstrip(": ")
     # A list item is one thought, but a paragraph may come to its rule late.
     is_late = passage.kind == "paragraph" or len(" ".join(said[:first])) > MAX_PREAMBLE_CHARS
     start = max(first - refers_back, 0) if is_late else 0
@@ -147,38 +142,23 @@ def _rule(
 
 def _whole(passage: Passage, intro: str, pieces: list[str], parts: list[str]) -> Rule:
     """A list or a block of code with what introduces it, as one rule."""
-    lead = _lead(passage, "")
+    lead = leads.of(passage.headings)
     said = "; ".join(part.rstrip(".;,") for part in parts if part)
     said = f"{intro.rstrip(':.')}: {said}" if intro else said
-    if known.OCCASION.search(intro):
+    if known.OCCASION.search(intro) and not leads.restricts(lead):
         lead = ""
     return Rule([*passage.pieces, *pieces], passage.headings, lead, [said], said)
 
 
 def _bullets_unread(passage: Passage) -> Iterator[Rule]:
-    """In a language whose grammar is not known, each bullet that is not an entry in a list."""
+    """In a language whose grammar is not known, each bullet, under words that may forbid it."""
     intro = "".join(_sentences(passage)[-1:])
     for item in passage.items:
         said = _sentences(item)
         if item.kind == "bullet" and _has_words(item.pieces) and said[0][:1] != "`":
-            lead = intro.rstrip(": ") or _lead(passage, "")
+            lead = ": ".join(filter(None, (*passage.headings[1:][-1:], intro.rstrip(": "))))
+            lead = sentences.plain(lead) or leads.of(passage.headings)
             yield Rule(item.pieces, item.headings, lead, said, said[0])
-
-
-def _lead(passage: Passage, intro: str) -> str:
-    """The condition or ban that a lead-in gives, or else the headings."""
-    intro = intro.rstrip(": ")
-    opens = OPEN_ENDED.search(sentences.bare(intro)) or known.CONDITION.match(intro.lower())
-    if opens or known.OCCASION.search(intro) or _bans(intro):
-        return intro
-    for heading in map(sentences.plain, reversed(passage.headings)):
-        heading = re.sub(r"^\d+[.)] ", "", heading).rstrip(": ")
-        has_occasion = known.OCCASION.match(heading) or _is_about_finishing(heading)
-        if _bans(heading) or has_occasion or known.ACTIVITY.match(heading):
-            return heading
-    is_general = known.GENERAL_LABEL.search(intro) or known.RULES_HEADING.search(intro)
-    is_label = len(intro.split()) <= MAX_LABEL_WORDS and not sentences.force(intro)
-    return intro if is_label and not is_general else ""
 
 
 def _sentences(passage: Passage) -> list[str]:
@@ -210,16 +190,3 @@ def _is_convention(sentence: str) -> bool:
 
 def _is_about_finishing(lead: str) -> bool:
     return bool(known.FINISHING.search(lead))
-
-
-def _bans(lead: str) -> bool:
-    """Whether a heading or lead-in makes what follows a list of things not to do."""
-    said = re.sub(
-        r"\b(?:does|did|is|are|will|can|has|with) not?\b", "", sentences.ASIDE.sub("", lead).lower()
-    )
-    return _forbids(said) and not known.OCCASION.match(said)
-
-
-def _forbids(said: str) -> bool:
-    bare = words.bare(sentences.CODE.sub("", said))
-    return bool(known.FORBIDDING_WORDS.search(bare) or known.FORBIDDING_SIGNS.search(said))

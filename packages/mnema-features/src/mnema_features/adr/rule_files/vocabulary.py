@@ -68,7 +68,12 @@ FINISHING = re.compile(
     r"|\bafter (?:making |any |all |every |each |your )+(?:code )?(?:change|edit)s?\b(?! (?:to|in))"
     r"|\bpre-?(?:commit|push|pr|submit) check"
 )
-ACTIVITY = re.compile(r"(?i)(?!string|getting)\w{2,}ing (?:an?|new|the) ")
+ACTIVITY = re.compile(r"(?i)(?!string|getting|working (?:here|\w+ this))\w{2,}ing [^&/]*$")
+RESTRICTING = re.compile(
+    r"(?i)\b(?:approval|ask(?:ing)?|permission|confirm\w*|consent|reject\w*|out of scope"
+    r"|refrain|without|unless|only (?:if|when|with|after)|optional|caution|danger\w*|restricted"
+    r"|stop|red flags|smells|violations|can'?not|can't|won't|stay away|steer clear)\b"
+)
 BAN = re.compile(r"(?:never|do not|don'?t|avoid|forbidden|no(?! (?:need|one|longer|matter)\b))\b")
 DUTY = re.compile(
     r"(?<!that )(?<!which )(?<!who )(?<!n't )(?<!not )(?<!no )"
@@ -129,8 +134,8 @@ GENERAL_LABEL = re.compile(
     r"(?i)\b(?:we|important|notes?|key|general|particular|specifically|also|following|these|details)\b"
 )
 FORBIDDING_WORDS = re.compile(
-    r"\b(?:never|not|no|don ?ts?|avoid|forbidden|prohibited|banned|disallowed|off limits|mistakes"
-    r"|bad|wrong|incorrect|deprecated|discouraged|anti ?patterns?|pitfalls"
+    r"\b(?:never|not|no|don ?ts?|avoid|forbidden|prohibited|banned|disallowed|off limits"
+    r"|refrain|mistakes|bad|wrong|incorrect|deprecated|discouraged|anti ?patterns?|pitfalls"
     r"|nie(?:mals)?|nicht|verboten|jamais|pas|interdit|nunca|evitar|nao)\b"
 )
 FORBIDDING_SIGNS = re.compile("[\N{CROSS MARK}\N{NO ENTRY SIGN}\N{NO ENTRY}]")
