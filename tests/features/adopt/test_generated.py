@@ -39,6 +39,7 @@ def effects(clone, *options):
 def test_a_generated_file_is_guarded_with_its_generator(repo, path, text, made_by):
     repo.write("Makefile", "mocks:\n\tmockgen ./...\ntidy:\n\tgo mod tidy\n")
     repo.write("tools/gen.py")
+    repo.write("package.json", '{"devDependencies": {"api-typescript": "1"}}')
     repo.write(".gitattributes", "schema.json linguist-generated\n*.py -linguist-generated\n")
     repo.write(path, text)
     assert effects(repo) == [

@@ -128,6 +128,14 @@ def test_a_rule_stands_alone(said, wanted):
     assert titles(f"# Shop\n\n{said}\n") == wanted
 
 
+def test_a_long_condition_leaves_room_in_the_title_and_is_whole_in_the_rule():
+    lead = "When you change " + "the very long " * 10 + "invoice layout"
+    (found,) = rule_files.read(f"{lead}:\n\n- tell finance.\n")
+    assert found.title.startswith("When you change the")
+    assert found.title.endswith("…: tell finance")
+    assert found.rule == f"{lead}: tell finance."
+
+
 def test_more_is_asked_of_a_guide_for_people():
     said = """# Contributing
 ## Getting started

@@ -91,9 +91,8 @@ class Generators:
             if is_go:
                 return [f"go run ./{script}"]
             return [f"{starter} {script}", script] if starter else [script]
-        if program.lower() not in programs.KNOWN and not re.fullmatch(
-            r"[a-z]+(?:-[a-z]+)+", program
-        ):
+        is_dependency = program and f'"{program}":' in self.repository.text("package.json")
+        if program.lower() not in programs.KNOWN and not (is_dependency and "-" in program):
             return []
         named = takewhile(re.compile(r"\w[\w:-]*").fullmatch, words[:3])
         scripts = [word for word in words[:2] if word.removeprefix("./") in self.repository.names]

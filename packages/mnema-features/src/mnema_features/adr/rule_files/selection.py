@@ -1,5 +1,6 @@
 """Chooses the passages that state rules, and words each so that it stands alone."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from mnema_features.adr.rule_files.passages import Passage
 from mnema_features.adr.rule_files.sentences import Force
 
 MAX_CODE_LINES = 6
+MAX_LEAD_CHARS = 90
 MIN_GIST_CHARS = 40
 MAX_PREAMBLE_CHARS = 200
 
@@ -28,14 +30,12 @@ class Rule(NamedTuple):
 
     @property
     def wording(self) -> str:
-        return self._led(" ".join(self.said))
+        return ": ".join(filter(None, (self.lead, " ".join(self.said))))
 
     @property
     def headline(self) -> str:
-        return self._led(self.gist)
-
-    def _led(self, said: str) -> str:
-        return f"{self.lead}: {said}" if self.lead else said
+        lead = textwrap.shorten(self.lead, MAX_LEAD_CHARS, placeholder="…")
+        return ": ".join(filter(None, (lead, self.gist)))
 
 
 def rules(

@@ -68,7 +68,10 @@ FINISHING = re.compile(
     r"|\bafter (?:making |any |all |every |each |your )+(?:code )?(?:change|edit)s?\b(?! (?:to|in))"
     r"|\bpre-?(?:commit|push|pr|submit) check"
 )
-ACTIVITY = re.compile(r"(?i)(?!string|getting|working (?:here|\w+ this))\w{2,}ing [^&/]*$")
+ACTIVITY = re.compile(
+    r"(?i)(?!string|getting|contributing|writing code$|working (?:here|\w+ this))"
+    r"\w{2,}ing (?!and |strategy|philosophy|requirements|system|\()[^&/]*$"
+)
 RESTRICTING = re.compile(
     r"(?i)\b(?:approval|ask(?:ing)?|permission|confirm\w*|consent|reject\w*|out of scope"
     r"|refrain|without|unless|only (?:if|when|with|after)|optional|caution|danger\w*|restricted"
