@@ -148,3 +148,91 @@ def test_a_backup_goes_back_to_its_own_project_alone(alone, tmp_path):
         clone.mnema("backup", "restore", file, env=env, code=code)
 
     assert (labels(alone), labels(other)) == ({"Cents": "ADR-1"}, {})
+
+
+def test_a_restore_in_a_new_clone_says_to_start_the_project_first(alone, tmp_path):
+    env, file = {"MNEMA_BACKUP_PASSPHRASE": "a long passphrase"}, tmp_path / "saved"
+    alone.mnema("backup", "create", file, env=env)
+    new = alone.clone("new")
+
+    assert "first run: mnema init --private" in new.mnema("backup", "restore", file, env=env).out
+    new.mnema("init", "--private")
+    new.mnema("backup", "restore", file, env=env)
+
+    assert new.verdict("src/billing/a.py") == "refuse"
+
+
+@pytest.fixture
+def inner(repo):
+    repo.write("apps/src/billing/a.py")
+    repo.commit()
+    inner = Clone(repo / "apps/src", repo.person)
+    inner.mnema("init", "--private", "--hosts", "claude")
+    inner.decide("Cents", "--refuses", "billing")
+    return inner
+
+
+@pytest.mark.parametrize("folder", ["apps", "apps/src"])
+def test_a_subfolders_guards_outlast_a_git_init(repo, inner, folder):
+    repo.git("init", "-q", folder)
+
+    assert inner.before_write(str(inner / "billing/a.py")).decision == "deny"
+    assert repo.before_write(str(inner / "billing/a.py")).decision == "deny"
+    assert inner.before_write(str(repo / ".git/mnema/.private-projects")).decision == "deny"
+    assert "already has a private record" in inner.mnema("init", "--private").out
+    assert labels(inner) == {"Cents": "ADR-1"}
+
+
+def test_a_moved_folder_takes_over_its_record(repo, inner):
+    repo.git("mv", "apps/src", "lib")
+    repo.git("commit", "-qm", "Move")
+    lib, way_out = Clone(repo / "lib", repo.person), "init --private --moved-from apps/src"
+
+    assert way_out in repo.mnema("doctor", code=1).out
+    assert way_out in lib.mnema("init", "--private", code=1).err
+    assert "Would start" in lib.mnema("init", "--private", "--here", "--dry-run").out
+    assert "mnema doctor" in lib.mnema("init", "--private", "--moved-from", "docs", code=1).err
+    assert "person" in lib.mnema(*way_out.split(), "--which", "bot", code=1).err
+    assert "Would take over" in lib.mnema(*way_out.split(), "--dry-run").out
+    lib.mnema(*way_out.split())
+
+    assert lib.verdict("billing/a.py") == "refuse"
+    assert lib.json("verify")["ok"]
+    assert repo.git("status", "--porcelain") == ""
+    assert "--moved-from" not in repo.mnema("doctor", code=1).out
+
+
+def test_a_rename_that_leaves_ignored_files_behind_is_noticed(repo, inner):
+    repo.git("mv", "apps/src/billing", "lib")
+    repo.git("commit", "-qm", "Move")
+
+    assert "--moved-from apps/src" in repo.mnema("doctor", code=1).out
+
+
+def test_what_stayed_private_follows_a_shared_project_that_moves(repo, inner):
+    inner.mnema("init", "--share")
+    repo.commit()
+    repo.git("mv", "apps/src", "lib")
+
+    assert Clone(repo / "lib", repo.person).verdict("billing/a.py") == "refuse"
+
+
+def test_doctor_hides_what_a_git_init_brought_into_sight(tmp_path, sandbox):
+    folder = Clone(tmp_path / "plain", sandbox)
+    folder.write("a.py")
+    folder.mnema("init", "--private", "--hosts", "claude")
+    folder.decide("Cents", "--refuses", "src")
+    folder.git("init", "-q", "-b", "main")
+
+    assert "not hidden from git" in folder.mnema("doctor").out
+    folder.mnema("doctor", "--fix")
+    assert folder.git("status", "--porcelain") == "?? a.py"
+    assert "not hidden from git" not in folder.mnema("doctor").out
+
+    folder.commit()
+    folder.git("switch", "-qc", "adopt")
+    folder.mnema("init", "--share", "ADR-1")
+    folder.commit()
+    folder.git("switch", "-q", "main")
+    assert (folder.git("status", "--porcelain"), folder.verdict("src/a")) == ("", "refuse")
+    assert folder.json("verify")["ok"]

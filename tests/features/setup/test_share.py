@@ -4,6 +4,7 @@ import pytest
 
 from mnema.plugin import BeforeCommand
 from terminals import at_terminal
+from workshop import Clone
 
 RULES = "# Rules\n\n- Never commit generated files to the repository.\n"
 
@@ -182,3 +183,85 @@ def test_sharing_is_no_way_out_of_quarantine(alone):
 
     assert (states(alone), done["shared"]) == ({}, [])
     assert "quarantine" in done["notes"][0]
+
+
+def share_on_a_branch(clone, *names):
+    clone.git("switch", "-qc", "adopt")
+    done = clone.json("init", "--share", *names)
+    clone.commit()
+    clone.git("switch", "-q", "main")
+    return done
+
+
+def test_the_guards_hold_where_the_public_record_is_not_checked_out(alone):
+    alone.decide("Waits", "--refuses", "db", accept=False)
+    alone.mnema("host", "install", "claude")
+    alone.git("worktree", "add", "-q", "../second")
+
+    done = share_on_a_branch(alone, "2..3")
+
+    for clone in (alone, Clone(alone.root.parent / "second", alone.person)):
+        verdicts = [clone.verdict(path) for path in ("src/a", "mine/a", "db/a")]
+        assert verdicts == ["refuse", "refuse", "none"]
+        assert clone.git("status", "--porcelain") == ""
+    assert 'ADR-2 "Use cents."' in alone.before_write("src/a.py").reason
+    assert "mnema-hook" in (alone / ".claude/settings.local.json").read_text()
+    assert alone.json("status")["private"]
+    assert alone.json("verify")["ok"]
+    assert any("until you merge this branch" in note for note in done["notes"])
+    for printed in (alone.mnema("doctor", code=None).out, alone.mnema("brief").out):
+        assert "lacks the public copy of ADR-2. Shared rules still bind" in printed
+    assert "git switch adopt" in alone.mnema("init", "--share", code=1).err
+    assert not (alone / ".mnema/tails").exists()
+
+    alone.git("merge", "-q", "adopt")
+    assert [rule["label"] for rule in alone.json("why", "src/a.py")["rules"]] == ["ADR-2"]
+    assert "lacks the public copy" not in alone.mnema("doctor", code=None).out
+
+
+def test_a_stashed_or_lost_record_is_not_replaced_by_an_empty_one(alone):
+    alone.mnema("init", "--share", "2")
+    alone.git("stash", "-u")
+
+    assert alone.verdict("src/a.py") == "refuse"
+    assert "git stash pop" in alone.mnema("init", "--share", "1", code=1).err
+    alone.git("stash", "drop")
+    assert "name what to share again" in alone.mnema("init", "--share", code=1).err
+    assert "a new public record" in alone.mnema("init", "--share", "2").out
+
+
+def test_a_second_share_binds_on_a_branch_that_has_only_the_first(alone):
+    alone.mnema("init", "--share", "1")
+    alone.commit()
+
+    share_on_a_branch(alone, "2")
+
+    assert [rule["label"] for rule in alone.json("why", "src/a")["rules"]] == ["private:ADR-2"]
+
+
+def test_an_original_does_not_outlive_its_copy(alone, teammate):
+    share_on_a_branch(alone, "--all-decisions")
+    alone.git("switch", "-q", "adopt")
+    theirs = alone.clone("theirs", teammate)
+    theirs.mnema("decision", "retire", "1", "--reason", "Done.")
+    theirs.commit()
+    alone.git("pull", "-q", theirs.root, "adopt")
+    alone.hook("session-start-startup")
+    alone.git("switch", "-q", "main")
+    assert [alone.verdict(path) for path in ("mine/a", "src/a")] == ["none", "refuse"]
+
+    alone.git("switch", "-q", "adopt")
+    alone.mnema("decision", "retire", "2", "--reason", "Done.")
+    alone.commit()
+    alone.git("switch", "-q", "main")
+    assert alone.verdict("src/a") == "none"
+
+
+def test_only_a_person_lifts_an_originals_guard(alone):
+    share_on_a_branch(alone, "2")
+    unlink = "unlink", "ADR-2", "src", "--rel", "refuses-a-write", "--reason", "In the way."
+
+    assert "person" in alone.mnema(*unlink, "--which", "bot", code=1).err
+    alone.mnema(*unlink)
+
+    assert alone.verdict("src/a") == "none"

@@ -12,6 +12,8 @@ from mnema.errors import MnemaError
 FOLDER = ".mnema"
 # Lists the projects that `init --private` started. It is in git's folder, or the private tree.
 PRIVATE_LIST = ".private-projects"
+# In the private tree: a mark for each decision that was shared while in force.
+SHARED = ".shared"
 # How far `below` looks for projects.
 MAX_DEPTH, MAX_FOLDERS = 3, 300
 MERGING = "MERGE_HEAD MERGE_MSG SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply"
@@ -100,7 +102,13 @@ def private_roots(git: Checkout | None) -> list[str]:
     if not git:
         return []
     listed = os.fsdecode(files.read(os.path.join(git.common, "mnema", PRIVATE_LIST)) or b"")
-    return [os.path.normpath(os.path.join(git.top, path)) for path in listed.split("\0") if path]
+    own = [os.path.normpath(os.path.join(git.top, path)) for path in listed.split("\0") if path]
+    return own + [root for root in private_roots(around(git)) if files.inside(root, git.top)]
+
+
+def around(git: Checkout) -> Checkout | None:
+    """The work tree that holds another. It keeps the private projects that it had in there."""
+    return checkout(parent) if (parent := os.path.dirname(git.top)) != git.top else None
 
 
 def below(folder: str) -> list[str]:
@@ -180,6 +188,8 @@ def private_tree(root: str, git: Checkout | None) -> str:
     inside = os.path.join(root, FOLDER, "private")
     if git is None:
         return inside
+    if root in private_roots(outer := around(git)):
+        return private_tree(root, outer)
     path = os.fsencode(os.path.relpath(root, git.top).replace(os.sep, "/"))
     quoted = "".join(chr(byte) if byte in URI_SAFE else f"%{byte:02X}" for byte in path)
     shared = os.path.join(git.common, "mnema", "%2E" if path == b"." else quoted, "private")

@@ -164,6 +164,8 @@ def in_force(
     found: dict[tuple[str, str, Terms], Rule] = {}
     for link, signed in [(link, True) for link in links] + [(link, False) for link in extra]:
         item = read.get((link.subject, link.scope)) or project.item(link.subject, link.scope)
+        if item and not item.in_force and stands_in(project, item):
+            item = item._replace(state="accepted", in_force=True)
         if not (item and item.in_force):
             item, signed = None, False
             if unsigned and rels.is_guard(link.rel):
@@ -176,6 +178,17 @@ def in_force(
             if rule.key not in found or (signed and terms != terms.essentials()):
                 found[rule.key] = rule
     return sorted(found.values(), key=_precedence)
+
+
+def stands_in(project: Project, item: Item) -> bool:
+    """Whether a shared decision binds for a copy that is absent, and was never seen to end."""
+    if item.scope != "private" or {"expired", "not-yet-valid"} & {*item.flags.split()}:
+        return False
+    mark = os.path.join(project.paths["private"], places.SHARED, files.slug(item.id))
+    copies = [project.item(id) for id in (files.read_text(mark) or "").split()]
+    if any(copy and copy.state != "accepted" for copy in copies) and places.is_writable(mark):
+        files.remove(mark)
+    return bool(copies) and not any(copies)
 
 
 def terms_of(project: Project, link: Link) -> Terms | None:

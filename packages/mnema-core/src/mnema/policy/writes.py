@@ -119,7 +119,9 @@ def _in_bare_worktree(target: str) -> bool:
 
 def _is_own_file(project: Project, path: str) -> bool:
     folders = [places.home(), places.state(), places.cache()]
-    if project.git:
-        folders.append(os.path.join(project.git.common, "mnema"))
+    git = project.git
+    while git:
+        folders.append(os.path.join(git.common, "mnema"))
+        git = places.around(git)
     real = os.path.realpath(path)
     return any(inside(real, os.path.realpath(own)) or inside(path, own) for own in folders)

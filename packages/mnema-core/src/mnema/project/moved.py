@@ -71,7 +71,8 @@ def _belongs(tree: str, root: str) -> bool:
     """Whether there is a project at a root, and the tree does not name another record alone."""
     if places.is_root(root):
         return not _names(tree) or goes_with(tree, root)
-    return os.path.normpath(root) in places.private_roots(places.checkout(root))
+    listed = os.path.normpath(root) in places.private_roots(places.checkout(root))
+    return listed and not _names(tree)
 
 
 def _record_names(root: str) -> Iterator[str]:

@@ -86,7 +86,10 @@ def _restore(project: Project, saved: Archive, passphrase: str, other_project: b
     is_ours = other_project or saved.project in (_record_name(project), _private_name(project))
     for scope in filter(saved.under, SCOPES):
         if scope not in project.paths:
-            notes.append("The private tree was left out; restore again inside its project.")
+            notes.append(
+                "The private tree was left out; restore again inside its project. In a new clone "
+                "of a private project, first run: mnema init --private"
+            )
         elif scope == "private" and not is_ours:
             conflicts.append(
                 "the private tree is another project's; restore it there, or pass "

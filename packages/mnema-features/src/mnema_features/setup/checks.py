@@ -3,13 +3,14 @@
 import os
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from mnema.sdk import Project, files, git, places, text
+from mnema.sdk import MnemaError, Project, files, git, places, text
 from mnema.sdk.checks import Finding
-from mnema_features.hosts import git_view, installs, instructions
-from mnema_features.setup import init, status
+from mnema_features.hosts import git_view, installs, instructions, remedies
+from mnema_features.setup import init, stand_ins, status, stranded
 
 GLOBS = "keys/*.pub", "tails/*.jsonl", "tails/*.json", "pages/*.md"
 SHARED = [f"{places.FOLDER}/{glob}" for glob in GLOBS]
@@ -41,7 +42,8 @@ def sharing(project: Project) -> Iterator[Finding]:
     """Report the first thing that keeps the record from reaching the team."""
     finding, root = partial(Finding, code="git", about="record"), project.root
     if not project.exists:
-        yield finding("fail", f"no record at or above {root}", "mnema init", code="project")
+        fix = "; ".join(stranded.in_words(old)[1] for old in stranded.find(root)) or "mnema init"
+        yield finding("fail", f"no record at or above {root}", fix, code="project")
     elif project.is_private:
         yield finding("ok", "private, so nothing is shared until `mnema init --share`")
     elif not project.git:
@@ -58,6 +60,33 @@ def sharing(project: Project) -> Iterator[Finding]:
         message = f"{text.count(waiting, 'event')} uncommitted"
         fix = f"git add {_from_top(project.git, root, places.FOLDER)} && git commit"
         yield finding("warn", message, fix, code="uncommitted")
+
+
+def absent_copies(project: Project) -> Iterator[Finding]:
+    """Warn of shared decisions whose public copies this checkout lacks."""
+    if items := stand_ins.find(project):
+        message = stand_ins.in_words(items)
+        yield Finding("warn", message, stand_ins.WAY_OUT, code="shared", about="record")
+
+
+def stranded_records(project: Project) -> Iterator[Finding]:
+    """Warn of private projects whose folder is gone."""
+    for old in stranded.find(project.root):
+        yield Finding("warn", *stranded.in_words(old), code="moved", about="record")
+
+
+def unhidden_files(project: Project) -> Iterator[Finding]:
+    """Warn of local settings that git sees, as it does after a `git init`."""
+    for host in project.registry.all_hosts():
+        if project.git and "local" in installs.installed_scopes(project, host):
+            with suppress(MnemaError):
+                planned = installs.refresh(project, host.name, "local", dry_run=True)
+                if git_view.exclude_file(project.git) in planned.files:
+                    message = "its local settings are not hidden from git"
+                    remedy = (remedies.INSTALL, host.name, "local")
+                    yield Finding(
+                        "warn", message, "mnema upgrade", "unhidden", host.name, remedy=remedy
+                    )
 
 
 def ignored_files(project: Project) -> Iterator[Finding]:

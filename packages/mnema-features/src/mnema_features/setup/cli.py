@@ -36,6 +36,9 @@ def tour_command() -> None:
 )
 @click.option("--here", is_flag=True, help="Start a record here even inside another project.")
 @click.option("--private", is_flag=True, help="Try it alone: change nothing that git sees.")
+@click.option(
+    "--moved-from", metavar="FOLDER", help="With --private, take over a moved folder's record."
+)
 @click.option("--share", is_flag=True, help="Move the private entries named into a public record.")
 @click.option("--all-decisions", is_flag=True, help="With --share, move every decision.")
 @click.argument("entries", nargs=-1)
@@ -49,6 +52,7 @@ def init_command(
     accepts: str | None,
     here: bool,
     private: bool,
+    moved_from: str | None,
     share: bool,
     all_decisions: bool,
     entries: tuple[str, ...],
@@ -63,7 +67,10 @@ def init_command(
         raise click.UsageError("Give --private or --share, not both.")
     if (entries or all_decisions) and not share:
         raise click.UsageError("Entries and --all-decisions go with --share.")
-    root, actor = init.choose_root(os.getcwd(), here), cli.actor(which)
+    if moved_from is not None and not private:
+        raise click.UsageError("--moved-from goes with --private.")
+    root = init.choose_root(os.getcwd(), here or moved_from is not None)
+    actor = cli.actor(which)
     asking = cli.at_terminal() and not yes and not as_json
     names = init.choose_hosts(root, hosts, every=all_hosts, suggest=asking or (dry_run and not yes))
     operation: Callable[..., init.Started] = init.init
@@ -73,7 +80,7 @@ def init_command(
             choice = _ask_what_to_share(root)
         operation = partial(sharing.share, choice)
     elif private or init.is_private(root):
-        operation = init.init_private
+        operation = partial(init.init_private, moved_from=moved_from, afresh=here)
     start = partial(operation, root, actor, names, accepts == "yes" if accepts else None)
     if asking and not dry_run:
         cli.say(*_started_lines(start(dry_run=True), dry_run=True))

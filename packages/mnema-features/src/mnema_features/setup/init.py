@@ -11,7 +11,7 @@ from mnema.sdk import Actor, MnemaError, Project, Transaction, files, git, insta
 from mnema_features.hosts import git_view, installs, instructions, receipts
 from mnema_features.hosts.file_edit import FileEdit, add_lines
 from mnema_features.pages import attributes
-from mnema_features.setup import private
+from mnema_features.setup import private, stranded
 from mnema_features.switches import switches
 
 README = """\
@@ -145,15 +145,29 @@ def init_private(
     hosts: Sequence[str] = (),
     accepts: bool | None = None,
     dry_run: bool = False,
+    moved_from: str | None = None,
+    afresh: bool = False,
 ) -> Started:
-    """Start a record that git does not see, and install the hosts named for this person alone."""
+    """Start a record that git does not see, and install the hosts named for this person alone.
+
+    With `moved_from`, take over the record of a folder that is gone. While there is such a record,
+    an empty one is started only `afresh`.
+    """
     if files.names(os.path.join(root, places.FOLDER, "tails")):
         raise MnemaError(
             f"{root} has a shared record already. To keep a decision to yourself, give it --scope "
             "private; to keep a host's hooks out of git: mnema host install NAME --scope local"
         )
-    edits = private.mark(root)
+    if moved_from is not None:
+        actor.must_be_person("Moving a private record", "mnema init --private --moved-from FOLDER")
+    notes = [] if moved_from is None else [stranded.take_over(root, moved_from, dry_run)]
+    edits = [] if notes else private.mark(root)
+    if edits and not afresh:
+        stranded.refuse_to_start(root)
     with private.AsPrivate(root, installed_plugins()) as project:
+        # Local settings move with the folder, and the lines that hide them do not.
+        states = installs.listing(project).hosts if notes else []
+        hosts = [*dict.fromkeys([*hosts, *(s.name for s in states if "local" in s.installed)])]
         installed = [installs.install(project, name, dry_run=True) for name in hosts]
         if not dry_run:
             with Transaction(project, actor) as transaction:
@@ -162,7 +176,7 @@ def init_private(
                 transaction.join("private")
             _choose_accepts(project, actor, accepts)
             installed = [installs.install(project, name) for name in hosts]
-    return Started(root, created=bool(edits), files=[], hosts=installed, notes=[], private=True)
+    return Started(root, created=bool(edits), files=[], hosts=installed, notes=notes, private=True)
 
 
 def is_private(root: str) -> bool:

@@ -1,7 +1,8 @@
 """Marks a project as private, and takes the mark away.
 
 In a git repository the mark is in git's own folder, beside the private tree. So the work tree holds
-nothing for `git clean` to remove or a pull to run into, and every worktree has the project.
+nothing for `git clean` to remove or a pull to run into, and every worktree has the project. The
+mark outlasts sharing, so the project is private wherever no public record is checked out.
 """
 
 import os
@@ -27,7 +28,9 @@ class AsShared(Project):
 
 def mark(root: str) -> list[FileEdit]:
     """The changes that make a folder a private project."""
-    if checkout := places.checkout(root):
+    if root in places.private_roots(checkout := places.checkout(root)):
+        return []
+    if checkout:
         edits = [_listing(checkout, root, listed=True)]
     else:
         ignore = os.path.join(root, places.FOLDER, ".gitignore")
@@ -35,11 +38,21 @@ def mark(root: str) -> list[FileEdit]:
     return [edit for edit in edits if edit.changes]
 
 
+def hide_tree(project: Project) -> list[FileEdit]:
+    """The change that keeps a private tree in the work tree unseen, whichever branch is out."""
+    if os.path.dirname(project.paths["private"]) != project.paths["public"]:
+        return []
+    ignore = os.path.join(project.paths["private"], ".gitignore")
+    return [FileEdit(ignore, files.read(ignore), IGNORE_ALL)]
+
+
 def unmark(root: str) -> list[FileEdit]:
-    """The changes that take a project off the list. A public record brings its own .gitignore."""
+    """The changes that take a project off the list."""
     edits = [_own_listing(root, None)]
-    if checkout := places.checkout(root):
+    checkout = places.checkout(root)
+    while checkout:
         edits.append(_listing(checkout, root, listed=False))
+        checkout = places.around(checkout)
     return [edit for edit in edits if edit.changes]
 
 

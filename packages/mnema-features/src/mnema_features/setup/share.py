@@ -1,7 +1,10 @@
 """Starts a public record in a private project, with what the person chooses to put in it."""
 
+import os
 import re
+import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from attrs import evolve
@@ -14,20 +17,28 @@ from mnema.sdk import (
     Project,
     Transaction,
     errors,
+    files,
+    git,
     installed_plugins,
     lookup,
+    moved,
     places,
     text,
     wording,
 )
-from mnema_features.decisions import LIVE_STATES, selection
+from mnema_features.decisions import LIVE_STATES, SHARED_AS, selection
 from mnema_features.hosts import installs
 from mnema_features.notes import storing
 from mnema_features.review import promotion
-from mnema_features.setup import handover, init, private
+from mnema_features.setup import handover, init, private, stand_ins
 
 # A label or a range of labels with no tree's name before it.
 BARE = re.compile(r"(?:adr-?)?[0-9]{1,9}(?:[-.\u2013]+(?:adr-?)?[0-9]{1,9})?", re.IGNORECASE)
+ELSEWHERE = (
+    "On a branch without .mnema the project stays private, and the rules that you shared still "
+    "bind. Their decisions are listed there as retired and left out of the opening, and shared "
+    "notes are absent, until you merge this branch."
+)
 
 
 class Choice(NamedTuple):
@@ -53,9 +64,14 @@ def share(
 ) -> init.Started:
     """Do what `init` does, move what was chosen, and move local hosts to project settings."""
     actor.must_be_person("Sharing a private record", "mnema init --share")
-    unmarking, shared, notes = private.unmark(root), list[init.Shared](), list[str]()
+    is_marked, shared, notes = bool(private.unmark(root)), list[init.Shared](), list[str]()
     with _opened(root) as project:
-        states = installs.listing(project).hosts if unmarking else []
+        is_new = not files.names(os.path.join(project.paths["public"], "tails"))
+        shared_before = project.tree("private").has_links(SHARED_AS)
+        if is_new:
+            notes += _about_a_second_record(project, choice, shared_before)
+        is_first = is_marked and (is_new or not shared_before)
+        states = installs.listing(project).hosts if is_first else []
         local = [host.name for host in states if "local" in host.installed]
         hosts = list(dict.fromkeys([*local, *hosts]))
 
@@ -63,8 +79,21 @@ def share(
             shared.extend(_move(transaction, choice, notes))
 
         started = init.init(root, actor, hosts, accepts, dry_run, first=move, leaving=local)
-    for edit in () if dry_run else unmarking:
-        edit.apply()
+        if not dry_run:
+            project.refresh()
+            moved.claim(project.tree("private"), project.tree("public"))
+            for one in shared:
+                if (one.kind, one.state) == ("decision", "accepted"):
+                    stand_ins.mark(project, one.private_id, one.id)
+            for edit in private.hide_tree(project) if is_marked else ():
+                edit.apply()
+    if is_marked and is_new and project.git:
+        notes.append(ELSEWHERE)
+        notes += [
+            f"There {host.title} keeps its hooks. For its tools too: mnema host install {host.name}"
+            for host in states
+            if host.name in local
+        ]
     notes += [
         f"{host.title} stays in your user settings. To give teammates its hooks: mnema host "
         f"install {host.name}"
@@ -72,6 +101,38 @@ def share(
         if host.installed == ["user"] and host.name not in hosts
     ]
     return evolve(started, shared=shared, notes=notes + started.notes)
+
+
+def _about_a_second_record(project: Project, choice: Choice, shared_before: bool) -> list[str]:
+    """A note, if a record was started before. Raises if that one is at hand, or none is needed."""
+    if command := _way_to_the_record(project.root):
+        raise MnemaError(
+            f"this project has a public record that is not checked out; to share more, first run "
+            f"`{command}`. To start afresh, delete that branch or stash"
+        )
+    if shared_before and not (choice.names or choice.every):
+        raise MnemaError(
+            "you shared into a public record that is not checked out; go to the branch or worktree "
+            "that has it. If it is lost, name what to share again, or give --all-decisions"
+        )
+    note = "This is a new public record. The one that you shared into before is not checked out."
+    return [note] if shared_before else []
+
+
+def _way_to_the_record(root: str) -> str | None:
+    """The git command that brings back a record which a branch or the latest stash holds."""
+    with suppress(git.GitError):
+        listed = git.run(root, "for-each-ref", "--format=%(refname)", "refs/heads")
+        ways = {
+            ref: f"git switch {shlex.quote(text.line(ref.removeprefix('refs/heads/')))}"
+            for ref in os.fsdecode(listed).splitlines()
+        }
+        ways |= dict.fromkeys(("refs/stash", "refs/stash^3"), "git stash pop")
+        asked = os.fsencode("".join(f"{ref}:./{places.FOLDER}/tails\n" for ref in ways))
+        found = git.run(root, "cat-file", "--batch-check=%(objecttype)", stdin=asked).splitlines()
+        pairs = zip(ways.values(), found, strict=False)
+        return next((way for way, kind in pairs if kind == b"tree"), None)
+    return None
 
 
 def _opened(root: str) -> Project:
