@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 from mnema_features.hosts import instructions
 from snapshots import snapshot
 
@@ -71,6 +73,41 @@ def test_it_does_not_undo_an_uninstall(project):
     project.mnema("uninstall", "-y")
 
     assert project.json("doctor", "--fix")["fixes"] == []
+
+
+@pytest.mark.parametrize("install", ["codex --scope user", "claude --scope local"])
+def test_a_persons_own_install_brings_no_block_back(project, install):
+    project.mnema("uninstall", "-y")
+    project.commit()
+    project.mnema("host", "install", *install.split())
+
+    project.mnema("doctor", "--fix", code=None)
+
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_missing_block_is_added_only_for_the_projects_hosts(project):
+    project.mnema("instructions", "--remove")
+    project.mnema("host", "install", "cursor")
+    project.mnema("host", "install", "gemini", "--scope", "user")
+
+    project.mnema("doctor", "--fix", code=None)
+
+    assert (project / "AGENTS.md").exists()
+    assert not (project / "GEMINI.md").exists()
+
+
+def test_a_local_file_that_outlives_a_teammates_uninstall_brings_nothing_back(project):
+    project.mnema("host", "install", "claude")
+    hooks = (project / ".claude/settings.local.json").read_text()
+    project.mnema("uninstall", "-y")
+    project.write(".claude/settings.local.json", hooks)
+    before = snapshot(project.root)
+
+    project.mnema("doctor", "--fix", code=None)
+    project.mnema("upgrade")
+
+    assert snapshot(project.root) == before
 
 
 def test_a_remedy_that_fails_is_reported_and_the_next_is_applied(project):

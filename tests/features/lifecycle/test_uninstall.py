@@ -147,3 +147,16 @@ def test_a_file_that_the_adapter_would_no_longer_choose_is_found(project):
     project.mnema("uninstall", "-y")
 
     assert (project / ".github/mcp.json").read_text() == theirs
+
+
+def test_the_rows_have_the_tense_of_their_heading(installed):
+    plan = installed.mnema("uninstall", "--dry-run").out
+    done = installed.mnema("uninstall", "-y").out
+
+    assert plan.startswith("Would take mnema out of this project:\n  would delete ")
+    assert done.startswith("Took mnema out of this project:\n  deleted ")
+    assert "  the Python packages: remove them with " in done
+
+
+def test_it_may_be_run_in_a_folder_that_it_deletes(installed):
+    assert ".cursor/hooks.json" in installed.mnema("uninstall", "-y", cwd=".cursor").out

@@ -132,3 +132,14 @@ def test_a_private_project_stays_out_of_git(repo, monkeypatch):
     repo.mnema("uninstall", "-y", "--purge")
     repo.mnema("status", code=1)
     assert not (repo / ".git/mnema").exists()
+
+
+def test_a_server_entry_keeps_the_fields_that_the_person_added(project):
+    project.mnema("host", "install", "claude")
+    ours = json.loads((project / ".mcp.json").read_text())["mcpServers"]["mnema"]
+    added = ours | {"env": {"MNEMA_DEBUG": "1"}}
+    project.write(".mcp.json", json.dumps({"mcpServers": {"mnema": added | {"command": "bash"}}}))
+
+    project.mnema("upgrade")
+
+    assert json.loads((project / ".mcp.json").read_text())["mcpServers"]["mnema"] == added

@@ -24,9 +24,7 @@ def instruction_blocks(project: Project) -> Iterator[Finding]:
         if file.state == "stale":
             yield warning(message, "mnema upgrade", remedy=(remedies.BLOCKS, file.state))
         else:
-            # With no host installed, the person may have taken the block out on purpose.
-            hosts = project.registry.all_hosts()
-            is_used = any(installs.installed_scopes(project, host) for host in hosts)
+            is_used = file.path in instructions.missed_by_team(project)
             remedy = (remedies.BLOCKS, file.state) if is_used else ()
             yield warning(message, "mnema instructions", remedy=remedy)
     for host in project.registry.all_hosts() if project.exists else ():

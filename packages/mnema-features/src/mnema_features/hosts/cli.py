@@ -122,4 +122,7 @@ def _outcome(file: instructions.InstructionFile, check: bool, remove: bool) -> s
 
 def relative(file: str) -> str:
     """A file as it is shown: from the working folder, if it is in there."""
-    return file.removeprefix(os.getcwd() + os.sep)
+    try:
+        return file.removeprefix(os.getcwd() + os.sep)
+    except FileNotFoundError:  # The working folder held only files of ours, and went with them.
+        return file

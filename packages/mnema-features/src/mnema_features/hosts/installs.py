@@ -8,7 +8,7 @@ from attrs import frozen
 
 from mnema.plugin import Host, Setting, Site
 from mnema.sdk import MnemaError, Project, errors, files, launcher
-from mnema_features.hosts import agent_skills, git_view, origin, receipts, settings
+from mnema_features.hosts import agent_skills, git_view, neighbours, origin, receipts, settings
 from mnema_features.hosts.file_edit import FileEdit
 from mnema_features.hosts.scripts import link_scripts
 
@@ -110,18 +110,20 @@ def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
         else:
             shared |= set(map(_place, other.settings(site_of(project, other, site.scope))))
     own = [setting for setting in host.settings(site) if _place(setting) not in shared]
-    edits = settings.drop(site, own)
+    users = [(one, neighbours.user_of(project, host, site, one)) for one in own]
+    notes = [f"{one.file}: {neighbours.STAYS.format(root)}." for one, root in users if root]
+    edits = settings.drop(site, [one for one, root in users if not root])
     edits += agent_skills.drop(host, site, _other_installs(project, host, site))
-    if project.git and site.scope != "user" and not kept:
+    if project.git and site.scope != "user" and not kept and not _hides_more(project, host, site):
         # Only a receipt shows that a line in this file is ours.
         content = files.read(path := git_view.exclude_file(project.git))
         edits.append(FileEdit(path, content, content))
     edits = [receipts.redeem(name, edit, gone) for edit in edits]
     edits = [edit for edit in edits if edit.changes]
     for edit in edits:
-        edit.apply()
+        edit.apply(keep=[site.root])
     changed = [edit.path for edit in edits]
-    return HostChange(name, site.scope, changed, notes=agent_skills.notes(host, site))
+    return HostChange(name, site.scope, changed, notes=notes + agent_skills.notes(host, site))
 
 
 def listing(project: Project) -> Hosts:
@@ -170,7 +172,10 @@ def installed_scopes(project: Project, host: Host) -> list[str]:
         is_local = settings.are_installed(site_of(project, host, "local"), own["local"])
         if is_local or not project.is_private:
             wanted["local"] = own["local"]
-        if is_local or project.is_private:
+        # The local file outlives a teammate's uninstall, and alone is no project install.
+        team = site_of(project, host, "project")
+        has_team_entry = any(settings.entries(team, setting) for setting in own["project"])
+        if is_local or project.is_private or not has_team_entry:
             wanted["project"] = own["project"]
     return [site.scope for site in sites if settings.are_installed(site, wanted[site.scope])]
 
@@ -220,6 +225,12 @@ def _local_files(site: Site, wanted: Sequence[Setting]) -> list[str]:
     """The files in the project that are kept out of git."""
     own = (setting.file for setting in wanted if setting.local or site.scope == "local")
     return sorted({os.path.join(site.root, file) for file in own if not os.path.isabs(file)})
+
+
+def _hides_more(project: Project, host: Host, site: Site) -> bool:
+    """Whether a neighbour has local files of this host's, which the same ignore file hides."""
+    sites = (site._replace(root=root) for root in neighbours.roots(project))
+    return any(os.path.exists(file) for at in sites for file in _local_files(at, host.settings(at)))
 
 
 def _other_installs(project: Project, host: Host, site: Site) -> list[tuple[Host, Site]]:

@@ -65,8 +65,9 @@ def update(
     remove: bool = False,
     installing: Sequence[str] = (),
     stale_only: bool = False,
+    scopes: Sequence[str] = installs.SCOPES,
 ) -> Instructions:
-    """Add, renew or remove the block, for the installed hosts and those we are `installing`.
+    """Add, renew or remove the block, for the hosts in `scopes` and those we are `installing`.
 
     With `stale_only`, it is renewed wherever it is, and added nowhere.
     """
@@ -80,7 +81,7 @@ def update(
         if remove
         or stale_only
         or host.name in installing
-        or installs.installed_scopes(project, host)
+        or {*scopes} & {*installs.installed_scopes(project, host)}
     ]
     found, seen = [], set()
     for name in [SHARED, *(host.instructions for host in used)]:
@@ -103,6 +104,18 @@ def outdated(project: Project) -> list[InstructionFile]:
     """The files whose block is missing or stale."""
     found = update(project, write=False).files if project.exists else []
     return [file for file in found if file.changed]
+
+
+def missed_by_team(project: Project) -> list[str]:
+    """The files that lack the block, though the project's own settings have mnema.
+
+    With no such host, the team may have taken the block out on purpose.
+    """
+    hosts = project.registry.all_hosts()
+    if not any("project" in installs.installed_scopes(project, host) for host in hosts):
+        return []
+    found = update(project, write=False, scopes=["project"]).files
+    return [file.path for file in found if file.state == "missing"]
 
 
 def with_reminders(project: Project, install: installs.HostChange) -> installs.HostChange:

@@ -27,8 +27,8 @@ def skills(project: Project, name: str, scope: str) -> list[str]:
 
 
 def blocks(project: Project, state: str) -> list[str]:
-    """Renew the stale blocks, and for the state "missing" add those too."""
-    found = instructions.update(project, stale_only=state == "stale").files
+    """Renew the stale blocks, and for the state "missing" add those of project installs too."""
+    found = instructions.update(project, stale_only=state == "stale", scopes=["project"]).files
     return [os.path.join(project.root, file.path) for file in found if file.changed]
 
 

@@ -97,11 +97,11 @@ def _uninstall_lines(result: uninstall.Uninstall) -> Iterator[str]:
     user = [file for file in result.removed if file.scope == "user"]
     if user:
         spare = " (--keep-user spares these)" if result.dry_run else ""
-        yield cli.Heading(f"{take} out of your user settings, for ALL your projects{spare}:")
-        yield from _file_rows(user)
+        yield cli.Heading(f"{take} mnema out of your user settings, for ALL your projects{spare}:")
+        yield from _file_rows(user, result.dry_run)
     if own := [file for file in result.removed if file not in user]:
-        yield cli.Heading(f"{take} out of this project:")
-        yield from _file_rows(own)
+        yield cli.Heading(f"{take} mnema out of this project:")
+        yield from _file_rows(own, result.dry_run)
     if not result.removed and result.ok:
         yield "There is no hook, server entry, block or skill to take out."
     if result.kept:
@@ -116,7 +116,7 @@ def _uninstall_lines(result: uninstall.Uninstall) -> Iterator[str]:
     if result.dry_run and any(data.irreplaceable for data in (*result.purged, *result.home)):
         yield BACK_UP
     yield cli.Heading("Left for you:")
-    yield from (f"  {_shown(one.name)}: {one.why}" for one in result.left)
+    yield from (f"  {_shown(one.name)}: {text.visible(one.why)}" for one in result.left)
     if result.record:
         yield f"The record stays in {_shown(result.record)}. To go back: mnema host install NAME"
     elif result.purged and not result.home:
@@ -134,8 +134,9 @@ def _outcome_lines(result: uninstall.Uninstall) -> Iterator[str]:
     yield from _problem_lines(result.problems)
 
 
-def _file_rows(removed: Sequence[uninstall.Removed]) -> list[str]:
-    rows = (("delete" if one.deleted else "edit", relative(one.path), one.what) for one in removed)
+def _file_rows(removed: Sequence[uninstall.Removed], dry_run: bool) -> list[str]:
+    delete, edit = ("would delete", "would edit") if dry_run else ("deleted", "edited")
+    rows = ((delete if one.deleted else edit, relative(one.path), one.what) for one in removed)
     return cli.table(rows, "  ")
 
 

@@ -3,25 +3,30 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
-from mnema.sdk import Project, files, git, places
-from mnema_features.hosts import git_view, receipts
+from mnema.sdk import Project, files, places
+from mnema_features.hosts import git_view, neighbours, receipts
 from mnema_features.hosts.file_edit import FileEdit
-from mnema_features.lifecycle.removals import Place, Removal, root_of
+from mnema_features.hosts.receipts import Receipt
+from mnema_features.lifecycle.leftovers import Leftover
+from mnema_features.lifecycle.removals import Place, Removal, belongs
+
+STILL_HIDDEN = "it holds settings of yours now, so its line in git's info/exclude stays"
+UNCLAIMED = "mnema cannot tell who added the line {}; take it out unless it is yours"
 
 
 def plan(
     project: Project, wanted: Sequence[Place], removals: Sequence[Removal]
-) -> tuple[Removal | None, list[str]]:
-    """The removal, and the files whose line stays because they now hold the person's settings."""
+) -> tuple[Removal | None, list[Leftover]]:
+    """The removal, and the lines that stay for the person to look at."""
     if not (checkout := project.git):
         return None, []
     path = git_view.exclude_file(checkout)
-    lines, known = (files.read(path) or b"").splitlines(keepends=True), receipts.of(path)
+    lines = (files.read(path) or b"").splitlines(keepends=True)
+    known = receipts.of(path) + _receipts_before_a_move(b"".join(lines))
     local = {place.path for place in wanted if place.setting.local}
     edits = {os.path.realpath(removal.edit.path): removal for removal in removals}
-    kept, still_hidden, in_use = [], [], False
+    kept, left, in_use = [], [], False
     for line in lines:
         name = re.sub(r"\\(.)", r"\1", os.fsdecode(text := line.rstrip(b"\r\n")))
         hidden = os.path.normpath(os.path.join(checkout.top, name.lstrip("/")))
@@ -30,28 +35,34 @@ def plan(
         claims = (one.has_added(text) and (one.added or hidden in local) for one in known)
         if not name.startswith("/") or not (any(claims) or (removal and "mnema" in name)):
             kept.append(line)
+            is_deleted = hidden in local and removal and removal.edit.after is None
+            if is_deleted and not _is_for_another(project, checkout, name, hidden):
+                left.append(Leftover(path, UNCLAIMED.format(name)))
         elif _is_for_another(project, checkout, name, hidden):
             kept.append(line)
             in_use = True
         elif _now_holds_more(hidden, removal):
             kept.append(line)
-            still_hidden.append(hidden)
+            left.append(Leftover(hidden, STILL_HIDDEN))
     edit = FileEdit(path, b"".join(lines), b"".join(kept))
     first = receipts.original(edit.before, known)
     if edit.changes and (first or b"").splitlines() == b"".join(kept).splitlines():
         edit = edit._replace(after=first)
-    return Removal(edit, "ignore lines", ["local"], () if in_use else known), still_hidden
+    return Removal(edit, "ignore lines", ["local"], () if in_use else known), left
 
 
 def _is_for_another(project: Project, checkout: places.Checkout, name: str, hidden: str) -> bool:
     """Whether a line hides a file of another project in the repository, or of another worktree."""
-    if root_of(hidden) != project.root:
-        return True
-    with suppress(git.GitError):
-        rows = git.fields(checkout.top, "worktree", "list", "--porcelain", "-z")
-        tops = (row.removeprefix("worktree ") for row in rows if row.startswith("worktree "))
-        return any(os.path.exists(top + name) for top in tops if not files.same(top, checkout.top))
-    return False
+    tops = neighbours.other_tops(checkout)
+    return not belongs(project, hidden) or any(os.path.exists(top + name) for top in tops)
+
+
+def _receipts_before_a_move(content: bytes) -> list[Receipt]:
+    """The receipts for an exclude file that is gone from its place, and had these very bytes."""
+    ending = os.path.join("info", "exclude")
+    fitting = (one.path for one in receipts.every() if one.fits(content))
+    moved = (path for path in fitting if path.endswith(ending) and not os.path.exists(path))
+    return next(map(receipts.of, moved), [])
 
 
 def _now_holds_more(path: str, removal: Removal | None) -> bool:

@@ -3,17 +3,18 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import distributions
 from importlib.util import find_spec
 
 from attrs import frozen
 
+from mnema.plugin import dig
 from mnema.sdk import MnemaError, Project, files, git, places
 from mnema_features.hosts import agent_skills, formats, receipts, settings
 from mnema_features.lifecycle import removals
-from mnema_features.lifecycle.removals import root_of
+from mnema_features.lifecycle.removals import Place, belongs, root_of
 
 MAX_MENTIONS, GIT_SECONDS = 10, 20
 AUTOMATION = (".github/workflows/", ".gitlab-ci", ".circleci/", "hooks/", ".husky/", "pre-commit")
@@ -22,6 +23,7 @@ EDITED = "what mnema wrote there was edited or moved; delete it yourself"
 ENTRY = "it still has an entry that starts mnema; take that out yourself"
 NO_ADAPTER = "its package is gone or broken, so its files stay; bring it back and run this again"
 RUNS = "it may run mnema; take that step out yourself"
+MOVED = "it has a server entry for {}, which was moved or deleted; take that out yourself"
 MENTIONS = "it names mnema"
 
 
@@ -53,6 +55,7 @@ def find(project: Project, planned: Mapping[str, bytes | None]) -> list[Leftover
     found.sort(key=lambda one: (one.why == MENTIONS, one.name))
     if more := [one for one in found if one.why == MENTIONS][MAX_MENTIONS:]:
         found[-len(more) :] = [Leftover(f"{len(more):,} more files", "see `git grep -l mnema`")]
+    found += _entries_of_missing_folders(every)
     # A receipt of 0.1.0 does not name its file.
     owners = {one.owner for one in known if _runs_mnema(one.path) or not one.path}
     gone = sorted(owners - project.registry.hosts.keys())
@@ -68,6 +71,18 @@ def unreadable_settings(project: Project) -> Iterator[str]:
                 formats.of(path).load((files.read(path) or b"").decode())
             except (MnemaError, UnicodeDecodeError) as error:
                 yield settings.unfit(path, error)
+
+
+def _entries_of_missing_folders(every: Sequence[Place]) -> Iterator[Leftover]:
+    """Entries that a host files under a folder that is gone. Its disk may only be unmounted."""
+    for place in every:
+        keys = [*place.setting.keys]
+        for at in (at for at, key in enumerate(keys) if os.path.isabs(key)):
+            folders = dig(place.site.load(place.path), *keys[:at])
+            for folder, held in folders.items() if isinstance(folders, dict) else ():
+                is_ours = settings.SERVER in str(dig(held, *keys[at + 1 :]))
+                if is_ours and not os.path.exists(folder):
+                    yield Leftover(place.path, MOVED.format(folder))
 
 
 def _why(project: Project, path: str, data: bytes) -> str:
@@ -92,7 +107,7 @@ def _naming_files(project: Project) -> list[str]:
     with suppress(git.GitError):  # It also fails where nothing matches.
         names = os.fsdecode(git.run(project.root, *search, timeout=GIT_SECONDS)).split("\0")
         paths = (os.path.join(project.root, name) for name in names if name)
-        return [path for path in paths if root_of(path) == project.root]
+        return [path for path in paths if belongs(project, path)]
     return []
 
 
@@ -110,4 +125,4 @@ def _package() -> Leftover:
     python = shlex.quote(sys.executable)
     pip = f"{python} -m pip uninstall" if find_spec("pip") else f"uv pip uninstall -p {python}"
     names = {one.name for one in distributions() if (one.name or "").partition("-")[0] == "mnema"}
-    return Leftover("the Python packages", f"to remove them: {pip} {' '.join(sorted(names))}")
+    return Leftover("the Python packages", f"remove them with {pip} {' '.join(sorted(names))}")

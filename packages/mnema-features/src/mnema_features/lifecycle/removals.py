@@ -18,8 +18,9 @@ from mnema_features.hosts import (
 from mnema_features.hosts.file_edit import FileEdit, with_lines
 from mnema_features.hosts.receipts import Receipt
 from mnema_features.lifecycle import originals
+from mnema_features.setup.init import PRETTIER_IGNORE, PRETTIER_LINE
 
-PRETTIER_LINE, SKILL = f"{places.FOLDER}/", "skill"
+SKILL = "skill"
 
 
 class Removal(NamedTuple):
@@ -61,7 +62,18 @@ def every_place(project: Project) -> list[Place]:
     return found
 
 
-def planners(project: Project, wanted: Sequence[Place]) -> Iterator[Planner]:
+def plan(project: Project, wanted: Sequence[Place]) -> tuple[list[Removal], list[str]]:
+    """The removals, and a problem for each file that is unfit."""
+    planned, problems = [], []
+    for planner in _planners(project, wanted) if wanted else ():
+        try:
+            planned.append(planner())
+        except MnemaError as error:
+            problems.append(str(error))
+    return [removal for removal in planned if removal], problems
+
+
+def _planners(project: Project, wanted: Sequence[Place]) -> Iterator[Planner]:
     """A planner for each file that may hold something of ours. It raises if its file is unfit."""
     by_file: dict[str, list[Place]] = {}
     for place in (*wanted, *_earlier_places(project, wanted)):
@@ -92,6 +104,11 @@ def root_of(path: str) -> str | None:
     return next(places.roots(os.path.dirname(path)), None)
 
 
+def belongs(project: Project, path: str) -> bool:
+    """Whether a file is in a project, whose record may be gone, and in no project inside it."""
+    return files.inside(path, project.root) and root_of(path) in (None, project.root)
+
+
 def _earlier_places(project: Project, wanted: Sequence[Place]) -> Iterator[Place]:
     """The files that an adapter chose at the install, where it would choose another today."""
     current = {place.path for place in wanted}
@@ -102,7 +119,7 @@ def _earlier_places(project: Project, wanted: Sequence[Place]) -> Iterator[Place
                 if place.site.scope == "user":
                     is_near = os.path.dirname(receipt.path) == os.path.dirname(place.path)
                 else:
-                    is_near = root_of(receipt.path) == project.root
+                    is_near = belongs(project, receipt.path)
                 if place.host.name == receipt.owner and is_server and is_near:
                     file = os.path.relpath(receipt.path, place.site.root)
                     yield place._replace(setting=place.setting._replace(file=file))
@@ -144,7 +161,7 @@ def _prettier_line(project: Project) -> Removal | None:
         lines = data.splitlines(keepends=True)
         return b"".join(line for line in lines if line.strip() != PRETTIER_LINE.encode())
 
-    path, add = os.path.join(project.root, ".prettierignore"), partial(_with, PRETTIER_LINE)
+    path, add = os.path.join(project.root, PRETTIER_IGNORE), partial(_with, PRETTIER_LINE)
     return None if os.path.islink(path) else _removal(project, [path], PRETTIER_LINE, remove, add)
 
 

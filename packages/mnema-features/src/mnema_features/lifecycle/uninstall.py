@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from mnema.sdk import MnemaError, Project
-from mnema_features.hosts import receipts
-from mnema_features.lifecycle import excludes, leftovers, purge, removals
+from mnema_features.hosts import neighbours, receipts, settings
+from mnema_features.lifecycle import excludes, leftovers, purge, recordless, removals
 from mnema_features.lifecycle.leftovers import Leftover
-from mnema_features.lifecycle.removals import Removal
+from mnema_features.lifecycle.removals import Place, Removal
 
-STILL_HIDDEN = "it holds settings of yours now, so its line in git's info/exclude stays"
+PRIVATE_TREE = (
+    "the private tree of a record that is gone; delete it yourself if you are done with it"
+)
 
 
 @frozen
@@ -54,20 +56,25 @@ class Uninstall:
 
 def uninstall(project: Project, choices: Choices, dry_run: bool = False) -> Uninstall:
     """Take mnema out. A file that is unfit is reported, and does not stop the rest."""
-    every = removals.every_place(project)
+    folder = project if project.exists else recordless.stand_in(project)
+    every = removals.every_place(folder)
+    needed = _needed_by_neighbours(folder, [one for one in every if not one.is_in_project])
     spared = [place for place in every if choices.keep_user and place.site.scope == "user"]
-    wanted = [place for place in every if place not in spared]
-    planned, problems = _plan(project, wanted)
-    lines, hidden = excludes.plan(project, wanted, planned)
+    staying = [*spared, *(place for place, _ in needed)]
+    wanted = [place for place in every if place not in staying]
+    planned, problems = removals.plan(folder, wanted)
+    lines, left = excludes.plan(folder, wanted, planned)
     planned += filter(None, [lines])
     after = {os.path.realpath(removal.edit.path): removal.edit.after for removal in planned}
-    left = [Leftover(path, STILL_HIDDEN) for path in hidden]
-    left += leftovers.find(project, after)
-    kept = [one.edit.path for one in _plan(project, spared)[0] if "user" in one.scopes]
+    left += (Leftover(place.path, neighbours.STAYS.format(root)) for place, root in needed)
+    if folder is not project and os.path.isdir(folder.paths["private"]):
+        left.append(Leftover(folder.paths["private"], PRIVATE_TREE))
+    left += leftovers.find(folder, after)
+    kept = [one.edit.path for one in removals.plan(folder, spared)[0] if "user" in one.scopes]
     data = purge.of_project(project) if choices.purge else []
     home = purge.of_home() if choices.home else []
     if not dry_run:
-        planned = _apply(project, planned, problems)
+        planned = _apply(folder, planned, problems)
         problems += purge.delete(project, data, home) if choices.purge else []
     record = project.paths.get(project.main_scope) if not choices.purge else None
     return Uninstall(
@@ -83,14 +90,10 @@ def uninstall(project: Project, choices: Choices, dry_run: bool = False) -> Unin
     )
 
 
-def _plan(project: Project, wanted: Sequence[removals.Place]) -> tuple[list[Removal], list[str]]:
-    planned, problems = [], []
-    for planner in removals.planners(project, wanted) if wanted else ():
-        try:
-            planned.append(planner())
-        except MnemaError as error:
-            problems.append(str(error))
-    return [removal for removal in planned if removal], problems
+def _needed_by_neighbours(project: Project, every: Sequence[Place]) -> list[tuple[Place, str]]:
+    """The entries that stay, each with the root of a worktree or project that needs it."""
+    held = (place for place in every if settings.entries(place.site, place.setting))
+    return [(place, root) for place in held if (root := neighbours.user_of(project, *place))]
 
 
 def _apply(project: Project, planned: Sequence[Removal], problems: list[str]) -> list[Removal]:

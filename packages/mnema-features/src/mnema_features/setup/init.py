@@ -51,7 +51,7 @@ overrides:
 OWN_FILES = {"README.md": README, ".editorconfig": EDITORCONFIG, ".prettierrc.yaml": PRETTIER}
 # The SHA-256 of each of those as an earlier release wrote it. Any other text is a person's.
 EARLIER_FILES = {"8fdf8b26f8b85933c38e06a3c6ad0f9c3c654588bd581529e28241dea6fbea84"}
-PRETTIER_IGNORE = ".prettierignore"
+PRETTIER_IGNORE, PRETTIER_LINE = ".prettierignore", f"{places.FOLDER}/"
 REQUIRED_LINES = {
     ".gitattributes": ["* -text"],
     ".gitignore": [
@@ -242,7 +242,7 @@ def apply(edits: Sequence[FileEdit]) -> None:
 def prettier_line(root: str) -> list[FileEdit]:
     """The change, if any, that keeps Prettier out of the record."""
     path = os.path.join(root, PRETTIER_IGNORE)
-    edits = [] if os.path.islink(path) else [add_lines(path, [f"{places.FOLDER}/"])]
+    edits = [] if os.path.islink(path) else [add_lines(path, [PRETTIER_LINE])]
     return [edit for edit in edits if edit.changes]
 
 
