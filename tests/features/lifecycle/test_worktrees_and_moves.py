@@ -87,6 +87,15 @@ def test_the_server_entry_and_the_ignore_line_go_with_their_last_user(private, c
     assert LOCAL not in (private / EXCLUDE).read_text()
 
 
+def test_sharing_keeps_no_local_entry_for_a_worktree(private):
+    other = worktree(private)
+
+    private.mnema("init", "--share", "-y")
+
+    assert served(private) == []
+    assert other.git("status", "--porcelain") == ""
+
+
 def test_a_worktree_with_a_project_install_needs_no_local_entry(project):
     project.mnema("host", "install", "claude")
     project.commit()

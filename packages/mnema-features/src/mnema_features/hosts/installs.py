@@ -91,8 +91,10 @@ def refresh(project: Project, name: str, scope: str, dry_run: bool = False) -> H
     return planned if dry_run or not planned.files else install(project, name, scope)
 
 
-def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
-    """Take mnema out of a host's settings, but for entries that another host still uses."""
+def remove(
+    project: Project, name: str, scope: str | None = None, sharing: bool = False
+) -> HostChange:
+    """Take mnema out of a host's settings, but for entries that a host or neighbour still uses."""
     host = find(project, name)
     held = installed_scopes(project, host)
     if not scope and "local" in held and "project" not in held:
@@ -110,7 +112,7 @@ def remove(project: Project, name: str, scope: str | None = None) -> HostChange:
         else:
             shared |= set(map(_place, other.settings(site_of(project, other, site.scope))))
     own = [setting for setting in host.settings(site) if _place(setting) not in shared]
-    users = [(one, neighbours.user_of(project, host, site, one)) for one in own]
+    users = [(one, neighbours.user_of(project, host, site, one, sharing)) for one in own]
     notes = [f"{one.file}: {neighbours.STAYS.format(root)}." for one, root in users if root]
     edits = settings.drop(site, [one for one, root in users if not root])
     edits += agent_skills.drop(host, site, _other_installs(project, host, site))

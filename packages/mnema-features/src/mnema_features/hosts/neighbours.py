@@ -23,15 +23,20 @@ def roots(project: Project) -> list[str]:
     """This project's folder in each other worktree, and the clone's other projects."""
     if not project.git:
         return []
-    own, found = os.path.relpath(project.root, project.git.top), []
+    own, found = os.path.relpath(project.root, project.git.top), list[str]()
     for top in (project.git.top, *other_tops(project.git)):
         found += (os.path.normpath(os.path.join(top, own)), top, *places.below(top))
         found += places.private_roots(places.checkout(top))
     return [root for root in dict.fromkeys(found) if root != project.root]
 
 
-def user_of(project: Project, host: Host, site: Site, setting: Setting) -> str | None:
-    """The root of a neighbour that needs this entry, which a local install keeps outside it."""
+def user_of(
+    project: Project, host: Host, site: Site, setting: Setting, sharing: bool = False
+) -> str | None:
+    """The root of a neighbour that needs this entry, which a local install keeps outside it.
+
+    `sharing` a private project ends it in the other worktrees, so they need nothing.
+    """
     if site.scope != "local" or not os.path.isabs(setting.file):
         return None
     for root in roots(project):
@@ -44,6 +49,8 @@ def user_of(project: Project, host: Host, site: Site, setting: Setting) -> str |
             # A project install writes the local file too, and brings a server entry of its own.
             committed = [one for one in host.settings(team) if not one.local]
             with Project(root, project.registry) as other:
+                if sharing and other.paths["private"] == project.paths["private"]:
+                    continue
                 if other.is_private or not settings.are_installed(team, committed):
                     return root
     return None

@@ -125,7 +125,7 @@ def init(
                 apply(edits)
             _choose_accepts(project, actor, accepts)
             for name in leaving:
-                installs.remove(project, name, "local")
+                installs.remove(project, name, "local", sharing=True)
             installed = [installs.install(project, name) for name in hosts]
         blocks = instructions.update(project, write=not dry_run, installing=hosts).files
         unseen = git_view.unshared(project, [os.path.join(root, file.path) for file in blocks])
