@@ -42,7 +42,6 @@ def adopt_command(
 def offer(root: str, actor: Actor, asking: bool) -> None:
     """Offer `adopt` to a project that has just started, if it has rules in its files."""
     from mnema_features.adopt import finding
-    from mnema_features.adopt.adopting import adopt
 
     with Project(root, cli.registry(), raw=not actor.which) as project:
         if not (places := finding.at_a_glance(project)):
@@ -50,6 +49,8 @@ def offer(root: str, actor: Actor, asking: bool) -> None:
         more = f" and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
         cli.say(f"This repository has rules in {text.line(', '.join(places[:MAX_PLACES]))}{more}.")
         if asking and click.confirm("See what mnema would propose from them?", default=True):
+            from mnema_features.adopt.adopting import adopt
+
             _ask_first(partial(adopt, project, actor, project.main_scope, False))
         else:
             cli.say("To propose them as decisions: mnema adopt")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from mnema.plugin import Check, Command, Relation, Switch, Tool, hookimpl
-from mnema.sdk import rels
-from mnema_features.decisions import AGENT_ACCEPTS, GUARDS_LIFTED, GUARDS_SEEN
+from mnema.sdk import Project, rels
+from mnema_features.decisions import AGENT_ACCEPTS, GUARDS_LIFTED, GUARDS_SEEN, SHARED_AS
 
 
 @hookimpl
@@ -39,3 +39,11 @@ def mnema_register_relations(register: Callable[[Relation], None]) -> None:
 @hookimpl
 def mnema_register_checks(register: Callable[[Check], None]) -> None:
     register(Check("doctor", f"{__package__}.checks:lapsed_guards"))
+
+
+@hookimpl
+def mnema_tail_written(project: Project) -> None:
+    if any(tree.has_links(SHARED_AS) for tree in project.trees("private")):
+        from mnema_features.decisions import stand_ins
+
+        stand_ins.find(project)  # The write may have ended a copy.

@@ -8,6 +8,7 @@ from mnema.plugin import (
     Context,
     Relation,
     SessionOpen,
+    Snippet,
     SubagentStart,
     SubagentTasked,
     Switch,
@@ -15,10 +16,12 @@ from mnema.plugin import (
     hookimpl,
 )
 from mnema.sdk import rels
+from mnema_features.decisions import SHARED_AS
 from mnema_features.decisions.pins import PINNED, UNPINNED
 from mnema_features.opening.budget import BUDGET
 
 OPENING = "brief-document"
+WARNING_RANK = 5
 
 
 @hookimpl
@@ -73,3 +76,16 @@ def mnema_fit_opening(
 
         needed = tasks.claim(moment, context)
     return opening(context.project, offered, room, needed, loaded)
+
+
+@hookimpl
+def mnema_session_open(context: Context) -> Answer | None:
+    project = context.project
+    if not any(tree.has_links(SHARED_AS) for tree in project.trees("private")):
+        return None
+    from mnema_features.decisions import stand_ins
+
+    if not (items := stand_ins.find(project)) or not project.channel_enabled(OPENING):
+        return None
+    line = f"Tell the person: {stand_ins.in_words(items)}. To mend that, {stand_ins.WAY_OUT}."
+    return Answer(snippets=[Snippet(line, rank=WARNING_RANK)])

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from mnema.sdk import MnemaError, Project, files, git, places, text
 from mnema.sdk.checks import Finding
+from mnema_features.decisions import stand_ins
 from mnema_features.hosts import git_view, installs, instructions, remedies
-from mnema_features.setup import init, stand_ins, status, stranded
+from mnema_features.setup import init, status, stranded
 
 GLOBS = "keys/*.pub", "tails/*.jsonl", "tails/*.json", "pages/*.md"
 SHARED = [f"{places.FOLDER}/{glob}" for glob in GLOBS]

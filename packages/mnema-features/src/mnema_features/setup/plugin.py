@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 
-from mnema.plugin import Answer, Check, Command, Context, Relation, Snippet, hookimpl
-from mnema.sdk import Project
+from mnema.plugin import Check, Command, Relation, hookimpl
 from mnema_features.decisions import SHARED_AS
-from mnema_features.opening.plugin import OPENING
-
-RANK = 5
 
 
 @hookimpl
@@ -30,23 +26,3 @@ def mnema_register_checks(register: Callable[[Check], None]) -> None:
     register(Check("doctor", f"{__package__}.checks:formatters"))
     for name in ("absent_copies", "stranded_records", "unhidden_files"):
         register(Check("doctor", f"{__package__}.checks:{name}"))
-
-
-@hookimpl
-def mnema_tail_written(project: Project) -> None:
-    from mnema_features.setup import stand_ins
-
-    stand_ins.find(project)  # The write may have ended a copy.
-
-
-@hookimpl
-def mnema_session_open(context: Context) -> Answer | None:
-    project = context.project
-    if not any(tree.has_links(SHARED_AS) for tree in project.trees("private")):
-        return None
-    from mnema_features.setup import stand_ins
-
-    if not (items := stand_ins.find(project)) or not project.channel_enabled(OPENING):
-        return None
-    line = f"Tell the person: {stand_ins.in_words(items)}. To mend that, {stand_ins.WAY_OUT}."
-    return Answer(snippets=[Snippet(line, rank=RANK)])

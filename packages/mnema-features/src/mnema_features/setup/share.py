@@ -26,11 +26,11 @@ from mnema.sdk import (
     text,
     wording,
 )
-from mnema_features.decisions import LIVE_STATES, SHARED_AS, selection
+from mnema_features.decisions import LIVE_STATES, SHARED_AS, selection, stand_ins
 from mnema_features.hosts import installs
 from mnema_features.notes import storing
 from mnema_features.review import promotion
-from mnema_features.setup import handover, init, private, stand_ins
+from mnema_features.setup import handover, init, private
 
 # A label or a range of labels with no tree's name before it.
 BARE = re.compile(r"(?:adr-?)?[0-9]{1,9}(?:[-.\u2013]+(?:adr-?)?[0-9]{1,9})?", re.IGNORECASE)
