@@ -44,12 +44,13 @@ PIP_CLONE = re.compile(r"pip-(install|req-build|wheel|download)-")
 
 
 class Siblings(MetadataHookInterface):
-    """Fills in the dependencies, an extra for each host, and the extras `meaning` and `all`."""
+    """Fills in the dependencies, an extra for each host, and `lsp`, `meaning` and `all`."""
 
     def update(self, metadata: dict[str, Any]) -> None:
         root, version = Path(self.root).resolve(), metadata["version"]
         extras = {host: [requirement(root, f"mnema-hosts-{host}", version)] for host in HOSTS}
-        extras["all"] = [adapter for extra in extras.values() for adapter in extra]
+        extras["lsp"] = [requirement(root, "mnema-lsp", version)]
+        extras["all"] = [package for extra in extras.values() for package in extra]
         extras["vscode"] += extras["copilot"]  # Its adapter needs that one.
         extras["meaning"] = [requirement(root, MEANING, version, "[runtime]")]
         if may_have_runtime():

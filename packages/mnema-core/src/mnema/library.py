@@ -2,20 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import entry_points
 from typing import Any, Literal, Self, TypeVar, cast
 
 from attrs import frozen
 
-from mnema.errors import MnemaError
 from mnema.model import rels
 from mnema.model.items import MainScope
 from mnema.plugins.cache import installed_plugins
 from mnema.project.actor import Actor
 from mnema.project.project import Project, Scope
-from mnema.registry import load
-from mnema.sdk import lookup, results
+from mnema.sdk import lookup, operations, results
 
 Shape = TypeVar("Shape")
 MAIN = cast("Scope", MainScope("public"))
@@ -160,7 +156,7 @@ class Record:
         return Verification(report.ok, report.level, report.events, tuple(problems))
 
     def _run(self, operation: str, *args: object, **options: object) -> Any:
-        return _operation(operation)(self._now(), *args, **options)
+        return operations.operation(operation)(self._now(), *args, **options)
 
     def _now(self) -> Project:
         self._project.refresh()
@@ -168,14 +164,6 @@ class Record:
 
     def _entry(self, id: str) -> Entry:
         return _as(Entry, self._project.item(id))
-
-
-@cache
-def _operation(name: str) -> Any:
-    """The function behind a method, which a package offers in the group "mnema.library"."""
-    for point in entry_points(group="mnema.library", name=name):
-        return load(point.value)
-    raise MnemaError(f"no installed package offers {name!r}; install mnema whole, from a clone")
 
 
 def _as(shape: type[Shape], result: object) -> Shape:

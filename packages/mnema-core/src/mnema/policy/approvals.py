@@ -28,14 +28,18 @@ def rule_of(approval: Link) -> str:
 
 def is_approved(ruling: Ruling) -> bool:
     """Whether a person has approved this path or command for every rule that asks about it."""
+    return approved_at(ruling).issuperset(ruling.approval_ids())
+
+
+def approved_at(ruling: Ruling) -> set[str]:
+    """The ids of what a person has approved, for now, at a ruling's path or command."""
     since, until = text.timestamp(-60 * MINUTES), text.timestamp(2)
-    approved = {
+    return {
         rule_of(link)
         for tree in ruling.project.trees("private")
         for link in tree.links(rel=rels.APPROVES, between=(since, until))
         if not link.which and link.subject.startswith(PREFIX) and _covers(link.target, ruling)
     }
-    return approved.issuperset(ruling.approval_ids())
 
 
 def binding(rulings: Iterable[Ruling]) -> list[Ruling]:

@@ -39,7 +39,8 @@ class Violation(NamedTuple):
     """Where a file breaks a rule about content. `line` is 0 if that is not known.
 
     `match` is empty where something is missing. `source` is the line's text. `key` stays the same
-    while the violation does, so that a person can approve that one alone.
+    while the violation does, so that a person can approve that one alone. `column` counts the
+    characters before the match, in its line as NFC.
     """
 
     rule: Rule
@@ -47,6 +48,7 @@ class Violation(NamedTuple):
     match: str
     source: str
     key: str
+    column: int | None = None
 
     def __str__(self) -> str:
         if not self.match:

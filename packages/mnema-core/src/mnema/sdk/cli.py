@@ -87,6 +87,12 @@ def person_only(
     return declare
 
 
+def refused_by_the_gate(command: Command) -> Command:
+    """Have the shell gate refuse a command to an agent, while it still starts in any shell."""
+    setattr(command, grammar.PERSON_ONLY, grammar.ALWAYS)
+    return command
+
+
 def registry() -> Registry:
     """The installed plugins, read once for each run of `mnema`."""
     meta = click.get_current_context().meta

@@ -3,7 +3,6 @@
 import json
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,15 +17,16 @@ if TYPE_CHECKING:
 BINARY_SNIFF = 8000
 # A minified file is one long line, so only so much of it goes with a match.
 MAX_CONTEXT = 200
-MAX_SETS_KEPT = 16
+MAX_SETS_KEPT, MAX_DOCUMENTS_KEPT = 16, 4
 
 
 class Match(NamedTuple):
-    """What a pattern matched, the line that it starts on, and that line's text."""
+    """What a pattern matched, the line that it starts on, that line's text, and where in it."""
 
     text: str
     line: int
     source: str
+    column: int
 
 
 class Document:
@@ -35,6 +35,7 @@ class Document:
     def __init__(self, path: str, text: str) -> None:
         self._path, self._raw = path, text
         self._codes: dict[str, Code] = {}
+        self._matches: dict[Terms, list[Match]] = {}
         self._cells = _cells(text) if path.endswith(".ipynb") else None
         if self._cells is not None:
             text = "\n".join(source for _, source in self._cells)
@@ -43,6 +44,10 @@ class Document:
     @cached_property
     def _bytes(self) -> bytes:
         return regex.encoded(self.text)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return [line[:MAX_CONTEXT] for line in self.text.split("\n")]
 
     def may_match(self, patterns: Sequence[str]) -> set[str]:
         """The regular expressions that may match somewhere, found in one pass over the text."""
@@ -56,9 +61,21 @@ class Document:
 
     def matches(self, terms: Terms) -> list[Match]:
         """Where a pattern matches. One that cannot be read here matches nowhere."""
-        with suppress(MnemaError, RuntimeError):
-            return list(self._as_code(terms) if terms.syntax else self._as_text(terms.target))
-        return []
+        if terms not in self._matches:
+            found = self._as_code(terms) if terms.syntax else self._as_text(terms.target)
+            try:
+                self._matches[terms] = list(found)
+            except (MnemaError, RuntimeError):
+                return []
+        return self._matches[terms]
+
+    def neighbours(self, match: Match) -> str:
+        """A match's line with the one above it and the one below."""
+        return "".join(self._lines[max(0, match.line - 2) : match.line + 1])
+
+    def column_in_file(self, match: Match) -> int | None:
+        """Where in its line a match starts. In a notebook, that is not known."""
+        return match.column if self._cells is None else None
 
     def line_in_file(self, match: Match) -> int:
         """The line of the file that holds a match. In a notebook, that is a line of its JSON."""
@@ -68,17 +85,19 @@ class Document:
         return self._raw.count("\n", 0, max(0, *map(self._raw.find, spellings))) + 1
 
     def _as_text(self, pattern: str) -> Iterator[Match]:
-        data, line, counted = self._bytes, 1, 0
+        data, line, column, counted = self._bytes, 1, 0, 0
         for found in regex.compiled(pattern).finditer(data):
             start, end = found.span()
             # `^\s*` may take in the blank lines before the one that is meant.
             if (body := data[start:end].lstrip(b"\n")).strip():
                 start = end - len(body)
             if end > start:
-                line, counted = line + data.count(b"\n", counted, start), start
+                breaks = data.count(b"\n", counted, start)
+                passed = len(_decoded(data[counted:start].rpartition(b"\n")[2]))
+                line, column, counted = line + breaks, passed + (0 if breaks else column), start
                 before = data[max(0, start - MAX_CONTEXT) : start].rpartition(b"\n")[2]
                 source = before + data[start : start + MAX_CONTEXT].partition(b"\n")[0]
-                yield Match(_decoded(data[start:end]), line, _decoded(source))
+                yield Match(_decoded(data[start:end]), line, _decoded(source), column)
 
     def _as_code(self, terms: Terms) -> Iterator[Match]:
         from mnema_features.content import languages, syntax
@@ -96,7 +115,13 @@ class Document:
         for node in nodes:
             start = node.range().start
             around = slice(max(0, start.column - MAX_CONTEXT), start.column + MAX_CONTEXT)
-            yield Match(node.text(), start.line + 1, lines[start.line][around])
+            yield Match(node.text(), start.line + 1, lines[start.line][around], start.column)
+
+
+@lru_cache(MAX_DOCUMENTS_KEPT)
+def document(path: str, text: str) -> Document:
+    """The document for a text. An editor asks about the same committed text at every key."""
+    return Document(path, text)
 
 
 def is_binary(text: str) -> bool:

@@ -3,12 +3,14 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from mnema.plugin import Change
-from mnema.sdk import MAX_KNOWN_TEXT, files, git
+from mnema.sdk import MAX_KNOWN_TEXT, Project, files, git
 
 # A line that more deleted files hold, such as a closing brace, does not tell them apart.
 MAX_SHARING = 20
+MAX_DELETED = 300
 
 
 def stored_texts(folder: str, ids: Iterable[str]) -> dict[str, str]:
@@ -19,6 +21,32 @@ def stored_texts(folder: str, ids: Iterable[str]) -> dict[str, str]:
     sizes = map(str.split, listed.decode().splitlines())
     small = [id for id, size in sizes if size.isdigit() and int(size) <= MAX_KNOWN_TEXT]
     return {id: data.decode("utf-8", "replace") for id, data in git.blobs(folder, small).items()}
+
+
+def committed(folder: str, revision: str, wanted: Sequence[str]) -> list[Change]:
+    """Each path with the text that it has at a revision. With no such revision, each is new."""
+    ids, stored = dict[str, str](), dict[str, str]()
+    with suppress(git.GitError):
+        ids = git.listing(folder, revision, *wanted) if wanted else {}
+        stored = stored_texts(folder, ids.values())
+    return [Change(path, stored.get(ids.get(path, "")), is_new=path not in ids) for path in wanted]
+
+
+def deleted_since(folder: str, revision: str) -> list[str]:
+    """The first files of a revision that are no longer on disk."""
+    shape = "--name-only", "--relative", "--no-renames", "--diff-filter=D", "-z"
+    with suppress(git.GitError):
+        return git.fields(folder, "diff-index", *shape, revision, "--")[:MAX_DELETED]
+    return []
+
+
+def since_head(project: Project, path: str, text: str) -> Change:
+    """The change from the last commit that a text makes, at a path from the project's root."""
+    change = committed(project.root, "HEAD", [path])[0]._replace(new=text, cwd=project.root)
+    if not change.is_new:
+        return change
+    gone = committed(project.root, "HEAD", deleted_since(project.root, "HEAD"))
+    return with_moves([change, *gone])[0]
 
 
 def text_on_disk(path: str) -> str | None:

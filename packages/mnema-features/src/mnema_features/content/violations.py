@@ -3,14 +3,16 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 
 from mnema.plugin import Change
 from mnema.sdk import MnemaError, Violation, paths, rules
 from mnema_features.content import REQUIRES
-from mnema_features.content.document import Document, Match, is_binary
+from mnema_features.content.document import Document, Match, document, is_binary
 
 # What a formatter may change, beside spaces, while the code stays the same.
 FORMATTING = str.maketrans("'", '"', ",;")
+Likeness = Callable[[Match], Hashable]
 
 
 def find(own: Sequence[rules.Rule], change: Change) -> list[Violation]:
@@ -19,7 +21,7 @@ def find(own: Sequence[rules.Rule], change: Change) -> list[Violation]:
     is_unknown = change.old is None and not (change.is_new or change.fragments)
     if is_unknown or is_binary(old) or is_binary(new):
         return []
-    before, after, nothing = (Document(change.path, text) for text in (old, new, ""))
+    before, after, nothing = (document(change.path, text) for text in (old, new, ""))
     present = after.may_match([rule.address for rule in own if not rule.terms.syntax])
     found: list[Violation] = []
     for rule in own:
@@ -30,7 +32,7 @@ def find(own: Sequence[rules.Rule], change: Change) -> list[Violation]:
             if not now and _must_hold_it(rule, change, earlier, after):
                 found.append(Violation(rule, 1, "", "", _key(rule.address)))
         elif now:
-            found += _added(rule, earlier.matches(rule.terms), now, after, change)
+            found += _added(rule, earlier, after, change)
     return found
 
 
@@ -51,7 +53,6 @@ def _must_hold_it(rule: rules.Rule, change: Change, before: Document, after: Doc
 
 
 def _works_here(rule: rules.Rule) -> bool:
-
     from mnema_features.content.recording import check
 
     try:
@@ -62,33 +63,41 @@ def _works_here(rule: rules.Rule) -> bool:
 
 
 def _added(
-    rule: rules.Rule, old: list[Match], new: list[Match], document: Document, change: Change
+    rule: rules.Rule, before: Document, after: Document, change: Change
 ) -> Iterator[Violation]:
     """The matches that no earlier one accounts for."""
-    seen = Counter[str]()
-    # Each is numbered among its equals, so that approving one approves no later copy.
-    numbers = {}
+    old, new = before.matches(rule.terms), after.matches(rule.terms)
+    every = new
+    if old:
+        # Of two equal lines, the old one is that which still has its neighbours.
+        in_old, in_new = partial(_in_its_place, before), partial(_in_its_place, after)
+        old, new = _unpaired(old, new, in_old, in_new), _unpaired(new, old, in_new, in_old)
+    for like in (_on_its_line, _alone, _by_its_start):
+        old, new = _unpaired(old, new, like, like), _unpaired(new, old, like, like)
+    # Each is numbered after the equals that stay, so that approving one approves no later copy.
+    numbers = Counter(map(_on_its_line, every if new else ())) - Counter(map(_on_its_line, new))
     for match in new:
-        seen[_bare(match.source)] += 1
-        numbers[id(match)] = seen[_bare(match.source)]
-    for likeness in (_on_its_line, _alone, _by_its_start):
-        old, new = _unpaired(old, new, likeness), _unpaired(new, old, likeness)
-    for match in new:
-        line = 0 if change.fragments else document.line_in_file(match)
-        key = _key(rule.address, *_on_its_line(match), numbers[id(match)])
-        yield Violation(rule, line, match.text, match.source, key)
+        numbers[alike := _on_its_line(match)] += 1
+        line = 0 if change.fragments else after.line_in_file(match)
+        column = None if change.fragments else after.column_in_file(match)
+        key = _key(rule.address, *alike, numbers[alike])
+        yield Violation(rule, line, match.text, match.source, key, column)
 
 
 def _unpaired(
-    these: list[Match], those: list[Match], likeness: Callable[[Match], Hashable]
+    these: list[Match], those: list[Match], of_these: Likeness, of_those: Likeness
 ) -> list[Match]:
     """These matches, less one for each of those that is like it."""
-    spare, left = Counter(map(likeness, those)), []
+    spare, left = Counter(map(of_those, those)), []
     for match in these:
-        spare[like := likeness(match)] -= 1
+        spare[like := of_these(match)] -= 1
         if spare[like] < 0:
             left.append(match)
     return left
+
+
+def _in_its_place(within: Document, match: Match) -> tuple[str, str, str]:
+    return match.text, match.source, within.neighbours(match)
 
 
 def _on_its_line(match: Match) -> tuple[str, str]:

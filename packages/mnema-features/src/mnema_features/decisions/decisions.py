@@ -210,6 +210,11 @@ def effects(project: Project, item: Item) -> list[str]:
     return [f"{item.label} {effect}{when}." for effect in said] + unenforced
 
 
+def rules_in_words(project: Project, item: Item) -> list[str]:
+    """What a decision's rules do while it is in force, such as "refuses writes to src"."""
+    return in_words(project, links.rule_links(project, item))
+
+
 def check_successor(item: Item, successor: Item) -> None:
     """Raise unless one decision may take the place of another."""
     if successor.id == item.id:

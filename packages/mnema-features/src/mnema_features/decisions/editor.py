@@ -43,6 +43,16 @@ def editing(texts: Texts) -> Iterator[Texts]:
         yield _parse(typed, mark, texts)
 
 
+def blank_draft(instructions: str) -> str:
+    """A file for a new decision's texts, under a comment that says what to do with it."""
+    return _document(Texts(), _unused_mark(Texts()), instructions)
+
+
+def read_draft(typed: str) -> Texts:
+    """The texts in a blank draft that was filled in. Raises MnemaError if it was spoilt."""
+    return _parse(typed, _unused_mark(Texts()), Texts())
+
+
 @contextmanager
 def editing_text(text: str) -> Iterator[str]:
     """A text as the person leaves it in $VISUAL or $EDITOR.
@@ -77,12 +87,12 @@ def _unused_mark(texts: Texts) -> str:
     return next(mark for mark in marks if not any(f"<!-- {mark}:" in text for text in texts))
 
 
-def _document(texts: Texts, mark: str) -> str:
+def _document(texts: Texts, mark: str, instructions: str = INSTRUCTIONS) -> str:
     sections = (
         f"# {field.capitalize()} <!-- {mark}: {HINTS[field]} -->\n\n{_tidy(text)}\n"
         for field, text in texts._asdict().items()
     )
-    return "\n".join([f"{INSTRUCTIONS}\n", *sections])
+    return "\n".join([f"{instructions}\n", *sections])
 
 
 def _typed(draft: "Path", offered: bytes) -> str:

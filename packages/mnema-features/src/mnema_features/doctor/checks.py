@@ -27,7 +27,7 @@ def plugins(project: Project) -> Iterator[Finding]:
 def package_versions() -> Iterator[Finding]:
     """Fail on any package of ours whose version is not the core's."""
     extras = {f"mnema-hosts-{host}": host for host in origin.extras()}
-    extras["mnema-meaning"] = "meaning"
+    extras |= {f"mnema-{name}": name for name in origin.SATELLITES}
     for package in distributions():
         name = package.name
         if (name in REQUIRED_PACKAGES or name in extras) and package.version != __version__:

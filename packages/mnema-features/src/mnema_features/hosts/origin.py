@@ -10,13 +10,15 @@ from urllib.parse import urlsplit
 
 TOOLS = {"uv-receipt.toml": "uv tool", "pipx_metadata.json": "pipx"}
 AGAIN = {"uv tool": "--reinstall", "pipx": "--force"}
+# The extras that are no hosts. Each installs the package mnema-NAME.
+SATELLITES = ("lsp", "meaning")
 
 
 def extras() -> list[str]:
     """The hosts that the `mnema` distribution has a package for."""
     root = _root_distribution()
     names = root.metadata.get_all("Provides-Extra", []) if root else []
-    return [name for name in names if name not in ("all", "meaning")]
+    return [name for name in names if name not in ("all", *SATELLITES)]
 
 
 def tool_installer() -> str:
@@ -50,7 +52,7 @@ def install_command(extra: str | None = None) -> str:
 def _installed_extras() -> list[str]:
     held = {one.name for one in distributions()}
     hosts = [name for name in extras() if f"mnema-hosts-{name}" in held]
-    return [*hosts, "meaning"] if "mnema-meaning" in held else hosts
+    return hosts + [name for name in SATELLITES if f"mnema-{name}" in held]
 
 
 def _root_distribution() -> Distribution | None:

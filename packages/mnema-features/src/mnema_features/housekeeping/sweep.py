@@ -47,8 +47,8 @@ def _is_gone(tree: str) -> bool:
 
 def _sweep_state() -> None:
     """When hooks last fired, sessions' logs and small caches, for checkouts long out of use."""
-    tops = places.state("fired"), places.state("journal"), *map(places.cache, ("due", "registry"))
-    for top in tops:
+    caches = map(places.cache, ("due", "editor", "registry"))
+    for top in (*map(places.state, ("fired", "journal", "drafts")), *caches):
         for folder, _, names in os.walk(top, topdown=False):
             for path in (os.path.join(folder, name) for name in names):
                 if _age(path) > STATE_KEPT_FOR:

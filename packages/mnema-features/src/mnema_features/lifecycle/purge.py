@@ -21,6 +21,7 @@ HOME_DATA = {
     "seals": "the keys of sealed notes, in every project",
     "global": "your global tree",
     "private-names.txt": "your private names",
+    "drafts": "decisions that you drafted in an editor",
     "repairs": "files as they were before repairs",
 }
 HOME_DISPOSABLE = {
@@ -31,7 +32,7 @@ HOME_DISPOSABLE = {
         ("cache", "sessions", "journal", "fired", "writers", "installs", "servers"), "bookkeeping"
     ),
 }
-CACHES = ("index", "registry", "due", "origins", "swept", "vectors.lock")
+CACHES = ("index", "registry", "due", "editor", "origins", "swept", "vectors.lock")
 
 
 @frozen
@@ -144,8 +145,9 @@ def _caches(project: Project) -> list[Data]:
     """The indexes and the bookkeeping, which are named after the root or a tree."""
     own = project.root, project.paths["public"], project.paths["private"]
     slugs, found = set(map(files.slug, own)), []
-    folders = [(places.cache(), "index"), (places.cache(), "due"), (places.home(), "writers")]
-    for top, name in (*folders, (places.state(), "journal"), (places.state(), "fired")):
+    folders = [(places.cache(), name) for name in ("index", "due", "editor")]
+    folders += [(places.state(), name) for name in ("journal", "fired", "drafts")]
+    for top, name in (*folders, (places.home(), "writers")):
         held = (one for one in files.names(os.path.join(top, name)) if one.split(".")[0] in slugs)
         found += _within(top, [Data(os.path.join(top, name, one), "a cache") for one in held])
     return found

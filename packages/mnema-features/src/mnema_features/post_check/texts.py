@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 
 from mnema.plugin import Change
-from mnema.sdk import MAX_KNOWN_TEXT, Project, files, git, paths
+from mnema.sdk import MAX_KNOWN_TEXT, Project, files, paths
 from mnema_features.content import revisions
 from mnema_features.post_check import change_detection
 from mnema_features.post_check.change_detection import Snapshot
 
-MAX_KEPT, MAX_DELETED = 8 << 20, 300
+MAX_KEPT = 8 << 20
 
 
 def uncommitted(project: Project, snapshot: Snapshot, addresses: Sequence[str]) -> dict[str, str]:
@@ -38,21 +37,14 @@ def changes(
 
 def since_commit(project: Project, changed: list[str], snapshot: Snapshot) -> list[Change]:
     """Each path with its text in the commit that the snapshot was taken on, and now."""
-    deleted: list[str] = []
-    with suppress(git.GitError):
-        shape = "--name-only", "--relative", "--no-renames", "--diff-filter=D", "-z"
-        base = change_detection.base(project, snapshot)
-        deleted = git.fields(project.root, "diff-index", *shape, base, "--")[:MAX_DELETED]
+    deleted = revisions.deleted_since(project.root, change_detection.base(project, snapshot))
     return _as_on_disk(project, _committed(project, sorted({*changed, *deleted}), snapshot))
 
 
 def _committed(project: Project, wanted: list[str], snapshot: Snapshot) -> list[Change]:
-    ids, stored = dict[str, str](), dict[str, str]()
-    with suppress(git.GitError):
-        if project.git and wanted:
-            ids = git.listing(project.root, change_detection.base(project, snapshot), *wanted)
-            stored = revisions.stored_texts(project.root, ids.values())
-    return [Change(path, stored.get(ids.get(path, "")), is_new=path not in ids) for path in wanted]
+    if not (project.git and wanted):
+        return [Change(path, is_new=True) for path in wanted]
+    return revisions.committed(project.root, change_detection.base(project, snapshot), wanted)
 
 
 def _as_on_disk(project: Project, found: list[Change]) -> list[Change]:

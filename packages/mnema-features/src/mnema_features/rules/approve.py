@@ -29,10 +29,9 @@ ASK_LIFETIME = 86_400
 
 
 class Grant(NamedTuple):
-    """One thing that an approval lets pass at `target`: its id, and its name for the person."""
+    """One thing that an approval lets pass at a ruling's target: its id, and its name in words."""
 
-    project: Project
-    target: str
+    ruling: Ruling
     id: str
     said: str
 
@@ -42,6 +41,20 @@ def approve(project: Project, actor: Actor, path: str, cwd: str) -> WriteResult:
 
     Of the rules about content, it lifts only the violations that were last stopped at that path.
     """
+    grants, id = grants_for(project, path, cwd), new_id()
+    for owner in dict.fromkeys(grant.ruling.project for grant in grants):
+        own = {(one.id, one.ruling.target) for one in grants if one.ruling.project is owner}
+        with Transaction(owner, actor) as transaction:
+            for rule, target in own:
+                transaction.link("private", approvals.subject(rule, id), rels.APPROVES, target)
+    targets = text.line(", ".join(dict.fromkeys(grant.ruling.target for grant in grants)))
+    notes = [f"It passes {what}." for what in dict.fromkeys(grant.said for grant in grants)]
+    summary = f"Approved {targets} for {approvals.MINUTES} minutes."
+    return WriteResult(id, summary, scope="private", notes=notes)
+
+
+def grants_for(project: Project, path: str, cwd: str) -> list[Grant]:
+    """What approving a path or a command would let pass. Raises MnemaError if nothing."""
     rulings = _rulings(project.require(), content("path", path), cwd)
     if rulings and rulings[0].verdict == "refuse":
         raise MnemaError(f"an approval never lifts a refusal. {rulings[0].explain()}")
@@ -51,27 +64,18 @@ def approve(project: Project, actor: Actor, path: str, cwd: str) -> WriteResult:
             f"no rule asks about {text.line(path)} and none has stopped a text there, so there is "
             "nothing to approve"
         )
-    id = new_id()
-    for owner in dict.fromkeys(grant.project for grant in grants):
-        with Transaction(owner, actor) as transaction:
-            for rule, target in {(g.id, g.target) for g in grants if g.project is owner}:
-                transaction.link("private", approvals.subject(rule, id), rels.APPROVES, target)
-    targets = text.line(", ".join(dict.fromkeys(grant.target for grant in grants)))
-    notes = [f"It passes {what}." for what in dict.fromkeys(grant.said for grant in grants)]
-    summary = f"Approved {targets} for {approvals.MINUTES} minutes."
-    return WriteResult(id, summary, scope="private", notes=notes)
+    return grants
 
 
 def _grants(ruling: Ruling) -> Iterator[Grant]:
     """What there is to approve at a ruling's target."""
-    project, target = ruling.project, ruling.target
     if ruling.verdict == "ask":
         for rule in ruling.deciding_rules():
-            yield Grant(project, target, rule.item.id, wording.named(rule.item))
+            yield Grant(ruling, rule.item.id, wording.named(rule.item))
         if ruling.plugin:
-            yield Grant(project, target, ruling.rule_ids()[0], f"the plugin {ruling.plugin}")
+            yield Grant(ruling, ruling.rule_ids()[0], f"the plugin {ruling.plugin}")
     if not ruling.command:
-        yield from (Grant(project, target, *one) for one in held.at(project.root, target))
+        yield from (Grant(ruling, *one) for one in held.at(ruling.project.root, ruling.target))
 
 
 def _rulings(project: Project, typed: str, cwd: str) -> list[Ruling]:

@@ -1,0 +1,1 @@
+"""A language server that shows a person what their agents are told. See docs/editors.md."""

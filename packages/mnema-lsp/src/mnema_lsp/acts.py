@@ -1,0 +1,92 @@
+"""What a person does to the record from the editor."""
+
+import posixpath
+import re
+from unicodedata import normalize
+
+from mnema.sdk import Actor, MnemaError, Project, errors, lookup, rels, text, wording
+from mnema.sdk.results import WriteResult
+from mnema_lsp import operations, overview, pages
+
+NOTE = "Decided in the editor."
+ON_A_PATH = (rels.GOVERNS, rels.ASKS, rels.REFUSES)
+MAX_REFUSED_CHARS = 300
+
+
+def decide(
+    project: Project, actor: Actor, action: str, name: str, seen: str = "", note: str = ""
+) -> WriteResult:
+    """Accept or reject a proposal. With `seen`, only while its page is the one that was shown."""
+    item = lookup.find(project.require(), name, "decision")
+    _must_be_person(actor, f"To {action} a decision in the editor")
+    if item.state == "proposed" and pages.is_quarantined(item):
+        raise MnemaError(f"{item.label} is in quarantine; read it and decide with `mnema review`")
+    if item.state == "proposed" and seen and seen != pages.digest(pages.page(project, item)):
+        raise MnemaError(f"{wording.named(item)} changed after it was shown; read it again")
+    return operations.move(project, actor, action, [item.id], note.strip() or NOTE)[0]
+
+
+def approve(project: Project, actor: Actor, target: str, seen: str = "") -> WriteResult:
+    """Approve a held write. With `seen`, only while it is held for the reasons that were shown."""
+    _must_be_person(actor, "To approve a held write")
+    now = (one["seen"] for one in overview.held(project.require()) if one["target"] == target)
+    if seen and seen not in now:
+        raise MnemaError(f"what is held at {text.line(target)} changed after it was shown")
+    return operations.approve(project, actor, target, project.root)
+
+
+def record(
+    project: Project,
+    actor: Actor,
+    texts: operations.Texts,
+    address: str,
+    rel: str = rels.GOVERNS,
+    refused: str = "",
+) -> WriteResult:
+    """Propose a decision about an address from the root, or one that refuses a text there."""
+    if rel not in ON_A_PATH:
+        raise MnemaError(f"`rel` is one of {', '.join(ON_A_PATH)}")
+    where = [f"./{address}"]
+    guard = {"rel": "refuses-content", "in": where, "example": refused.strip()}
+    return operations.decide(
+        project.require(),
+        actor,
+        texts.title,
+        texts.rationale,
+        texts.alternatives or None,
+        paths={} if refused else {rel: where},
+        guards=[guard | {"target": pattern_for(refused)}] if refused else [],
+        rule=texts.rule or None,
+        scope=project.main_scope,
+        cwd=project.root,
+    )
+
+
+def pattern_for(selected: str) -> str:
+    """A regular expression for a text as whole words, with any spaces between them."""
+    if len(selected := selected.strip()) > MAX_REFUSED_CHARS:
+        raise errors.LimitError(
+            f"the selection is over the limit of {MAX_REFUSED_CHARS} characters"
+        )
+    if not selected:
+        raise MnemaError("select the text that the rule should refuse")
+    escaped = re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", normalize("NFC", selected))
+    pattern = re.sub(r"\s+", r"\\s+", escaped, flags=re.ASCII)
+    # RE2's word boundary knows only ASCII.
+    return re.sub(r"^(?=\w)|(?<=\w)$", r"\\b", pattern, flags=re.ASCII)
+
+
+def places_for(path: str) -> list[str]:
+    """The addresses to offer for a rule that was made in a file, the likeliest first."""
+    ending, folder = posixpath.splitext(path)[1], posixpath.dirname(path)
+    like_it = [f"**/*{ending}"] if ending else []
+    near_it = [f"{path.partition('/')[0]}/**/*{ending}", folder] if folder else []
+    return list(dict.fromkeys([*like_it, *near_it, ".", path]))
+
+
+def _must_be_person(actor: Actor, act: str) -> None:
+    if actor.which:
+        raise errors.PersonOnlyError(
+            f"{act} is a person's act, and this editor was started from an agent's shell "
+            f"({actor.which}); start it from a terminal of your own"
+        )
