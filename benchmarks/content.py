@@ -27,11 +27,11 @@ CASES = {
 def main(runs: int) -> None:
     rows = {}
     with tempfile.TemporaryDirectory() as folder:
-        plain = _project(Path(folder, "plain"), None)
-        ruled = {count: _project(Path(folder, str(count)), count) for count in (0, 10)}
+        plain = project(Path(folder, "plain"), None)
+        ruled = {count: project(Path(folder, str(count)), count) for count in (0, 10)}
         for name, (count, violation) in CASES.items():
             for bench in (plain, ruled[count]):
-                (bench.root / PATH).write_text(_text(violation))
+                (bench.root / PATH).write_text(long_file(violation))
             _hook(ruled[count], "Edit", violation, added="banned48(2)", expect="adds")
             timed = [partial(_ratio, ruled[count], plain, t, violation, runs) for t in TOOLS]
             with plain.server(), ruled[count].server():
@@ -41,7 +41,7 @@ def main(runs: int) -> None:
     table([f"{way}: {edit}" for way in ways for edit in TOOLS.values()], rows)
 
 
-def _project(folder: Path, as_code: int | None) -> Bench:
+def project(folder: Path, as_code: int | None) -> Bench:
     """A project with a decision for each rule. With None, the decisions have no rules."""
     bench = Bench(folder, 100)
     (bench.root / "lib").mkdir()
@@ -62,12 +62,12 @@ def _hook(bench: Bench, tool: str, violation: str, added: str = "0", expect: str
     new = f"{OLD} + {added}"
     given = {"file_path": str(bench.root / PATH), "old_string": OLD, "new_string": new}
     if tool == "Write":
-        given = {"file_path": given["file_path"], "content": _text(violation).replace(OLD, new)}
+        given = {"file_path": given["file_path"], "content": long_file(violation).replace(OLD, new)}
     bench.hook("PreToolUse", expect, tool_name=tool, tool_input=given, session_id="one")
 
 
 @cache
-def _text(violation: str) -> str:
+def long_file(violation: str) -> str:
     functions = (
         f"def function_{n}(items, rate):\n"
         f"    total_{n} = sum(item.price * rate for item in items)\n"

@@ -6,6 +6,7 @@ from pathlib import Path
 import closeness
 import compare
 import content
+import editor
 import globs
 import homes
 import relevance
@@ -18,7 +19,9 @@ import teams
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="speed|sessions|shell|globs|content|recall|meaning|teams|homes"
+        "parts",
+        nargs="*",
+        metavar="speed|sessions|shell|globs|content|editor|recall|meaning|teams|homes",
     )
     parser.add_argument("--records", nargs="+", default=speed.RECORDS, metavar="EVENTS[:TAILS]")
     parser.add_argument("--runs", type=int, default=21, help="timings behind each median")
@@ -37,6 +40,7 @@ def main() -> None:
         "shell": lambda: shell.main(options.runs),
         "globs": lambda: globs.main(options.runs),
         "content": lambda: content.main(options.runs),
+        "editor": lambda: editor.main(options.runs),
         "recall": lambda: relevance.main(options.sets, options.model),
         "meaning": lambda: closeness.main(options.runs),
         "teams": teams.main,

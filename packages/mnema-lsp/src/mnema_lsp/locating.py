@@ -1,7 +1,7 @@
 """Finds the project that a document or a workspace folder belongs to."""
 
 import os
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from attrs import frozen
 from pygls.uris import to_fs_path
@@ -28,7 +28,7 @@ def place_of(uri: str) -> Place | None:
     """A document's place. None outside a project."""
     parts = urlsplit(uri)
     if parts.scheme == "vscode-scm":
-        checkout = to_fs_path(parse_qs(parts.query).get("rootUri", [""])[0])
+        checkout = to_fs_path(parse_qs(unquote(parts.query)).get("rootUri", [""])[0])
         return _of_message(checkout) if checkout else None
     if not (path := to_fs_path(uri)):
         return None
