@@ -31,6 +31,7 @@ HOSTS = (
 )
 # Each is named here even if a sibling needs it, since siblings name each other only by version.
 REQUIRED = ("mnema-shell", "mnema-core", "mnema-features")
+LSP = "mnema-lsp"
 MEANING = "mnema-meaning"
 # Where onnxruntime has a wheel. It has no source distribution, so elsewhere `all` goes without it.
 HAS_RUNTIME = (
@@ -49,7 +50,7 @@ class Siblings(MetadataHookInterface):
     def update(self, metadata: dict[str, Any]) -> None:
         root, version = Path(self.root).resolve(), metadata["version"]
         extras = {host: [requirement(root, f"mnema-hosts-{host}", version)] for host in HOSTS}
-        extras["lsp"] = [requirement(root, "mnema-lsp", version)]
+        extras["lsp"] = [requirement(root, LSP, version)]
         extras["all"] = [package for extra in extras.values() for package in extra]
         extras["vscode"] += extras["copilot"]  # Its adapter needs that one.
         extras["meaning"] = [requirement(root, MEANING, version, "[runtime]")]

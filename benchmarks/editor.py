@@ -20,6 +20,10 @@ CASES = {
     "10 of the 50 are patterns of code": (10, ""),
     "The same, and one has an old violation, so the file is parsed": (10, "banned0(1)"),
     "The same, and all ten have one": (10, "".join(f"banned{n}(1)\n" for n in range(10))),
+    "All 50 are patterns of code, and each has one": (
+        50,
+        "".join(f"banned{n}(1)\n" for n in range(50)),
+    ),
 }
 # A line in the middle of the file, which gets a new violation.
 LINE, TYPED = 1003, "banned48(0)"
@@ -28,7 +32,7 @@ LINE, TYPED = 1003, "banned48(0)"
 def main(runs: int) -> None:
     rows = {}
     with tempfile.TemporaryDirectory() as folder:
-        ruled = {count: content.project(Path(folder, str(count)), count) for count in (0, 10)}
+        ruled = {count: content.project(Path(folder, str(count)), count) for count in (0, 10, 50)}
         for name, (count, violations) in CASES.items():
             bench, text = ruled[count], content.long_file(violations)
             (bench.root / content.PATH).write_text(text)

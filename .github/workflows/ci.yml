@@ -45,3 +45,16 @@ jobs:
       - name: Allow the network namespace that the hosts run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: tox -e ${{ github.event_name == 'schedule' && 'contracts-latest' || 'contracts' }}
+
+  editors:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: python -m pip install tox tox-uv
+      - run: conda create -qy -p "$RUNNER_TEMP/editors" --override-channels -c conda-forge 'nvim>=0.12' helix code-server
+      - name: Allow the network namespace that the editors run in
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: MNEMA_TEST_EDITORS="$RUNNER_TEMP/editors" tox -e editors

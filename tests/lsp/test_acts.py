@@ -218,3 +218,13 @@ def test_bad_arguments_are_refused_by_name_and_write_nothing(shop, editor):
         editor.request("mnema/decision", uri=(shop / "ADR-1.mnema.md").as_uri())
 
     assert shop.git("status", "--porcelain") == ""
+
+
+def test_purging_a_project_takes_its_pages_and_drafts(shop, editor):
+    editor.execute("mnema.open", "ADR-1")
+    page = editor.last_opened
+    editor.execute("mnema.record", APP)
+
+    shop.mnema("uninstall", "--purge", "-y")
+
+    assert (page.exists(), editor.last_opened.exists()) == (False, False)

@@ -68,7 +68,8 @@ def test_the_build_hook_names_every_package():
     values = {node.targets[0].id: node.value for node in module.body if type(node) is ast.Assign}
     adapters = [f"mnema-hosts-{host}" for host in ast.literal_eval(values["HOSTS"])]
 
-    others = [*ast.literal_eval(values["REQUIRED"]), ast.literal_eval(values["MEANING"])]
+    optional = [ast.literal_eval(values[name]) for name in ("LSP", "MEANING")]
+    others = [*ast.literal_eval(values["REQUIRED"]), *optional]
 
     assert sorted([*others, *adapters]) == PACKAGES
 

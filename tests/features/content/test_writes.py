@@ -169,6 +169,18 @@ def test_a_person_approves_one_exception(shop):
         assert write(shop, path, text).verdict == "refuse"
 
 
+def test_a_copy_of_an_old_line_is_named_where_it_is_put_and_approved_once(shop):
+    copy, held = "const a = process.env.OLD;\n", (shop / "src/old.ts").read_text()
+    shop.write("src/old.ts", held := f"// One.\n// Two.\n{held}")
+    assert "- line 1 adds" in write(shop, "src/old.ts", copy + held).reason
+    shop.mnema("approve", "src/old.ts")
+    assert write(shop, "src/old.ts", copy + held).verdict is None
+
+    shop.write("src/old.ts", held := copy + held)
+
+    assert write(shop, "src/old.ts", f"{copy}// Zero.\n// Nought.\n{held}").verdict == "refuse"
+
+
 def test_an_exception_lifts_no_guard_on_the_path(shop):
     write(shop, "src/a.ts", OLD)
     shop.mnema("approve", "src/a.ts")

@@ -1,6 +1,7 @@
 """Tells and asks the person things, with the little that the protocol offers every editor."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 from lsprotocol import types
@@ -24,11 +25,14 @@ def tell(server: Server, message: str, kind: types.MessageType = types.MessageTy
 
 async def show(server: Server, uri: str) -> None:
     """Have the editor open a file or, if it cannot, say where that is."""
-    window = server.client_capabilities.window
-    if server.shows_messages and window and window.show_document and window.show_document.support:
-        await server.window_show_document_async(types.ShowDocumentParams(uri, take_focus=True))
-    else:
-        tell(server, f"Open {to_fs_path(uri)}")
+    if not server.shows_messages:
+        return
+    # Helix does it without declaring that it can, so every editor is asked.
+    with suppress(JsonRpcException):
+        asked = types.ShowDocumentParams(uri, take_focus=True)
+        if (await server.window_show_document_async(asked)).success:
+            return
+    tell(server, f"Open {to_fs_path(uri)}")
 
 
 async def choose(server: Server, question: str, choices: Mapping[str, Choice]) -> Choice | None:
