@@ -174,9 +174,7 @@ def test_selected_text_becomes_a_proposed_rule_that_binds_once_accepted(shop, ed
     fill_in(editor, draft := editor.last_opened, "Read settings in one place", "One broke us.")
     editor.execute(*editor.lenses(draft).values())
 
-    assert (
-        "refuses adding `\\bos\\.environ\\[` in src/\\*\\*/\\*.py" in editor.last_opened.read_text()
-    )
+    assert "refuses adding `\\bos\\.environ\\[` in `src/**/*.py`" in editor.last_opened.read_text()
     assert editor.diagnostics("src/a.py") == []
     editor.execute("mnema.accept", "ADR-3")
     editor.until(lambda: marks(editor.shown("src/a.py")) == [("ADR-3", "Error", (0, 5), (0, 16))])

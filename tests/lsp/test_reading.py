@@ -60,6 +60,13 @@ def test_a_hover_has_the_rule_its_reason_and_what_was_turned_down(editor):
     assert editor.hover(APP, 2, 8) is None
 
 
+def test_a_reason_of_several_lines_keeps_them_in_a_hover(shop, editor):
+    shop.mnema("decision", "record", "Use Lunr", "# Context\n\n- It is small")
+    editor.open("notes.txt", "ADR-3")
+
+    assert editor.hover("notes.txt", 0, 0).endswith("**Why:**\n\n### Context\n\n- It is small")
+
+
 def test_a_label_hovers_and_goes_to_its_page(shop, editor):
     shop.commit()
     editor.open("notes.txt", "\n# 😀 see ADR-2, ADR-99 and MADR-1\n")

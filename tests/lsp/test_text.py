@@ -26,11 +26,27 @@ typed = st.text("a😀é\u0301\n\r\f\u2028 ", max_size=12)
 @given(hostile)
 @example("http://x.test/`<img src=x>`")
 @example("`a``<img src=x>`")
+@example("http://x.test/`` a`<img src=x> ``")
 @example("`a`http://x.test/<img>")
 @example("[`<img>`](http://x.test/)`<b>`")
 def test_no_recorded_text_becomes_html_a_link_an_image_or_a_heading_of_ours(recorded):
     for written in (markdown.line(recorded), markdown.prose(recorded)):
         assert not re.search(r"<(?:a|img|b|h1|h2|!--)\b|\u202e", VIEWER.render(written)), written
+
+
+@pytest.mark.parametrize(
+    "recorded",
+    [
+        "[a]: http://x.test 'hidden'",
+        "[a](http://x.test 'hidden')",
+        "| a |\n|---|\n| b | hidden |",
+        "```py hidden\nx\n```",
+        "<!-- hidden -->",
+        "> " * 40 + "hidden",
+    ],
+)
+def test_no_word_is_hidden_from_the_person_who_accepts_it(recorded):
+    assert "hidden" in re.sub("<[^>]*>", "", VIEWER.render(markdown.prose(recorded)))
 
 
 def test_a_rationale_keeps_its_shape():
@@ -41,7 +57,7 @@ def test_a_rationale_keeps_its_shape():
 
     assert markdown.prose(recorded) == (
         "### Context\n\nUse **one** `snake_case` name, as the guide (`https://x.test/g`) says.\n\n"
-        "1. First\n   \n   - inner\n\n| a | b |\n|---|---|\n| `x\\|y` | 2 |\n\n```text\nx = 1\n```"
+        "1. First\n\n   - inner\n\n| a | b |\n|---|---|\n| x\\|y | 2 |\n\n```text\nx = 1\n```"
     )
 
 

@@ -1,27 +1,37 @@
 """Recorded text as Markdown that no viewer can load, run or follow anything from."""
 
 import re
+from collections.abc import Iterable
+from textwrap import indent
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from mnema.sdk import text
 
-# An underscore inside a word is no markup. A viewer makes links of bare addresses too.
+# An underscore inside a word is no markup.
 MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=[#\w]+;)|(?<![^\W_])_|_(?![^\W_])")
 BLOCK_START = re.compile(r"^([#+=:-])|^(\d+)([.)])")
-ADDRESS = re.compile(r"((?:[a-z][\w+.-]{0,30}://|www\.)[^\s`]+)", re.IGNORECASE)
+# Shown as code: a web address, which a viewer would make a link of, and a glob.
+ADDRESS = re.compile(
+    r"((?:[a-z][\w+.-]{0,30}://|www\.)[^\s`|]+|(?<!\S)[\w./-]*\*\*?[/.][\w./*-]*[\w*])",
+    re.IGNORECASE,
+)
+WORD = re.compile(r"[^\W\d_]+")
+# A fence's language, and an entity.
+NOT_WORDS = re.compile(r"(?:```|~~~) ?[\w+#-]{1,20}$|&[#\w]{1,8};", re.MULTILINE)
 EMPHASIS = {"em": "*", "strong": "**", "s": "~~"}
 # Our own headings are of the first two levels.
 FIRST_RECORDED_HEADING = 3
 
 _parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_parser.disable("reference")
 
 
 def line(words: str, limit: int = 0) -> str:
     """A text on one line. What it has in backticks is shown as code, and the rest as it is."""
     parts = re.split(r"`([^`]+)`", text.line(words, limit))
-    return _no_block("".join(code(one) if n % 2 else _plain(one) for n, one in enumerate(parts)))
+    return _no_block(_joined(code(one) if n % 2 else _plain(one) for n, one in enumerate(parts)))
 
 
 def code(words: str) -> str:
@@ -32,8 +42,14 @@ def code(words: str) -> str:
 
 
 def prose(recorded: str) -> str:
-    """Markdown written again, with its links, images and HTML as plain words."""
-    return _blocks(SyntaxTreeNode(_parser.parse(text.visible(recorded.replace("\r\n", "\n")))))
+    """Markdown written again, with its links, images and HTML as plain words.
+
+    Markdown can hide words, which an agent would still read. Then the text is shown as it is.
+    """
+    source = text.visible(recorded.replace("\r\n", "\n"))
+    written = _blocks(SyntaxTreeNode(_parser.parse(source)))
+    hidden = set(WORD.findall(NOT_WORDS.sub(" ", source))) - set(WORD.findall(written))
+    return _fenced(source) if hidden else written
 
 
 def _blocks(parent: SyntaxTreeNode) -> str:
@@ -46,11 +62,9 @@ def _block(node: SyntaxTreeNode) -> str:
             level = min(6, int(node.tag[1]) - 1 + FIRST_RECORDED_HEADING)
             return f"{'#' * level} {_inline(node)}"
         case "fence" | "code_block":
-            fence = _ticks(node.content, 3)
-            # Some viewers draw a block by its language, so none is passed on.
-            return f"{fence}text\n{node.content.rstrip()}\n{fence}"
+            return _fenced(node.content)
         case "blockquote":
-            return "\n".join(f"> {row}" for row in _blocks(node).split("\n"))
+            return "\n".join(f"> {row}".rstrip() for row in _blocks(node).split("\n"))
         case "bullet_list" | "ordered_list":
             return "\n".join(map(_item, node.children))
         case "table":
@@ -61,23 +75,29 @@ def _block(node: SyntaxTreeNode) -> str:
     return _no_block(_inline(node))
 
 
+def _fenced(content: str) -> str:
+    # Some viewers draw a block by its language, so none is passed on.
+    fence = _ticks(content, 3)
+    return f"{fence}text\n{content.rstrip()}\n{fence}"
+
+
 def _item(item: SyntaxTreeNode) -> str:
     mark = f"{item.info}. " if item.info else "- "
-    return mark + _blocks(item).replace("\n", "\n" + " " * len(mark))
+    return mark + indent(_blocks(item), " " * len(mark)).lstrip(" ")
 
 
 def _row(row: SyntaxTreeNode) -> str:
-    cells = (re.sub(r"(?<!\\)\|", r"\\|", _inline(cell)) for cell in row.children)
-    return f"| {' | '.join(cells)} |"
+    return f"| {' | '.join(_inline(cell, in_table=True) for cell in row.children)} |"
 
 
-def _inline(node: SyntaxTreeNode) -> str:
-    inner = "".join(map(_inline, node.children))
+def _inline(node: SyntaxTreeNode, in_table: bool = False) -> str:
+    inner = _joined(_inline(child, in_table) for child in node.children)
     match node.type:
         case "text":
             return _plain(text.visible(node.content).replace("\n", " "))
         case "code_inline":
-            return code(node.content)
+            # Viewers disagree on whether a bar inside code ends a table's cell.
+            return _plain(node.content) if in_table and "|" in node.content else code(node.content)
         case "softbreak" | "hardbreak":
             return " "
         case "link" | "image" if node.markup != "autolink":
@@ -87,7 +107,15 @@ def _inline(node: SyntaxTreeNode) -> str:
 
 def _plain(words: str) -> str:
     parts = enumerate(ADDRESS.split(words))
-    return "".join(code(one) if n % 2 else MARKUP.sub(r"\\\g<0>", one) for n, one in parts)
+    return _joined(code(one) if n % 2 else MARKUP.sub(r"\\\g<0>", one) for n, one in parts)
+
+
+def _joined(parts: Iterable[str]) -> str:
+    """Some inline Markdown. Two spans of code that touched would end in the wrong place."""
+    kept = [""]
+    for part in filter(None, parts):
+        kept += [" ", part] if kept[-1].endswith("`") and part.startswith("`") else [part]
+    return "".join(kept)
 
 
 def _no_block(words: str) -> str:

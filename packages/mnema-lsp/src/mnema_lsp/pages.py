@@ -21,7 +21,7 @@ def card(project: Project, item: Item) -> str:
     effects = operations.rules_in_words(project, item) if _may_bind(item) else []
     parts += [_effects(effects[:MAX_CARD_EFFECTS])] if effects else []
     for name, words in (("Why", item.body), ("Turned down", item.alternatives)):
-        if words and wording.is_long(words):
+        if words and ("\n" in words or words.startswith("- ")):
             parts.append(f"**{name}:**\n\n{markdown.prose(_start(words))}")
         elif words:
             parts.append(f"**{name}:** {markdown.line(words, MAX_CARD_CHARS)}")
