@@ -9,6 +9,7 @@ import {
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
 
+import { fromServer, toServer } from "./addresses";
 import { plain } from "./text";
 
 type Feature = Parameters<LanguageClient["registerFeature"]>[0];
@@ -41,6 +42,7 @@ function options(log: LogOutputChannel): LanguageClientOptions {
     initializationFailedHandler: () => false,
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
+    uriConverters: { code2Protocol: toServer, protocol2Code: fromServer },
     markdown: { isTrusted: false, supportHtml: false },
     middleware: {
       async provideCodeLenses(document, token, next) {

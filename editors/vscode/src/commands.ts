@@ -46,6 +46,7 @@ async function pickDecision(server: Server, argument: unknown) {
   return await pickAcross(
     server.overview.projects,
     { title: "Find a decision", none: "No decision is in force or proposed." },
-    ({ root, proposed, inForce }) => [...proposed, ...inForce].map((each) => decisionChoice(root, each)),
+    ({ root, proposed, inForce }) =>
+      [...proposed, ...inForce].map((each) => decisionChoice(root, each)),
   );
 }

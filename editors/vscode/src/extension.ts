@@ -22,7 +22,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     ...registerCommands(server, log),
-    registerPages(server),
+    ...registerPages(server),
     createStatus(server),
     createSidebar(server),
     adviseInstalling(server),

@@ -1,7 +1,8 @@
 /** The editor that shows a decision rendered, with Accept and Reject under a proposal. */
 
-import { commands, type Disposable, Uri, type WebviewPanel, window } from "vscode";
+import { commands, type Disposable, type Uri, type WebviewPanel, window, workspace } from "vscode";
 
+import { fromServer, PAGE_SCHEME, toServer } from "./addresses";
 import { tellError, tellOutcome } from "./dialogs";
 import { documentOf, messageBody, pageBody } from "./html";
 import type { DecisionAddress, Page, Ruling } from "./protocol";
@@ -17,20 +18,29 @@ interface Press {
   note: string;
 }
 
-export function registerPages(server: Server): Disposable {
-  return window.registerCustomEditorProvider(
-    VIEW_TYPE,
-    {
-      openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
-      resolveCustomEditor: ({ uri }, panel) => new PageView(server, uri, panel).open(),
-    },
-    { supportsMultipleEditorsPerDocument: true, webviewOptions: { enableFindWidget: true } },
-  );
+export function registerPages(server: Server): Disposable[] {
+  return [
+    window.registerCustomEditorProvider(
+      VIEW_TYPE,
+      {
+        openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+        resolveCustomEditor: ({ uri }, panel) => new PageView(server, uri, panel).open(),
+      },
+      { supportsMultipleEditorsPerDocument: true, webviewOptions: { enableFindWidget: true } },
+    ),
+    // Peeking at a definition shows the page's source.
+    workspace.registerTextDocumentContentProvider(PAGE_SCHEME, {
+      provideTextDocumentContent: async (uri) =>
+        (await server.page({ uri: toServer(uri) })).markdown,
+    }),
+  ];
 }
 
 export async function openPage(server: Server, address: DecisionAddress): Promise<Page> {
   const page = await server.page(address);
-  await commands.executeCommand("vscode.openWith", Uri.parse(page.uri), VIEW_TYPE, { preview: true });
+  await commands.executeCommand("vscode.openWith", fromServer(page.uri), VIEW_TYPE, {
+    preview: true,
+  });
   return page;
 }
 
@@ -62,7 +72,7 @@ class PageView {
   private async load(): Promise<void> {
     try {
       await this.server.start();
-      this.page = await this.server.page({ uri: this.uri.toString() });
+      this.page = await this.server.page({ uri: toServer(this.uri) });
       this.firstSeen ??= this.page.seen;
       this.show(pageBody(this.page, this.page.seen !== this.firstSeen));
     } catch (error) {

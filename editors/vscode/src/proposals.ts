@@ -38,7 +38,10 @@ export async function propose(server: Server, argument: unknown): Promise<void> 
 }
 
 async function askForWords(heading: string) {
-  const title = await ask(heading, "What is decided? One line, such as: Keep money as integer cents");
+  const title = await ask(
+    heading,
+    "What is decided? One line, such as: Keep money as integer cents",
+  );
   const rationale = title && (await ask(heading, "Why? Agents and teammates will read this."));
   return title && rationale ? { title, rationale } : undefined;
 }

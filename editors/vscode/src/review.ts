@@ -23,12 +23,15 @@ export async function decide(server: Server, ruling: Ruling, argument: unknown):
     ));
   if (!address) return;
 
-  const { root, id, seen, label, title, standing, effects, decidable } = await openPage(server, address);
+  const { root, id, seen, label, title, standing, effects, decidable } = await openPage(
+    server,
+    address,
+  );
   if (!decidable) throw new Error(`${label} is ${standing}, so there is nothing to ${ruling}.`);
   const details = [title, "", ...effectsIfAccepted(effects)];
   let noted = {};
   if (ruling === "reject") {
-    const note = await ask(`Reject ${label}`, "Why? Agents read this before proposing it again.");
+    const note = await ask(`Reject ${label}`, "Why? Your note goes in the record.");
     if (!note) return;
     noted = { note };
     details.push("", `Your reason: ${note}`);
@@ -58,7 +61,7 @@ export async function approve(server: Server, argument: unknown): Promise<void> 
   const held = project?.held.find(({ target }) => target === subject.target);
   if (!project || !held) throw new Error("That write is no longer held.");
   const { target, agent, reasons, seen } = held;
-  const details = [target, "", ...reasons];
+  const details = [target, "", "It is held by:", ...reasons.map((reason) => `• ${reason}`)];
   if (await confirm(`Let ${agent} go ahead in ${project.name}?`, details, "Approve")) {
     tellOutcome(await server.execute("approve", { root: project.root, target, seen }));
   }

@@ -15,11 +15,14 @@ export function rowsOf(projects: Project[]): Row[] {
   const [only] = projects;
   if (only && projects.length === 1) return groupsOf(only);
   return projects.map((project) =>
-    Object.assign(parent(project.root, plain(project.name), () => groupsOf(project)), {
-      iconPath: new ThemeIcon("repo"),
-      description: project.verdict,
-      tooltip: plain(project.root),
-    }),
+    Object.assign(
+      parent(project.root, plain(project.name), () => groupsOf(project)),
+      {
+        iconPath: new ThemeIcon("repo"),
+        description: project.verdict,
+        tooltip: plain(project.root),
+      },
+    ),
   );
 }
 
@@ -30,9 +33,12 @@ export function iconOf(decision: Decision): string {
 
 function groupsOf({ root, problems, held, proposed, inForce }: Project): Row[] {
   const group = <T>(name: string, members: T[], row: (member: T) => Row) =>
-    Object.assign(parent(`${root} ${name}`, name, () => members.map(row)), {
-      description: members.length.toLocaleString("en"),
-    });
+    Object.assign(
+      parent(`${root} ${name}`, name, () => members.map(row)),
+      {
+        description: members.length.toLocaleString("en"),
+      },
+    );
   return [
     problems.length > 0 && group("Problems", problems, problemRow),
     held.length > 0 && group("Held writes", held, (each) => heldRow(root, each)),
@@ -46,7 +52,7 @@ function parent(id: string, label: string, children: () => Row[]): Row {
 }
 
 function problemRow(problem: string): Row {
-  const row = new Row(plain(problem));
+  const row = new Row(plain(capitalised(problem)));
   row.iconPath = new ThemeIcon("error", new ThemeColor("problemsErrorIcon.foreground"));
   return row;
 }

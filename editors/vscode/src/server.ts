@@ -10,13 +10,7 @@ import { messageOf } from "./text";
 
 /** `package.json` has a welcome text for each. */
 export type State =
-  | "idle"
-  | "untrusted"
-  | "starting"
-  | "running"
-  | "missing"
-  | "noServer"
-  | "failed";
+  "idle" | "untrusted" | "starting" | "running" | "missing" | "noServer" | "failed";
 
 const NOTHING: Overview = { agent: null, projects: [] };
 

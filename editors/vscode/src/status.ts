@@ -4,13 +4,15 @@ import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 
 import type { Project, Verdict } from "./protocol";
 import type { Server, State } from "./server";
-import { counted, plainLines } from "./text";
+import { capitalised, counted, plainLines } from "./text";
 
 interface Status {
   text: string;
   tooltip: string[];
   background?: "error" | "warning";
 }
+
+const MAX_PROBLEMS = 5;
 
 const WORST_FIRST: { verdict: Verdict; icon: string; background?: Status["background"] }[] = [
   { verdict: "broken", icon: "error", background: "error" },
@@ -22,7 +24,11 @@ const TROUBLES: Partial<Record<State, Status>> = {
   untrusted: { text: "$(lock) mnema: off", tooltip: ["It starts once you trust this workspace."] },
   missing: { text: "$(warning) mnema: not installed", tooltip: ["See how to install it."] },
   noServer: { text: "$(warning) mnema: no language server", tooltip: ["See how to install it."] },
-  failed: { text: "$(error) mnema: stopped", tooltip: ["Its server stopped."], background: "warning" },
+  failed: {
+    text: "$(error) mnema: stopped",
+    tooltip: ["Its server stopped."],
+    background: "warning",
+  },
 };
 
 export function createStatus(server: Server): Disposable {
@@ -46,10 +52,13 @@ export function createStatus(server: Server): Disposable {
 }
 
 function statusOf(projects: Project[]): Status | undefined {
-  const worst = WORST_FIRST.find(({ verdict }) => projects.some((each) => each.verdict === verdict));
+  const worst = WORST_FIRST.find(({ verdict }) =>
+    projects.some((each) => each.verdict === verdict),
+  );
   if (!worst) return undefined;
   const uncommitted = projects.reduce((sum, project) => sum + (project.uncommitted ?? 0), 0);
-  const rest = uncommitted > 0 ? `, ${uncommitted.toLocaleString("en")} uncommitted` : "";
+  const isWorthCommitting = uncommitted > 0 && worst.verdict !== "broken";
+  const rest = isWorthCommitting ? `, ${uncommitted.toLocaleString("en")} uncommitted` : "";
   return {
     text: `$(${worst.icon}) mnema: ${worst.verdict}${rest}`,
     tooltip: projects.flatMap(described),
@@ -60,7 +69,9 @@ function statusOf(projects: Project[]): Status | undefined {
 function described(project: Project): string[] {
   const { name, verdict, events, uncommitted, problems } = project;
   const kind = project.private ? "private record" : "record";
+  const said = problems.slice(0, MAX_PROBLEMS).map(capitalised);
+  if (verdict === "broken") return [`${name}: the ${kind} is broken.`, ...said];
   const lines = [`${name}: the ${kind} is ${verdict}, with ${counted(events, "event")}.`];
   if (uncommitted) lines.push(`Commit .mnema to share ${counted(uncommitted, "event")}.`);
-  return [...lines, ...problems.slice(0, 5)];
+  return [...lines, ...said];
 }

@@ -7,7 +7,10 @@ import { capitalised } from "./text";
 
 /** The named fields of an argument, if each of them is a string. Other fields are dropped. */
 export function fieldsOf<Name extends string>(argument: unknown, ...names: Name[]) {
-  const given = Object(argument instanceof Row ? argument.subject : argument) as Record<Name, unknown>;
+  const given = Object(argument instanceof Row ? argument.subject : argument) as Record<
+    Name,
+    unknown
+  >;
   if (names.some((name) => typeof given[name] !== "string")) return undefined;
   return Object.fromEntries(names.map((name) => [name, given[name]])) as Record<Name, string>;
 }
