@@ -62,11 +62,39 @@ def test_the_list_offers_to_accept_only_what_it_shows(shop, proposal, editor):
         .index("- ADR-3 The README is frozen · refuses writes to README.md")
     )
     editor.open(listed)
-    assert list(editor.actions(listed, (line, 3))) == ["Accept ADR-3", "Reject ADR-3"]
+    assert list(editor.actions(listed, (line, 20))) == ["Accept ADR-3", "Reject ADR-3"]
 
     shop.mnema("link", "ADR-3", "src", "--rel=refuses-a-write", "--which=claude")
 
     assert editor.actions(listed, (line, 3)) == {}
+
+
+def test_of_two_proposals_with_one_label_the_list_accepts_that_under_the_cursor(
+    shop, teammate, editor
+):
+    theirs = shop.clone("theirs", teammate)
+    theirs.decide("Freeze everything", "--refuses", ".", accept=False)
+    theirs.commit()
+    mine = shop.decide("Harmless", accept=False)
+    shop.commit()
+    shop.git("pull", "-q", "--no-rebase", "--no-edit", theirs.root, "main")
+    editor.execute("mnema.list")
+    editor.open(listed := editor.last_opened)
+
+    line = listed.read_text().split("\n").index("- ADR-3 Harmless")
+    done = editor.execute(editor.actions(listed, (line, 3))["Accept ADR-3"])
+
+    assert (done["id"], shop.verdict("README.md")) == (mine, "none")
+
+
+def test_a_label_that_is_typed_is_confirmed_with_what_it_does_now(shop, proposal, editor):
+    shop.mnema("link", "ADR-3", "src", "--rel=refuses-a-write", "--which=claude")
+    editor.answers = [None]
+
+    editor.execute("mnema.accept", "ADR-3")
+
+    assert editor.asked[0][1].endswith("refuses writes to README.md · refuses writes to src")
+    assert shop.verdict("README.md") == "none"
 
 
 def test_a_command_with_no_argument_asks_which(shop, proposal, editor):
@@ -166,7 +194,7 @@ def test_a_decision_about_a_file_is_written_in_a_draft(shop, editor):
 
 def test_selected_text_becomes_a_proposed_rule_that_binds_once_accepted(shop, editor):
     editor.open("src/a.py", "😀 = os.environ[ 'A' ]\nposix.environ[ 'A' ]\n")
-    editor.answers = ["src/**/*.py"]
+    editor.answers = ["src/**/*.py", "ADR-3"]
 
     actions = editor.actions("src/a.py", (0, 4), (0, 16), only=["refactor"])
     assert list(actions) == ['Propose a rule that refuses "os.environ["']
@@ -189,6 +217,8 @@ def test_an_editor_with_dialogs_of_its_own_is_sent_none(shop, start):
     shown = editor.request("mnema/decision", root=done["root"], id=done["id"])
     assert (shown["effects"], shown["guards"]) == (["refuses writes to db/one.sql"], True)
     assert editor.request("mnema/decision", uri=shown["uri"]) == shown
+    with pytest.raises(JsonRpcException, match="give the `seen`"):
+        editor.execute("mnema.accept", {"id": done["id"]})
     assert (editor.messages, editor.client.shown_documents) == ([], [])
 
 
@@ -199,10 +229,10 @@ def test_bad_arguments_are_refused_by_name_and_write_nothing(shop, editor):
 
     for command, given, cause in [
         ("accept", "ADR-9", "no decision is called 'ADR-9'"),
-        ("accept", "ADR-1", "it is accepted, not proposed"),
+        ("accept", "ADR-1", "is accepted by a person, and no proposal"),
         ("accept", {"id": 1}, "whose values are texts"),
         ("accept", {}, "no proposal waits"),
-        ("approve", "README.md", "nothing to approve"),
+        ("approve", "README.md", "no write is held at README.md"),
         ("record", texts | {"path": "../elsewhere"}, "outside the project"),
         ("record", texts | {"rel": "approves"}, "`rel` is one of"),
         ("record", texts | {"root": str(shop.root.parent)}, "no mnema record"),

@@ -5,6 +5,7 @@ import pytest
 from pygls.uris import to_fs_path
 
 from lsp.editor import marks
+from workshop import Clone
 
 APP = "src/app.py"
 OLD = ("ADR-1", "Hint", (2, 0), (2, 6))
@@ -61,11 +62,41 @@ def test_a_renamed_file_keeps_its_old_violations_and_a_new_file_has_none(shop, e
     assert marks(editor.open("src/unsaved.py", "print(2)")) == [("ADR-1", "Error", (0, 0), (0, 6))]
 
 
+def test_a_link_and_a_submodules_file_go_by_the_commit_that_holds_their_text(shop, sandbox, editor):
+    (library := Clone.create(shop.root.parent / "library", sandbox)).write("a.py", "print(1)\n")
+    library.commit()
+    shop.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "src/lib")
+    (shop / "link.py").symlink_to(APP)
+    shop.commit()
+
+    assert marks(editor.open("link.py")) == [OLD]
+    assert marks(editor.open("src/lib/a.py")) == [("ADR-1", "Hint", (0, 0), (0, 6))]
+    shop.mnema("init", "-y", cwd="src/lib")
+    shop.mnema("decision", "record", "The library's own", "Why.", cwd="src/lib")
+    editor.open(message := ".git/modules/src/lib/COMMIT_EDITMSG", "ADR-1")
+    assert "The library's own" in editor.hover(message, 0, 1)
+
+
+def test_during_a_merge_what_either_side_committed_is_old(shop, editor):
+    shop.git("switch", "-qc", "theirs")
+    shop.write(APP, "import os\n\nprint('old')\nprint('theirs')\n")
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.git("merge", "-q", "--no-ff", "--no-commit", "theirs")
+    editor.open(APP)
+
+    found = marks(editor.edit(APP, (4, 0), "print('mine')"))
+
+    assert [(one[1], one[2][0]) for one in found] == [("Error", 4), ("Hint", 2), ("Hint", 3)]
+
+
 def test_what_git_ignores_is_judged_from_when_it_was_opened(shop, editor):
     shop.write(".gitignore", "vendor\n")
     shop.write(vendored := "src/vendor/lib.py", "print(1)\n")
 
     assert [one[1] for one in marks(editor.open(vendored))] == ["Hint"]
+    shop.write(vendored, "print(1)\nprint(2)")
+    shop.commit()
     assert [one[1] for one in marks(editor.edit(vendored, (1, 0), "print(2)"))] == ["Error", "Hint"]
 
 
@@ -151,7 +182,7 @@ def test_a_guard_on_new_files_leaves_a_committed_one_alone(shop, editor):
     shop.write("NOTES.md", "Notes.\n")
 
     assert editor.open("README.md") == []
-    assert [one.code for one in editor.open("NOTES.md")] == ["ADR-1"]
+    assert editor.open("NOTES.md")[0].message.startswith("Agents may not create a file here.")
 
 
 def test_a_proposal_and_a_guard_that_is_switched_off_mark_nothing(shop, editor):

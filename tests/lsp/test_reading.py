@@ -93,21 +93,21 @@ def test_a_superseded_label_is_marked_and_a_fix_cites_the_latest(superseded, edi
 
 def test_labels_complete_with_the_ended_last_and_no_private_one(superseded, editor):
     superseded.decide("My own habit", "--scope", "private")
-    editor.open("a.py", "# 😀 ADR-\nadr\n")
+    editor.open("a.py", "# 😀 ADR-\nadr\ninherited:ADR-")
 
     offered = editor.completions("a.py", 0, 9)
 
     assert [one.label for one in offered] == ["ADR-1", "ADR-2", "ADR-5", "ADR-3", "ADR-4"]
     assert [bool(one.tags) for one in offered] == [False, False, False, True, True]
     assert offered[0].text_edit.range == span((0, 5), (0, 9))
-    assert editor.completions("a.py", 1, 3) == []
+    assert editor.completions("a.py", 1, 3) == editor.completions("a.py", 2, 14) == []
 
 
 def test_a_commit_message_cites_too_and_is_not_judged(superseded, editor):
     superseded.decide("Nothing changes", "--refuses", ".")
     in_vs_code = f"vscode-scm:git/scm0/input?{quote(f'rootUri={quote(superseded.root.as_uri())}')}"
 
-    for message in (".git/COMMIT_EDITMSG", in_vs_code):
+    for message in (".git/COMMIT_EDITMSG", ".git/rebase-merge/git-rebase-todo", in_vs_code):
         found = editor.open(message, "Fix it\n\nMnema-Decision: ADR-3\n")
 
         assert [one.code for one in found] == ["ADR-3"]

@@ -3,14 +3,14 @@
 import re
 
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from lsprotocol import types
 from markdown_it import MarkdownIt
 
 from mnema.sdk import regex
 from mnema_lsp import acts, markdown
-from mnema_lsp.documents import CODECS, Document
+from mnema_lsp.documents import CODECS, Document, split
 
 VIEWER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [
@@ -68,14 +68,16 @@ def test_an_edit_lands_where_the_editor_made_it(before, gone, after, new, encodi
         codec, unit = CODECS[encoding]
         return types.Position(len(lines), len(last.encode(codec)) // unit)
 
+    cuts = (before, gone + after), (before + gone, after)
     # No position lies inside a CRLF.
-    before, gone = before + "a", gone + "a"
+    assume(not any(end.endswith("\r") and rest.startswith("\n") for end, rest in cuts))
     where = types.Range(end_of(before), end_of(before + gone))
-    document = Document("untitled:1", before + gone + after, 1, encoding)
+    document = Document("untitled:1", split(before + gone + after), 1, encoding)
 
     assert document.within(where) == gone
-    changed = document.changed(types.TextDocumentContentChangePartial(where, new), 2)
-    assert changed.text == before + new + after
+    changed = document.changed([types.TextDocumentContentChangePartial(where, new)], 2)
+    assert changed.lines == split(before + new + after)
+    assert document.text == before + gone + after
 
 
 @given(st.text("ab_é😀.\\^$*+?()[]{}|-/ \n\t\u00a0", min_size=1, max_size=12).filter(str.strip))
@@ -84,7 +86,14 @@ def test_the_pattern_for_a_selection_matches_it(selected):
 
 
 @pytest.mark.parametrize(
-    ("text", "matches"), [("a  as\n any;", True), ("has any", False), ("as anything", False)]
+    ("selected", "text", "matches"),
+    [
+        (" as any ", "a  as\n any;", True),
+        ("as any", "has any", False),
+        ("as any", "as anything", False),
+        ("as any", "asany", False),
+        ("f(a, b)", "f(a,b)", True),
+    ],
 )
-def test_the_pattern_for_a_selection_takes_whole_words_and_any_spaces(text, matches):
-    assert regex.search(acts.pattern_for(" as any "), text) is matches
+def test_the_pattern_for_a_selection_takes_whole_words_and_any_spacing(selected, text, matches):
+    assert regex.search(acts.pattern_for(selected), text) is matches

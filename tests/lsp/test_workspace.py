@@ -53,6 +53,40 @@ def test_each_folder_goes_by_its_own_record(shop, sandbox, start):
     assert [one["title"] for one in editor.execute("mnema.list")["decisions"]] == ["Frozen"]
 
 
+def test_the_repositories_under_a_plain_folder_are_found(shop, start):
+    assert [one["name"] for one in start(shop.root.parent).overview()] == ["the shop"]
+
+
+def test_a_nested_projects_file_shows_and_follows_the_outer_record_too(shop, start):
+    shop.write("src/inner/a.py")
+    (inner := Clone(shop / "src/inner", shop.person)).write(".mnema/tails/.keep")
+    (inner / ".mnema/tails/.keep").unlink()
+    inner.decide("The inner one")
+    editor = start(inner.root)
+
+    assert [one.code for one in editor.open("a.py", "\nprint(1)")] == ["ADR-1 of the shop"]
+    assert "It refuses adding" in editor.hover("a.py", 1, 1)
+    editor.execute(editor.lenses("a.py")["ADR-1 of the shop Log, never print"])
+    assert "never print" in editor.last_opened.read_text()
+    shop.decide("Sources are reviewed", "--asks", "src")
+    editor.until(lambda: "ADR-3 of the shop" in codes(editor, "a.py"))
+
+
+def test_a_commit_message_among_several_projects_means_the_one_that_is_open(repo, start):
+    for name in ("api", "web"):
+        repo.write(f"{name}/a.py")
+        repo.mnema("init", "-y", cwd=name)
+        repo.mnema("decision", "record", f"First of {name}", "Why.", cwd=name)
+
+    def hover(folder):
+        editor = start(repo / folder)
+        editor.open(message := repo / ".git/COMMIT_EDITMSG", "ADR-1", wait=False)
+        return editor.hover(message, 0, 1)
+
+    assert "First of web" in hover("web")
+    assert hover(".") is None
+
+
 def test_outside_a_project_nothing_is_said_or_written_until_one_is_started(repo, sandbox, start):
     editor = start(repo.root)
     for file in ("README.md", "untitled:1"):
@@ -151,6 +185,16 @@ def test_edits_and_requests_are_taken_while_a_document_is_being_judged(shop, tmp
 
     assert editor.overview()[0]["verdict"] == "verified"
     assert editor.client.diagnostics == {}
+    assert len(editor.open(APP)) == 2
     shop.write("go")
 
     assert [one.code for one in editor.diagnostics("src/a.py")] == ["ADR-1"]
+
+
+def test_the_server_ends_with_its_editor_though_a_plugin_hangs(shop, tmp_path, start):
+    editor = start(shop.root, env=plugin_site.install(tmp_path / "site", noisy=NOISY))
+
+    editor.open("src/a.py", "wait", wait=False)
+
+    # The fixture sees it end.
+    assert editor.open("README.md") == []

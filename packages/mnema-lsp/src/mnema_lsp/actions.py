@@ -19,14 +19,13 @@ def actions(
     """What can be done with a document, at a cursor or a selection."""
     if project.problems("public"):
         return []
-    cited = citations.at(project, document, where.start)
     if place.about:
         offered = list(on_own_file(project, place, document))
         if place.about.kind == "list":
-            named = cited.items if cited else []
-            offered += (move for item in named for move in _deciding(project, item, document))
+            offered += _deciding(project, document.line(where.start.line))
             offered += _approving(project)
         return list(map(_action, offered))
+    cited = citations.at(project, document, where.start)
     found = list(_citing_the_successor(project, document, cited)) if cited else []
     if place.path and places.FOLDER not in place.path.split("/"):
         found += map(_action, _approving(project, place.path))
@@ -49,10 +48,11 @@ def on_own_file(project: Project, place: Place, document: Document) -> Iterator[
         yield from _moves(project, item, pages.digest(document.text))
 
 
-def _deciding(project: Project, item: Item, listing: Document) -> Iterator[types.Command]:
-    """Accepting or rejecting from the list, while the decision still does what that says."""
-    if overview.row(project, item) in map(str.rstrip, listing.lines):
-        yield from _moves(project, item, pages.digest(pages.page(project, item)))
+def _deciding(project: Project, line: str) -> Iterator[types.Command]:
+    """Accepting or rejecting the proposal on a line of the list, while that line is true of it."""
+    shown = [item for item in overview.proposed(project) if overview.row(project, item) == line]
+    if len(shown) == 1:
+        yield from _moves(project, shown[0], pages.digest(pages.page(project, shown[0])))
 
 
 def _moves(project: Project, item: Item, seen: str) -> Iterator[types.Command]:
@@ -83,7 +83,9 @@ def _recording(project: Project, path: str, selected: str) -> Iterator[types.Cod
     about = {"root": project.root, "path": path}
     if 0 < len(selected) <= acts.MAX_REFUSED_CHARS:
         title = f'Propose a rule that refuses "{text.line(selected, 40)}"'
-        command = _command(title, "propose", **about, text=selected, places=acts.places_for(path))
+        command = _command(
+            title, "propose", **about, text=selected, places=acts.addresses_for(path)
+        )
         yield _action(command, types.CodeActionKind.Refactor)
     yield _action(_command("Record a decision about this file", "record", **about), ABOUT_THE_FILE)
 

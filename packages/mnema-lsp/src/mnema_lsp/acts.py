@@ -4,7 +4,7 @@ import posixpath
 import re
 from unicodedata import normalize
 
-from mnema.sdk import Actor, MnemaError, Project, errors, lookup, rels, text, wording
+from mnema.sdk import Actor, Item, MnemaError, Project, errors, lookup, rels, text, wording
 from mnema.sdk.results import WriteResult
 from mnema_lsp import operations, overview, pages
 
@@ -13,24 +13,29 @@ ON_A_PATH = (rels.GOVERNS, rels.ASKS, rels.REFUSES)
 MAX_REFUSED_CHARS = 300
 
 
-def decide(
-    project: Project, actor: Actor, action: str, name: str, seen: str = "", note: str = ""
-) -> WriteResult:
-    """Accept or reject a proposal. With `seen`, only while its page is the one that was shown."""
+def decidable(project: Project, name: str) -> Item:
+    """The proposal that a name means. Raises MnemaError if it cannot be decided in the editor."""
     item = lookup.find(project.require(), name, "decision")
-    _must_be_person(actor, f"To {action} a decision in the editor")
-    if item.state == "proposed" and pages.is_quarantined(item):
+    if item.state != "proposed" or item.origin:
+        raise MnemaError(f"{wording.named(item)} is {wording.standing(item)}, and no proposal here")
+    if pages.is_quarantined(item):
         raise MnemaError(f"{item.label} is in quarantine; read it and decide with `mnema review`")
-    if item.state == "proposed" and seen and seen != pages.digest(pages.page(project, item)):
+    return item
+
+
+def decide(
+    project: Project, actor: Actor, action: str, name: str, seen: str, note: str
+) -> WriteResult:
+    """Accept or reject a proposal, while its page is the one that `seen` stands for."""
+    item = decidable(project, name)
+    if seen != pages.digest(pages.page(project, item)):
         raise MnemaError(f"{wording.named(item)} changed after it was shown; read it again")
     return operations.move(project, actor, action, [item.id], note.strip() or NOTE)[0]
 
 
-def approve(project: Project, actor: Actor, target: str, seen: str = "") -> WriteResult:
-    """Approve a held write. With `seen`, only while it is held for the reasons that were shown."""
-    _must_be_person(actor, "To approve a held write")
-    now = (one["seen"] for one in overview.held(project.require()) if one["target"] == target)
-    if seen and seen not in now:
+def approve(project: Project, actor: Actor, target: str, seen: str) -> WriteResult:
+    """Approve a held write, while it is held for the reasons that `seen` stands for."""
+    if not target or seen not in (one["seen"] for one in overview.held(project.require(), target)):
         raise MnemaError(f"what is held at {text.line(target)} changed after it was shown")
     return operations.approve(project, actor, target, project.root)
 
@@ -63,7 +68,7 @@ def record(
 
 
 def pattern_for(selected: str) -> str:
-    """A regular expression for a text as whole words, with any spaces between them."""
+    """A regular expression for a text as whole words. A space in it stands for any spacing."""
     if len(selected := selected.strip()) > MAX_REFUSED_CHARS:
         raise errors.LimitError(
             f"the selection is over the limit of {MAX_REFUSED_CHARS} characters"
@@ -71,12 +76,13 @@ def pattern_for(selected: str) -> str:
     if not selected:
         raise MnemaError("select the text that the rule should refuse")
     escaped = re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", normalize("NFC", selected))
-    pattern = re.sub(r"\s+", r"\\s+", escaped, flags=re.ASCII)
+    between_words = re.sub(r"(?<=\w)[ \t\r\n]+(?=\w)", r"\\s+", escaped)
+    pattern = re.sub(r"[ \t\r\n]+", r"\\s*", between_words)
     # RE2's word boundary knows only ASCII.
     return re.sub(r"^(?=\w)|(?<=\w)$", r"\\b", pattern, flags=re.ASCII)
 
 
-def places_for(path: str) -> list[str]:
+def addresses_for(path: str) -> list[str]:
     """The addresses to offer for a rule that was made in a file, the likeliest first."""
     ending, folder = posixpath.splitext(path)[1], posixpath.dirname(path)
     like_it = [f"**/*{ending}"] if ending else []
@@ -84,7 +90,8 @@ def places_for(path: str) -> list[str]:
     return list(dict.fromkeys([*like_it, *near_it, ".", path]))
 
 
-def _must_be_person(actor: Actor, act: str) -> None:
+def must_be_person(actor: Actor, act: str) -> None:
+    """Raise for an agent. `act` is what it tried, such as "To approve a held write"."""
     if actor.which:
         raise errors.PersonOnlyError(
             f"{act} is a person's act, and this editor was started from an agent's shell "

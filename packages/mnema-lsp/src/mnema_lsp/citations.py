@@ -11,8 +11,9 @@ from mnema.sdk import ENDED, Item, Project, lookup, text
 from mnema_lsp import pages
 from mnema_lsp.documents import Document
 
-LABEL = re.compile(r"\b(?:(?:private|global|inherited):)?(?:ADR|adr)-[0-9]{1,9}\b")
-BEING_TYPED = re.compile(r"\b(?:ADR-?|adr-)[0-9]*$")
+SCOPE = r"\b((?:private|global|inherited):)?"
+LABEL = re.compile(SCOPE + r"(?:ADR|adr)-[0-9]{1,9}\b")
+BEING_TYPED = re.compile(SCOPE + r"(?:ADR-?|adr-)[0-9]*$")
 # A line that says so itself needs no mark.
 SAYS_IT_ENDED = re.compile("supersed|replace[sd]|retired|rejected", re.IGNORECASE)
 
@@ -52,7 +53,7 @@ def completions(
     column = document.column(position)
     if not (typed := BEING_TYPED.search(document.line(position.line)[:column])):
         return None
-    where = document.span(position.line, typed.start(), column)
+    scope, where = typed[1] or "", document.span(position.line, typed.start(), column)
     trees = project.trees(project.main_scope) + project.inherited()
     items = [item for tree in trees for item in tree.items(kind="decision", order="number")]
     items.sort(key=lambda item: item.state in ENDED)
@@ -64,11 +65,11 @@ def completions(
             tags=[types.CompletionItemTag.Deprecated] if item.state in ENDED else None,
             detail=text.line(f"{item.title} ({item.state})", 300),
             sort_text=f"{rank:07}",
-            filter_text=text.line(item.adr or ""),
+            filter_text=text.line(scope + (item.adr or "")),
             text_edit=types.TextEdit(where, text.line(item.label)),
         )
         for rank, item in enumerate(items)
-        if item.state != "rejected"
+        if item.state != "rejected" and item.label.startswith(scope)
     ]
 
 

@@ -41,18 +41,19 @@ Command = Callable[[Server, Given], Awaitable[Data | None]]
 
 
 def register(server: Server) -> None:
-    named: dict[str, Command] = {
-        "list": list_decisions,
-        "open": open_decision,
-        "accept": partial(decide, "accept"),
-        "reject": partial(decide, "reject"),
-        "approve": approve,
-        "record": record,
-        "propose": propose,
-        "submit": submit,
+    # Each with the argument that a single text stands for, as when a person types it.
+    named: dict[str, tuple[Command, str]] = {
+        "list": (list_decisions, "path"),
+        "open": (open_decision, "id"),
+        "accept": (partial(decide, "accept"), "id"),
+        "reject": (partial(decide, "reject"), "id"),
+        "approve": (approve, "target"),
+        "record": (record, "path"),
+        "propose": (propose, "text"),
+        "submit": (submit, "uri"),
     }
-    for name, command in named.items():
-        server.command(f"mnema.{name}")(_as_handler(command))
+    for name, (command, typed) in named.items():
+        server.command(f"mnema.{name}")(_as_handler(command, typed))
 
 
 async def list_decisions(server: Server, given: Given) -> Data:
@@ -78,10 +79,9 @@ async def open_decision(server: Server, given: Given) -> Data:
 
 
 async def decide(action: str, server: Server, given: Given) -> Data | None:
-    if not given.id:
-        choices = await server.about_project(given.root, _proposals)
-        if not choices:
-            raise MnemaError("no proposal waits")
+    acts.must_be_person(server.actor(), f"To {action} a decision in the editor")
+    if not given.seen:
+        choices = await server.about_project(given.root, partial(_proposals, name=given.id))
         if not (picked := await dialogs.choose(server, f"{action.capitalize()} which?", choices)):
             return None
         given = evolve(given, id=picked[0], seen=picked[1])
@@ -90,10 +90,12 @@ async def decide(action: str, server: Server, given: Given) -> Data | None:
 
 
 async def approve(server: Server, given: Given) -> Data | None:
-    if not given.target:
-        held = await server.about_project(given.root, overview.held)
+    acts.must_be_person(server.actor(), "To approve a held write")
+    if not given.seen:
+        held = await server.about_project(given.root, partial(overview.held, only=given.target))
         if not (choices := {overview.held_in_words(write): write for write in held}):
-            raise MnemaError("no write is held")
+            where = f" at {text.line(given.target)}" if given.target else ""
+            raise MnemaError(f"no write is held{where}; to approve one ahead, use `mnema approve`")
         if not (picked := await dialogs.choose(server, "Approve which?", choices)):
             return None
         given = evolve(given, target=picked["target"], seen=picked["seen"])
@@ -111,11 +113,11 @@ async def record(server: Server, given: Given) -> Data:
 
 
 async def propose(server: Server, given: Given) -> Data | None:
-    pattern, places = acts.pattern_for(given.text), acts.places_for(given.path or ".")
-    within: str | None = given.within or places[0]
+    pattern, offered = acts.pattern_for(given.text), acts.addresses_for(given.path or ".")
+    within: str | None = given.within or offered[0]
     if not (given.within or given.title):
         with suppress(dialogs.CannotAskError):
-            choices = {text.line(place): place for place in places}
+            choices = {text.line(address): address for address in offered}
             within = await dialogs.choose(server, f"Refuse {text.line(pattern)} where?", choices)
     return await record(server, evolve(given, within=within)) if within else None
 
@@ -128,13 +130,17 @@ async def submit(server: Server, given: Given) -> Data:
     return done | await open_decision(server, evolve(given, id=done["id"]))
 
 
-def _proposals(project: Project) -> dict[str, tuple[str, str]]:
-    """The id and the digest of each proposal, by its words."""
+def _proposals(project: Project, name: str) -> dict[str, tuple[str, str]]:
+    """The id and the digest of each proposal, or of the one named, by what it says and does."""
+    waiting = [acts.decidable(project, name)] if name else overview.proposed(project.require())
     found = {}
-    for item in filter(pages.is_decidable, overview.proposed(project.require())):
+    for item in filter(pages.is_decidable, waiting):
         about = overview.of_decision(project, item)
-        words = " · ".join([f"{about['label']} {about['title']}", *about["effects"]])
-        found[words] = item.id, pages.digest(pages.page(project, item))
+        named = f"{text.line(lookup.unique_name(project, item))} {about['title']}"
+        digest = pages.digest(pages.page(project, item))
+        found[" · ".join([named, *about["effects"]])] = item.id, digest
+    if not found:
+        raise MnemaError("no proposal waits")
     return found
 
 
@@ -145,18 +151,22 @@ async def _write(
     done = await server.about_project(given.root, lambda project: act(project, actor))
     notes = [text.line(note) for note in (*done.notes, *actor.warnings)]
     dialogs.tell(server, text.line(done.summary))
+    for warning in actor.warnings:
+        dialogs.tell(server, text.line(warning), types.MessageType.Warning)
     await server.look()
     return {"summary": text.line(done.summary), "notes": notes, "id": done.id, "root": given.root}
 
 
-def _as_handler(command: Command) -> Callable[..., Awaitable[Data | None]]:
+def _as_handler(command: Command, typed: str) -> Callable[..., Awaitable[Data | None]]:
     async def handler(ls: Server, *arguments: Any) -> Data | None:
         try:
             with handlers.refusals_as_answers():
-                given = await _with_root(ls, _read(arguments))
+                given = await _with_root(ls, _read(arguments, typed))
                 try:
                     return await command(ls, given)
                 except dialogs.CannotAskError:
+                    if not ls.shows_messages:
+                        raise MnemaError("give the `seen` of what the person was shown") from None
                     return await list_decisions(ls, given)
         except JsonRpcException as error:
             # Some editors only log a failed request.
@@ -166,13 +176,13 @@ def _as_handler(command: Command) -> Callable[..., Awaitable[Data | None]]:
     return handler
 
 
-def _read(arguments: tuple[Any, ...]) -> Given:
-    """The arguments: one object or, as a person types it, a decision's label or a held path."""
+def _read(arguments: tuple[Any, ...], typed: str) -> Given:
+    """The arguments: one object, or one text for the field `typed`."""
     match arguments:
         case ():
             return Given()
         case (str(name),):
-            return Given(id=name, target=name, path=name)
+            return Given(**{typed: name})
         case (dict(named),):
             known = {key: named[key] for key in fields_dict(Given) if named.get(key) is not None}
             if all(isinstance(value, str) for value in known.values()):

@@ -11,10 +11,11 @@ from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity as Severity
 
 from mnema.plugin import Change, Context
-from mnema.sdk import MAX_KNOWN_TEXT, Item, Project, Ruling, Violation, judge, rules, text
-from mnema_lsp import citations, pages, ranges
+from mnema.sdk import MAX_KNOWN_TEXT, Project, Ruling, Violation, judge, rules, text
+from mnema_lsp import citations, governing, pages, ranges
 from mnema_lsp.baselines import Baselines
 from mnema_lsp.documents import Document
+from mnema_lsp.governing import TOP, Decision
 from mnema_lsp.locating import Place
 
 MAX_SHOWN = 500
@@ -26,7 +27,7 @@ class Finding(NamedTuple):
     """A diagnostic, and the decision that it comes from."""
 
     diagnostic: types.Diagnostic
-    item: Item | None = None
+    decision: Decision | None = None
 
 
 def findings(
@@ -40,54 +41,55 @@ def findings(
         judged = _judged(context, place.path, document, baselines) if place.path else ()
         cited = map(Finding, citations.marks(project, document))
         found = list(islice(chain(judged, cited), MAX_SHOWN))
-        _link_to_pages(project, found)
+        _name_the_decisions(context, found)
     return found
 
 
-def notice(
-    document: Document, message: str, severity: Severity, code: str | None = None
-) -> Finding:
+def notice(message: str, severity: Severity, decision: Decision | None = None) -> Finding:
     """A diagnostic about a whole file."""
-    return Finding(_diagnostic(document.span(0, 0, 0), message, severity, code))
+    return Finding(types.Diagnostic(TOP, message, severity, source="mnema"), decision)
 
 
 def _judged(
     context: Context, path: str, document: Document, baselines: Baselines
 ) -> Iterator[Finding]:
-    project, whole = context.project, os.path.join(context.root, path)
+    whole, registry = os.path.join(context.root, path), context.project.registry
     covering = [rule for ruling in context.rulings(whole) for rule in ruling.rules]
     has_content_rules = any(rule.is_about_content for rule in covering)
-    # Most files have no guard, and git is not asked about those.
-    if any(rule.is_narrowed for rule in covering) or (
-        project.registry.plugins_judge_writes() or project.registry.guard_rels("text")
-    ):
-        change = baselines.change(project, document.uri, path, document.text)._replace(path=whole)
-    else:
-        change = Change(whole, document.text, document.text)
+    # git is asked only where something may go by the file's earlier text.
+    may_compare = registry.plugins_judge_writes() or registry.guard_rels("text")
+    changes = [Change(whole, document.text, document.text)]
+    if may_compare or any(rule.is_narrowed for rule in covering):
+        changes = baselines.changes(document.uri, whole, document.text)
     if len(document.text.encode("utf-8", "replace")) > MAX_KNOWN_TEXT:
-        change = change._replace(old=None, new=None)
+        changes = [changes[0]._replace(old=None, new=None)]
         if has_content_rules:
-            yield notice(document, TOO_LARGE, Severity.Hint)
-    rulings = judge(change, context)
-    yield from _notice_of_guards(document, rulings)
+            yield notice(TOO_LARGE, Severity.Hint)
+    rulings, *from_merged_side = (judge(change, context) for change in changes)
+    yield from _notice_of_guards(rulings)
     for fault in dict.fromkeys(context.faults):
-        yield notice(document, f"This file is not judged whole: {fault}.", Severity.Warning)
+        yield notice(f"This file is not judged whole: {fault}.", Severity.Warning)
     added = _violations(rulings)
-    yield from (_of_violation(document, one, is_new=True) for one in added.values())
-    if change.new and has_content_rules:
-        every = _violations(judge(Change(whole, None, change.new, is_new=True), context))
-        old = (violation for where, violation in every.items() if where not in added)
-        yield from (_of_violation(document, one, is_new=False) for one in old)
+    for other in map(_violations, from_merged_side):
+        added = {where: found for where, found in added.items() if where in other}
+    yield from (_of_violation(document, *found, is_new=True) for found in added.values())
+    if changes[0].new and has_content_rules:
+        every = _violations(judge(Change(whole, None, document.text, is_new=True), context))
+        old = (found for where, found in every.items() if where not in added)
+        yield from (_of_violation(document, *found, is_new=False) for found in old)
 
 
-def _violations(rulings: list[Ruling]) -> dict[object, Violation]:
-    found = (violation for ruling in rulings for violation in ruling.violations)
-    return {(one.rule.key, one.line, one.column, one.match): one for one in found}
+def _violations(rulings: list[Ruling]) -> dict[object, tuple[Ruling, Violation]]:
+    """The violations in some rulings, by their rule and their place."""
+    found = ((ruling, violation) for ruling in rulings for violation in ruling.violations)
+    return {(one.rule.key, one.line, one.column, one.match): (of, one) for of, one in found}
 
 
-def _of_violation(document: Document, violation: Violation, is_new: bool) -> Finding:
-    rule, item = violation.rule, violation.rule.item
-    said = _sentence(item.rule or item.title)
+def _of_violation(
+    document: Document, ruling: Ruling, violation: Violation, is_new: bool
+) -> Finding:
+    rule = violation.rule
+    said = _sentence(rule.item.rule or rule.item.title)
     if not violation.match:
         said += f" This file lacks `{text.line(rule.address, 200)}`."
     if rule.terms.instead:
@@ -97,47 +99,53 @@ def _of_violation(document: Document, violation: Violation, is_new: bool) -> Fin
     elif rule.verdict == "ask":
         said += " An agent needs a person's approval for this."
     severity = SEVERITIES[rule.verdict] if is_new else Severity.Hint
-    where = ranges.of_violation(document, violation)
-    return Finding(_diagnostic(where, said, severity, item.label), item)
+    marked = types.Diagnostic(ranges.of_violation(document, violation), said, severity)
+    marked.source = "mnema"
+    return Finding(marked, Decision(ruling.project.root, rule.item))
 
 
-def _notice_of_guards(document: Document, rulings: list[Ruling]) -> Iterator[Finding]:
+def _notice_of_guards(rulings: list[Ruling]) -> Iterator[Finding]:
     """One notice, however many guards stop an agent's write to the file."""
     stopping = [one for one in rulings if one.verdict in SEVERITIES and not one.violations]
-    guards = [rule for ruling in stopping for rule in ruling.deciding_rules()]
+    guards = {rule: ruling for ruling in stopping for rule in ruling.deciding_rules()}
     if stopping and (first := stopping[0]).cause:
         source = f"The plugin {first.plugin} says" if first.plugin else "Agents may not write here"
-        yield notice(document, _sentence(f"{source}: {first.cause}"), Severity.Warning)
+        yield notice(_sentence(f"{source}: {first.cause}"), Severity.Warning)
     elif guards:
-        rule = next((one for one in guards if one.terms.generated_by), guards[0])
+        rule = min(guards, key=lambda one: not one.terms.generated_by)
         said = f"{_what_it_does(rule)} {_sentence(rule.item.rule or rule.item.title)}"
         if others := [*dict.fromkeys(one.item.label for one in guards if one.item != rule.item)]:
             said += f" Also guarded by {text.line(', '.join(others), 200)}."
         severity = Severity.Warning if rule.terms.generated_by else Severity.Information
-        yield notice(document, said, severity, rule.item.label)._replace(item=rule.item)
+        yield notice(said, severity, Decision(guards[rule].project.root, rule.item))
 
 
 def _what_it_does(guard: rules.Rule) -> str:
     if guard.terms.generated_by:
         command = text.line(guard.terms.generated_by[0], 200)
         return f"This file is generated by `{command}`, so an edit here may be lost."
+    act = "create a file here" if guard.terms.new_files else "write this file"
     if guard.verdict == "ask":
-        return "An agent needs a person's approval to write this file."
-    return "Agents may not write this file."
+        return f"An agent needs a person's approval to {act}."
+    return f"Agents may not {act}."
 
 
-def _link_to_pages(project: Project, found: list[Finding]) -> None:
-    page = cache(lambda item: types.CodeDescription(pages.write(project, item)))
-    # With nowhere to write a page, the diagnostics still stand.
-    with suppress(OSError):
-        for diagnostic, item in found:
-            diagnostic.code_description = page(item) if item and project.item(item.id) else None
+def _name_the_decisions(context: Context, found: list[Finding]) -> None:
+    """Give each diagnostic its decision's label as the code, and a link to the page."""
 
+    @cache
+    def link(decision: Decision) -> types.CodeDescription | None:
+        owner = context.projects.project(decision.root)
+        # With nowhere to write a page, the diagnostic still stands.
+        with suppress(OSError):
+            if item := owner.item(decision.item.id):
+                return types.CodeDescription(pages.write(owner, item))
+        return None
 
-def _diagnostic(
-    where: types.Range, message: str, severity: Severity, code: str | None
-) -> types.Diagnostic:
-    return types.Diagnostic(where, message, severity, code and text.line(code), source="mnema")
+    for diagnostic, decision in found:
+        if decision:
+            diagnostic.code = governing.label(context.project, decision)
+            diagnostic.code_description = link(decision)
 
 
 def _sentence(words: str) -> str:

@@ -4,6 +4,7 @@ pygls also breaks a line at a form feed or U+2028, where an editor does not.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from attrs import evolve, frozen
@@ -14,19 +15,23 @@ LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
+def split(text: str) -> list[str]:
+    """A text's lines with their endings, and then an empty one."""
+    return LINE.findall(text)
+
+
 @frozen
 class Document:
     """One version of a document. A column counts code points, and a position the editor's units."""
 
     uri: str
-    text: str
+    lines: list[str]
     version: int
     encoding: str
 
     @cached_property
-    def lines(self) -> list[str]:
-        """The lines with their endings. The last is empty."""
-        return LINE.findall(self.text)
+    def text(self) -> str:
+        return "".join(self.lines)
 
     def line(self, number: int) -> str:
         """A line without its ending. One past the end is empty."""
@@ -46,14 +51,28 @@ class Document:
         return types.Range(self.position(line, start), self.position(line, end))
 
     def within(self, where: types.Range) -> str:
-        return self.text[self._offset(where.start) : self._offset(where.end)]
+        up_to_the_end = "".join(self.lines[where.start.line : where.end.line])
+        up_to_the_end += self.line(where.end.line)[: self.column(where.end)]
+        return up_to_the_end[self.column(where.start) :]
 
-    def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> "Document":
-        """The document after an edit."""
-        if not isinstance(change, types.TextDocumentContentChangePartial):
-            return evolve(self, text=change.text, version=version)
-        start, end = self._offset(change.range.start), self._offset(change.range.end)
-        return evolve(self, text=self.text[:start] + change.text + self.text[end:], version=version)
+    def changed(
+        self, changes: Iterable[types.TextDocumentContentChangeEvent], version: int
+    ) -> "Document":
+        """The next version, after some edits."""
+        edited = evolve(self, lines=list(self.lines), version=version)
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                edited._replace(change.range, change.text)
+            else:
+                edited.lines[:] = split(change.text)
+        return edited
 
-    def _offset(self, position: types.Position) -> int:
-        return sum(map(len, self.lines[: position.line])) + self.column(position)
+    def _replace(self, where: types.Range, new: str) -> None:
+        lines = self.lines
+        first, last = (min(end.line, len(lines) - 1) for end in (where.start, where.end))
+        edited = lines[first][: self.column(where.start)] + new
+        edited += lines[last][self.column(where.end) :]
+        # The edit may join a neighbour, as when it puts LF after CR.
+        above, below = max(0, first - 1), last + 2
+        again = split("".join([*lines[above:first], edited, *lines[last + 1 : below]]))
+        lines[above:below] = again[:-1] if below < len(lines) else again

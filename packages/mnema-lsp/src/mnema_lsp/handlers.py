@@ -22,6 +22,7 @@ KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Refactor, actions.A
 def register(server: Server) -> None:
     server.feature(types.INITIALIZE)(initialize)
     server.feature(types.INITIALIZED)(initialized)
+    server.feature(types.SHUTDOWN)(shutdown)
     server.feature(types.TEXT_DOCUMENT_HOVER)(hover_at)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(definition)
     server.feature(types.TEXT_DOCUMENT_CODE_LENS)(code_lens)
@@ -46,6 +47,10 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
 
 def initialized(ls: Server, params: types.InitializedParams) -> None:
     ls.watch()
+
+
+def shutdown(ls: Server, params: None) -> None:
+    ls.was_shut_down = True
 
 
 async def hover_at(ls: Server, params: types.HoverParams) -> types.Hover | None:

@@ -70,5 +70,5 @@ held_writes: Callable[[Project, str], list[HeldWrite]] = operation("held-writes"
 move: Callable[[Project, Actor, str, Sequence[str], str], list[WriteResult]] = operation("move")
 read_draft: Callable[[str], Texts] = operation("read-draft")
 rules_in_words: Callable[[Project, Item], list[str]] = operation("rules-in-words")
-since_head: Callable[[Project, str, str], Change] = operation("since-head")
+since_commit: Callable[[str, str, str, str], Change] = operation("since-commit")
 status: Callable[[Project], Status] = operation("status")

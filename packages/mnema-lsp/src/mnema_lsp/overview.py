@@ -72,9 +72,10 @@ def held_in_words(write: Data) -> str:
 
 
 def in_force(project: Project, path: str = "") -> list[Item]:
-    """The decisions in force: all, or those over a path."""
+    """The project's decisions in force: all, or those over a path."""
     if path:
-        return list(governing.decisions_over(project, path))
+        over = governing.decisions_over(project, path)
+        return [item for root, item in over if root == project.root]
     trees = project.trees() + project.inherited()
     listed = (tree.items(kind="decision", in_force=True, order="number") for tree in trees)
     return [item for items in listed for item in items if item.in_force]

@@ -14,9 +14,9 @@ MAX_CARD_CHARS, MAX_CARD_EFFECTS = 700, 5
 QUARANTINED = "Its text is in quarantine. Read it, and decide on it, with `mnema review`."
 
 
-def card(project: Project, item: Item) -> str:
+def card(project: Project, item: Item, label: str) -> str:
     """A decision's rule, its reason and what it turned down, in a few lines."""
-    heading = f"**{markdown.line(f'{item.label} {item.title}', 200)}**"
+    heading = f"**{markdown.line(f'{label} {item.title}', 200)}**"
     parts = [f"{heading} · {markdown.line(standing(project, item))}", *_rule(item)]
     effects = operations.rules_in_words(project, item) if _may_bind(item) else []
     parts += [_effects(effects[:MAX_CARD_EFFECTS])] if effects else []

@@ -6,7 +6,7 @@ The thread that talks to the editor never reads the record, so typing never wait
 import asyncio
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from lsprotocol import types
@@ -16,17 +16,19 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from mnema import __version__
-from mnema.sdk import Actor, MnemaError, Project, Registry, text
+from mnema.sdk import Actor, Project, Registry, text
 from mnema_lsp import diagnostics, locating, overview, pages
 from mnema_lsp.baselines import Baselines
 from mnema_lsp.diagnostics import Finding
-from mnema_lsp.documents import Document
+from mnema_lsp.documents import Document, split
 from mnema_lsp.locating import Place
 from mnema_lsp.watching import Watcher
 
 Result = TypeVar("Result")
 
-LOOK_EVERY_SECONDS = 1.0
+LOOK_EVERY_SECONDS, WAIT_AT_EXIT_SECONDS = 1.0, 3.0
+# Several, so that a file which is slow to judge holds up no other.
+DOCUMENT_THREADS = 4
 REQUEST_FAILED = types.LSPErrorCodes.RequestFailed.value
 
 
@@ -39,14 +41,13 @@ class Protocol(LanguageServerProtocol):
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         opened, encoding = params.text_document, self.workspace.position_encoding
         units = types.PositionEncodingKind(encoding or "utf-16").value
-        self._server.keep(Document(opened.uri, opened.text, opened.version, units))
+        self._server.keep(Document(opened.uri, split(opened.text), opened.version, units))
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self._server.documents.get(params.text_document.uri):
-            for change in params.content_changes:
-                document = document.changed(change, params.text_document.version)
-            self._server.keep(document)
+            changed = document.changed(params.content_changes, params.text_document.version)
+            self._server.keep(changed)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
@@ -63,12 +64,14 @@ class Server(LanguageServer):
         self.findings: dict[str, list[Finding]] = {}
         # False for an editor that has dialogs and views of its own.
         self.shows_messages = True
+        self.was_shut_down = False
         self._baselines = Baselines()
         self._judging: dict[str, asyncio.Task[None]] = {}
         self._outdated: set[str] = set()
         self._watching: asyncio.Task[None] | None = None
         # Apart, so that no slow look at a whole record holds up a document.
-        self._document_thread, self._record_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._document_threads = ThreadPoolExecutor(DOCUMENT_THREADS)
+        self._record_thread = ThreadPoolExecutor(1)
 
     def actor(self) -> Actor:
         """The person, or else the agent from whose shell the editor was started."""
@@ -84,7 +87,7 @@ class Server(LanguageServer):
 
     def drop(self, uri: str) -> None:
         self.documents.pop(uri, None)
-        self._document_thread.submit(self._baselines.forget, uri)
+        self._baselines.forget(uri)
         if self.findings.pop(uri, None):
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
@@ -92,15 +95,15 @@ class Server(LanguageServer):
         self, uri: str, job: Callable[[Project, Place, Document], Result]
     ) -> Result | None:
         """Run a job on an open document. None if that is outside a project."""
-        document = self.documents.get(uri)
+        document, folders = self.documents.get(uri), self._folders()
 
         def run() -> Result | None:
-            if not (document and (place := locating.place_of(uri))):
+            if not (document and (place := locating.place_of(uri, folders))):
                 return None
             with Project(place.root, self.registry) as project:
                 return job(project, place, document)
 
-        return await asyncio.wrap_future(self._document_thread.submit(run))
+        return await asyncio.wrap_future(self._document_threads.submit(run))
 
     async def about_project(self, root: str, job: Callable[[Project], Result]) -> Result:
         """Run a job on the project at or above a folder."""
@@ -111,12 +114,14 @@ class Server(LanguageServer):
 
         return await self._on_record_thread(run)
 
-    async def roots(self) -> list[str]:
-        """The roots of the projects that the editor has open."""
-        given = [folder.uri for folder in self.workspace.folders.values()]
-        folders = list(filter(None, map(to_fs_path, given or [self.workspace.root_uri or ""])))
-        uris = list(self.documents)
-        return await self._on_record_thread(lambda: self.watcher.roots(folders, uris))
+    async def roots(self, search: bool = True) -> list[str]:
+        """The roots of the open documents' projects and, with `search`, of the workspace's."""
+        folders, uris = self._folders(), list(self.documents)
+        return await self._on_record_thread(lambda: self.watcher.roots(folders, uris, search))
+
+    def let_writes_finish(self) -> None:
+        """Wait a little for an act that is being recorded."""
+        wait([self._record_thread.submit(lambda: None)], WAIT_AT_EXIT_SECONDS)
 
     def watch(self) -> None:
         """Follow the records from now on."""
@@ -124,7 +129,8 @@ class Server(LanguageServer):
 
     async def look(self) -> None:
         """If a record has changed, bring all that the editor shows up to date."""
-        roots = await self.roots()
+        # Only a side bar shows a project that has no open document.
+        roots = await self.roots(search=not self.shows_messages)
         if not await self._on_record_thread(lambda: self.watcher.has_changed(roots)):
             return
         for document in list(self.documents.values()):
@@ -142,9 +148,13 @@ class Server(LanguageServer):
         while True:
             try:
                 await self.look()
-            except (MnemaError, OSError) as error:
+            except Exception as error:
                 self.report_server_error(error, None)
             await asyncio.sleep(LOOK_EVERY_SECONDS)
+
+    def _folders(self) -> list[str]:
+        given = [folder.uri for folder in self.workspace.folders.values()]
+        return list(filter(None, map(to_fs_path, given or [self.workspace.root_uri or ""])))
 
     def _refresh_lenses(self) -> None:
         workspace = self.client_capabilities.workspace
@@ -162,7 +172,7 @@ class Server(LanguageServer):
                 found = await self.about_document(uri, self._findings)
             except Exception as error:
                 said = f"This file could not be judged: {text.fault(error)}"
-                found = [diagnostics.notice(document, said, types.DiagnosticSeverity.Warning)]
+                found = [diagnostics.notice(said, types.DiagnosticSeverity.Warning)]
             if self.documents.get(uri) is document:
                 self._publish(document, found)
         self._outdated.discard(uri)

@@ -4,7 +4,8 @@ It looks for itself, since Neovim on Linux and Helix report no files that they d
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from mnema.sdk import Project, Registry, places, text
 from mnema_lsp import locating, overview
@@ -20,10 +21,13 @@ class Watcher:
         self._seen: dict[str, tuple[object, list[overview.Data]]] = {}
         self._searched: dict[str, tuple[float, list[str]]] = {}
 
-    def roots(self, folders: Iterable[str], uris: Iterable[str]) -> list[str]:
-        """The projects of some workspace folders and open documents."""
-        found = [root for folder in folders for root in self._near(folder)]
-        found += (place.root for place in map(locating.place_of, uris) if place)
+    def roots(self, folders: Sequence[str], uris: Iterable[str], search: bool) -> list[str]:
+        """The projects of some open documents and, with `search`, those near some folders."""
+        found = [root for folder in folders for root in self._near(folder)] if search else []
+        for uri in uris:
+            with suppress(OSError, ValueError):
+                if place := locating.place_of(uri, folders):
+                    found += places.roots(place.root) if place.path else [place.root]
         return [root for root in dict.fromkeys(found) if locating.root_of(root) == root]
 
     def has_changed(self, roots: Iterable[str]) -> bool:
@@ -34,7 +38,7 @@ class Watcher:
     def _near(self, folder: str) -> list[str]:
         at, near = self._searched.get(folder, (None, []))
         if at is None or time.monotonic() - at > SEARCH_EVERY_SECONDS:
-            self._searched[folder] = time.monotonic(), (near := locating.roots_near(folder))
+            self._searched[folder] = time.monotonic(), (near := locating.roots_under(folder))
         return [*filter(None, [locating.root_of(folder)]), *near]
 
     def _look(self, root: str) -> tuple[object, list[overview.Data]]:
@@ -52,5 +56,5 @@ def _stamp(project: Project) -> object:
     trees = [*map(project.tree, project.scopes()), *project.inherited()]
     # A decision may be valid from or until a day.
     today = text.timestamp()[:10]
-    head = project.git and places.head(project.git)
+    head = project.git and (places.head(project.git), project.git.is_merging)
     return [(tree.tree, tree.generation, tree.problem) for tree in trees], head, today

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from mnema.plugin import Change
-from mnema.sdk import MAX_KNOWN_TEXT, Project, files, git
+from mnema.sdk import MAX_KNOWN_TEXT, files, git
 
 # A line that more deleted files hold, such as a closing brace, does not tell them apart.
 MAX_SHARING = 20
@@ -40,13 +40,13 @@ def deleted_since(folder: str, revision: str) -> list[str]:
     return []
 
 
-def since_head(project: Project, path: str, text: str) -> Change:
-    """The change from the last commit that a text makes, at a path from the project's root."""
-    change = committed(project.root, "HEAD", [path])[0]._replace(new=text, cwd=project.root)
-    if not change.is_new:
-        return change
-    gone = committed(project.root, "HEAD", deleted_since(project.root, "HEAD"))
-    return with_moves([change, *gone])[0]
+def since_commit(folder: str, revision: str, path: str, text: str) -> Change:
+    """The change from a commit that a text makes, at a path from `folder`."""
+    change = committed(folder, revision, [path])[0]._replace(new=text, cwd=folder)
+    if change.is_new:
+        gone = committed(folder, revision, deleted_since(folder, revision))
+        change = with_moves([change, *gone])[0]
+    return change._replace(moved_from=change.moved_from and os.path.join(folder, change.moved_from))
 
 
 def text_on_disk(path: str) -> str | None:
