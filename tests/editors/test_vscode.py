@@ -193,7 +193,7 @@ def test_the_editor_shows_rules_while_typing_and_opens_their_decisions(code_serv
         window.hover.get_by_role("link", name="ADR-1").click()
         expect(window.decision.locator("h1")).to_have_text("ADR-1 Keep money as integer cents")
 
-        window.open_file("src/pay.py")
+        window.close_decision()
         window.go_to(2, 9)
         window.run("Peek Definition")
         expect(window.page.locator(".peekview-widget")).to_contain_text("The reason behind: docs")
@@ -202,11 +202,12 @@ def test_the_editor_shows_rules_while_typing_and_opens_their_decisions(code_serv
         window.keyboard.press("F12")
         expect(window.decision.locator("h1")).to_have_text("ADR-2 Docs use plain words")
 
-        window.open_file("src/pay.py")
+        window.close_decision()
         window.lenses.first.click()
         expect(window.decision.locator("h1")).to_have_text("ADR-1 Keep money as integer cents")
         assert "float" not in (project / "src/pay.py").read_text()
 
+        window.close_decision()
         window.run("Source Control: Focus on Changes View")
         window.side_bar.locator(".scm-editor").click()
         window.keyboard.type("Follow ADR-")
@@ -229,7 +230,7 @@ def test_selected_text_becomes_a_rule_and_a_file_gets_a_decision(code_server, pr
         window.decision.get_by_role("button", name="Accept").click()
         expect(window.decision.locator("article")).to_contain_text("Accepted by a person")
 
-        window.open_file("src/pay.py")
+        window.close_decision()
         window.run("mnema: Record a Decision About This File")
         window.answer("What is decided?", "Payments are reviewed")
         window.answer("Why?", "Mistakes cost money.")
@@ -266,6 +267,7 @@ def test_recorded_text_stays_text(code_server, project):
         is_text(window.decision.locator("article"), "<script>document.title=1</script>")
         assert window.decision.locator("body").evaluate(RUNS_AN_ADDED_SCRIPT) is False
 
+        window.close_decision()
         window.open_file("src/pay.py")
         is_text(window.lenses, "$(alert) <b>Pay</b>")
         window.run("Show or Focus Hover")

@@ -37,6 +37,7 @@ class Workbench:
         self.notifications = page.locator(".notification-list-item-message")
         self.dialog = page.locator(".monaco-dialog-box")
         self.prompt = page.locator(".quick-input-widget")
+        self.field = self.prompt.locator("input[type=text]")
         self.choices = self.prompt.locator(".monaco-list-row")
         self.editor = page.locator(".editor-instance .monaco-editor").first
         self.lenses = self.editor.locator(".codelens-decoration a")
@@ -69,6 +70,10 @@ class Workbench:
         expect(self.tab).to_contain_text(name)
         expect(self.editor).to_have_class(re.compile("focused"))
 
+    def close_decision(self):
+        self.tab.filter(has_text="ADR-").get_by_role("button", name="Close").click()
+        expect(self.page.locator("iframe.webview")).to_have_count(0)
+
     def go_to(self, line, column):
         self._go(f":{line}:{column}", f"line {line}")
 
@@ -84,10 +89,11 @@ class Workbench:
 
     def answer(self, question, text):
         expect(self.prompt).to_contain_text(question)
-        self.prompt.locator("input[type=text]").fill(text)
-        self.keyboard.press("Enter")
+        self.field.fill(text)
+        self.field.press("Enter")
 
     def _go(self, typed, choice):
         self.page.locator(".command-center-center").click()
-        self.prompt.locator("input[type=text]").fill(typed)
+        self.field.fill(typed)
+        expect(self.choices.first).to_contain_text(choice)
         self.choose(choice)

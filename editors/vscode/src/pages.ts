@@ -36,10 +36,15 @@ export function registerPages(server: Server): Disposable[] {
   ];
 }
 
-export async function openPage(server: Server, address: DecisionAddress): Promise<Page> {
+export async function openPage(
+  server: Server,
+  address: DecisionAddress,
+  { preserveFocus = false } = {},
+): Promise<Page> {
   const page = await server.page(address);
   await commands.executeCommand("vscode.openWith", fromServer(page.uri), VIEW_TYPE, {
     preview: true,
+    preserveFocus,
   });
   return page;
 }

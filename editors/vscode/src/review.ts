@@ -23,10 +23,9 @@ export async function decide(server: Server, ruling: Ruling, argument: unknown):
     ));
   if (!address) return;
 
-  const { root, id, seen, label, title, standing, effects, decidable } = await openPage(
-    server,
-    address,
-  );
+  // A page takes the focus a moment after it opens, which would be from the prompts below.
+  const page = await openPage(server, address, { preserveFocus: true });
+  const { root, id, seen, label, title, standing, effects, decidable } = page;
   if (!decidable) throw new Error(`${label} is ${standing}, so there is nothing to ${ruling}.`);
   const details = [title, "", ...effectsIfAccepted(effects)];
   let noted = {};
