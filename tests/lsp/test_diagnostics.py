@@ -103,9 +103,9 @@ def test_what_git_ignores_is_judged_from_when_it_was_opened(shop, editor):
 @pytest.mark.parametrize(("encoding", "width"), [("utf-8", 6), ("utf-16", 3), ("utf-32", 2)])
 def test_positions_count_the_units_that_the_editor_chose(shop, start, encoding, width):
     editor = start(shop.root, encoding=encoding)
-    editor.open("src/new.py", "😀é;\n")
+    editor.open("src/new.py", "😀é print;\n")
 
-    found = editor.edit("src/new.py", (0, width), " print(")
+    found = editor.edit("src/new.py", (0, width + 6), "(")
 
     assert marks(found) == [("ADR-1", "Error", (0, width + 1), (0, width + 7))]
 
@@ -125,9 +125,9 @@ def test_positions_count_the_units_that_the_editor_chose(shop, start, encoding, 
 )
 def test_a_range_is_right_in_a_file_as_people_save_it(editor, before, start_of_match):
     line, character = start_of_match
-    editor.open("src/new.py", before + "\n")
+    editor.open("src/new.py", f"{before}print1)\n")
 
-    found = editor.edit("src/new.py", start_of_match, "print(1)")
+    found = editor.edit("src/new.py", (line, character + 5), "(")
 
     assert marks(found) == [("ADR-1", "Error", start_of_match, (line, character + 6))]
 

@@ -157,7 +157,7 @@ import os, time
 
 @hookimpl
 def mnema_judge(change):
-    print("Content-Length: 2", flush=True)
+    print("Content-Length: 9\\r\\n\\r", flush=True)
     while "wait" in (change.new or "") and not os.path.exists(os.path.join(change.cwd, "go")):
         time.sleep(0.01)
     if "raise" in (change.new or ""):
