@@ -83,8 +83,8 @@ class CodeServer:
         return self._runs.read_text().splitlines()
 
     @contextmanager
-    def window(self, path, settings=None, keys=()):
-        """A window on a folder or a workspace file, with more user settings and key bindings."""
+    def window(self, folder, settings=None, keys=()):
+        """A window on a folder, with more user settings and key bindings."""
         user = self.root / "data/User"
         user.mkdir(parents=True, exist_ok=True)
         (user / "settings.json").write_text(json.dumps(SETTINGS | (settings or {})))
@@ -92,13 +92,13 @@ class CodeServer:
         page = self.context.new_page()
         page.on("dialog", lambda dialog: dialog.accept())
         try:
-            page.goto(f"{self.url}?{'folder' if path.is_dir() else 'workspace'}={quote(str(path))}")
+            page.goto(f"{self.url}?folder={quote(str(folder))}")
             window = Workbench(page)
             window.activity.wait_for()
             yield window
         finally:
             # For whoever has to find out why a test failed.
-            page.screenshot(path=path.parent / "window.png")
+            page.screenshot(path=folder.parent / "window.png")
             # Leaving the page ends its extension host, which would otherwise wait to reconnect.
             page.goto("about:blank")
             page.close()

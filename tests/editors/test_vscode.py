@@ -134,15 +134,14 @@ def test_a_command_decides_nothing_until_a_person_confirms(code_server, guarded)
 
 
 def test_a_held_write_passes_once_it_is_approved(code_server, guarded):
-    other = Clone.create(guarded.root.parent / "the depot", guarded.person)
-    other.mnema("init", "-y")
-    other.decide("Count stock nightly")
-    both = guarded.root.parent / "both.code-workspace"
-    both.write_text(json.dumps({"folders": [{"path": "the depot"}, {"path": "the shop"}]}))
+    nested = Clone(guarded / "the depot", guarded.person)
+    nested.write("README.md", "A depot.\n")
+    nested.mnema("init", "--here", "-y")
+    nested.decide("Count stock nightly")
 
-    with code_server.window(both) as window:
+    with code_server.window(guarded.root) as window:
         window.open_side_bar()
-        expect(window.rows).to_contain_text(["the depot", "Count stock", "the shop", "Migrations"])
+        expect(window.rows).to_contain_text(["the shop", "Migrations", "the depot", "Count stock"])
         assert agent_adds(guarded, "db/2_orders.sql").decision == "deny"
         expect(window.badge).to_have_text("1")
 
