@@ -1,5 +1,6 @@
 """A write hook with 50 rules about content on a 2,000-line file, against one with none."""
 
+import itertools
 import statistics
 import tempfile
 from contextlib import suppress
@@ -13,6 +14,7 @@ PATH, OLD = "lib/long.py", "    return total_1000"
 SHAPES = r"\bbanned{}\(", r"^\s*import legacy{}\b", r"(?i)fixme-{}\s*:", r"old{}\.\w+\[[^\]]*\]"
 REGEXES = [SHAPES[n % len(SHAPES)].format(n) for n in range(RULES)]
 EXAMPLES = "banned{}(", "import legacy{}", "FIXME-{}:", "old{}.a[1]"
+NUMBERS = itertools.count()
 TOOLS = {"Edit": "a replacement", "Write": "the whole file"}
 # Each case: how many of the rules are patterns of code, and the old violation that the file holds.
 CASES = {
@@ -20,7 +22,7 @@ CASES = {
     "The same, with an old violation in the file": (0, "banned48(1)"),
     "10 of the 50 are patterns of code": (10, ""),
     "The same, and a comment has one's words, so the file is parsed": (10, "# banned0"),
-    "The same, but it is an old violation, so the file is parsed twice": (10, "banned0(1)"),
+    "The same, but it is an old violation, so the old text is parsed too": (10, "banned0(1)"),
 }
 
 
@@ -58,8 +60,9 @@ def project(folder: Path, as_code: int | None) -> Bench:
     return bench
 
 
-def _hook(bench: Bench, tool: str, violation: str, added: str = "0", expect: str = "") -> None:
-    new = f"{OLD} + {added}"
+def _hook(bench: Bench, tool: str, violation: str, added: str = "", expect: str = "") -> None:
+    # A server keeps what it found in a text, so none is written twice.
+    new = f"{OLD} + {added or next(NUMBERS)}"
     given = {"file_path": str(bench.root / PATH), "old_string": OLD, "new_string": new}
     if tool == "Write":
         given = {"file_path": given["file_path"], "content": long_file(violation).replace(OLD, new)}

@@ -1,6 +1,7 @@
 import os
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 pytest_plugins = ["mnema.testing.fixtures", "systems"]
+# Only `tox -e editors` installs what these import.
+collect_ignore = [] if find_spec("pytest_lsp") else ["editors", "lsp"]
 
 
 @pytest.fixture(autouse=True)

@@ -1,9 +1,6 @@
-from importlib.util import find_spec
-
 import pytest
 
-# `tox -e editors` installs pytest-lsp; the other environments leave these tests out.
-collect_ignore_glob = [] if find_spec("pytest_lsp") else ["test_*.py"]
+from lsp.editor import Editor
 
 OLD = "import os\n\nprint('old')\n"
 
@@ -11,8 +8,6 @@ OLD = "import os\n\nprint('old')\n"
 @pytest.fixture
 def start():
     """Starts editors on some folders, and sees each server end cleanly."""
-    from lsp.editor import Editor
-
     started = []
 
     def start(*folders, **options):

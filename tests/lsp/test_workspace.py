@@ -157,7 +157,7 @@ import os, time
 
 @hookimpl
 def mnema_judge(change):
-    print("Content-Length: 9\\r\\n\\r", flush=True)
+    os.write(1, b"Content-Length: 9\\r\\n\\r\\n")
     while "wait" in (change.new or "") and not os.path.exists(os.path.join(change.cwd, "go")):
         time.sleep(0.01)
     if "raise" in (change.new or ""):

@@ -78,9 +78,8 @@ function proposalRow(root: string, decision: Decision): Row {
 
 function decisionRow(root: string, decision: Decision): Row {
   const { id, label, title, standing, effects } = decision;
-  const row = new Row(plain(title));
+  const row = new Row(plain(`${label} ${title}`));
   row.subject = { root, id };
-  row.description = plain(label);
   row.tooltip = plainLines([`${label}: ${title}`, ...[standing, ...effects].map(capitalised)]);
   row.iconPath = new ThemeIcon(iconOf(decision));
   row.command = { title: "Open", command: "mnema.open", arguments: [row.subject] };
