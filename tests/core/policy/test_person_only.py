@@ -91,6 +91,8 @@ def test_each_command_that_is_always_a_persons_is_refused_at_both_doors(project)
             for w in (["x"] if isinstance(p, click.Argument) else [p.opts[0], "x"])
         ]
         assert refused(project, " ".join(["mnema", *words, *given])), words
+        if [*words] == ["lsp"]:
+            continue  # It starts in any shell, and refuses each act; tests/lsp has that.
         error = project.json(*words, *given, code=1, env={"CLAUDECODE": "1"})["error"]
         assert error["code"] == "person-only", words
 
