@@ -20,7 +20,7 @@ def actions(
     if project.problems("public"):
         return []
     if place.about:
-        offered = list(on_own_file(project, place, document))
+        offered = list(_on_own_file(project, place, document))
         if place.about.kind == "list":
             offered += _deciding(project, document.line(where.start.line))
             offered += _approving(project)
@@ -37,10 +37,10 @@ def lenses(project: Project, place: Place, document: Document) -> list[types.Cod
     """The lenses at the top of a document."""
     if place.path:
         return governing.lenses(project, place.path)
-    return [types.CodeLens(governing.TOP, one) for one in on_own_file(project, place, document)]
+    return [types.CodeLens(governing.TOP, one) for one in _on_own_file(project, place, document)]
 
 
-def on_own_file(project: Project, place: Place, document: Document) -> Iterator[types.Command]:
+def _on_own_file(project: Project, place: Place, document: Document) -> Iterator[types.Command]:
     """Recording a draft, and accepting or rejecting a proposal from its page."""
     if place.about and place.about.kind == "draft":
         yield _command(drafts.ACTION, "submit", uri=document.uri)

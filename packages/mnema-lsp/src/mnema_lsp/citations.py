@@ -36,8 +36,6 @@ def at(project: Project, document: Document, position: types.Position) -> Citati
 
 def marks(project: Project, document: Document) -> Iterator[types.Diagnostic]:
     """A mark on each citation of a decision that has ended."""
-    if "ADR-" not in document.text and "adr-" not in document.text:
-        return
     named = cache(lambda label: _named(project, label))
     for number, line in enumerate(document.lines):
         if ("ADR-" in line or "adr-" in line) and not SAYS_IT_ENDED.search(line):

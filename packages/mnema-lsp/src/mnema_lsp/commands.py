@@ -153,7 +153,7 @@ async def _write(
     dialogs.tell(server, text.line(done.summary))
     for warning in actor.warnings:
         dialogs.tell(server, text.line(warning), types.MessageType.Warning)
-    await server.look()
+    await server.follow_changes()
     return {"summary": text.line(done.summary), "notes": notes, "id": done.id, "root": given.root}
 
 

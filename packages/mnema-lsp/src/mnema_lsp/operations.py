@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from mnema.plugin import Change
-from mnema.sdk import Actor, Item, Project, Ruling
+from mnema.sdk import Actor, Item, Project
 from mnema.sdk.operations import operation
 from mnema.sdk.results import WriteResult
 
@@ -14,7 +14,6 @@ class Grant(Protocol):
 
     id: str
     said: str
-    ruling: Ruling
 
 
 class HeldWrite(Protocol):

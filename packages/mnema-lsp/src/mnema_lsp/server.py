@@ -32,7 +32,7 @@ DOCUMENT_THREADS = 4
 REQUEST_FAILED = types.LSPErrorCodes.RequestFailed.value
 
 
-class Protocol(LanguageServerProtocol):
+class OwnDocumentsProtocol(LanguageServerProtocol):
     """Keeps the documents in the server, and not in pygls, which counts lines otherwise."""
 
     _server: "Server"
@@ -41,24 +41,26 @@ class Protocol(LanguageServerProtocol):
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         opened, encoding = params.text_document, self.workspace.position_encoding
         units = types.PositionEncodingKind(encoding or "utf-16").value
-        self._server.keep(Document(opened.uri, split(opened.text), opened.version, units))
+        self._server.update_document(
+            Document(opened.uri, split(opened.text), opened.version, units)
+        )
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self._server.documents.get(params.text_document.uri):
             changed = document.changed(params.content_changes, params.text_document.version)
-            self._server.keep(changed)
+            self._server.update_document(changed)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
-        self._server.drop(params.text_document.uri)
+        self._server.close_document(params.text_document.uri)
 
 
 class Server(LanguageServer):
     """Serves every project that one editor has open."""
 
     def __init__(self, registry: Registry) -> None:
-        super().__init__("mnema", __version__, protocol_cls=Protocol)
+        super().__init__("mnema", __version__, protocol_cls=OwnDocumentsProtocol)
         self.registry, self.watcher = registry, Watcher(registry)
         self.documents: dict[str, Document] = {}
         self.findings: dict[str, list[Finding]] = {}
@@ -78,14 +80,14 @@ class Server(LanguageServer):
         agent = self.registry.shell_agent()
         return Actor(agent, self.registry.run_of(agent))
 
-    def keep(self, document: Document) -> None:
+    def update_document(self, document: Document) -> None:
         """Take a document's latest version, and have it judged."""
         self.documents[uri := document.uri] = document
         self._outdated.add(uri)
         if uri not in self._judging:
             self._judging[uri] = asyncio.create_task(self._judge_until_current(uri))
 
-    def drop(self, uri: str) -> None:
+    def close_document(self, uri: str) -> None:
         self.documents.pop(uri, None)
         self._baselines.forget(uri)
         if self.findings.pop(uri, None):
@@ -127,14 +129,14 @@ class Server(LanguageServer):
         """Follow the records from now on."""
         self._watching = asyncio.create_task(self._watch())
 
-    async def look(self) -> None:
+    async def follow_changes(self) -> None:
         """If a record has changed, bring all that the editor shows up to date."""
         # Only a side bar shows a project that has no open document.
         roots = await self.roots(search=not self.shows_messages)
         if not await self._on_record_thread(lambda: self.watcher.has_changed(roots)):
             return
         for document in list(self.documents.values()):
-            self.keep(document)
+            self.update_document(document)
         self._refresh_lenses()
         if not self.shows_messages:
             self.protocol.notify("mnema/changed")
@@ -147,7 +149,7 @@ class Server(LanguageServer):
     async def _watch(self) -> None:
         while True:
             try:
-                await self.look()
+                await self.follow_changes()
             except Exception as error:
                 self.report_server_error(error, None)
             await asyncio.sleep(LOOK_EVERY_SECONDS)
