@@ -31,7 +31,8 @@ HOSTS = (
 )
 # Each is named here even if a sibling needs it, since siblings name each other only by version.
 REQUIRED = ("mnema-shell", "mnema-core", "mnema-features")
-LSP = "mnema-lsp"
+# Each is an extra, and the package mnema-NAME.
+SATELLITES = ("lsp", "stacks", "witness")
 MEANING = "mnema-meaning"
 # Where onnxruntime has a wheel. It has no source distribution, so elsewhere `all` goes without it.
 HAS_RUNTIME = (
@@ -45,12 +46,12 @@ PIP_CLONE = re.compile(r"pip-(install|req-build|wheel|download)-")
 
 
 class Siblings(MetadataHookInterface):
-    """Fills in the dependencies, an extra for each host, and `lsp`, `meaning` and `all`."""
+    """Fills in the dependencies, an extra for each host and satellite, and `all`."""
 
     def update(self, metadata: dict[str, Any]) -> None:
         root, version = Path(self.root).resolve(), metadata["version"]
         extras = {host: [requirement(root, f"mnema-hosts-{host}", version)] for host in HOSTS}
-        extras["lsp"] = [requirement(root, LSP, version)]
+        extras |= {name: [requirement(root, f"mnema-{name}", version)] for name in SATELLITES}
         extras["all"] = [package for extra in extras.values() for package in extra]
         extras["vscode"] += extras["copilot"]  # Its adapter needs that one.
         extras["meaning"] = [requirement(root, MEANING, version, "[runtime]")]

@@ -1,4 +1,7 @@
-"""Runs the benchmarks, and prints a Markdown table for each. docs/performance.md explains them."""
+"""Runs the benchmarks, and prints a Markdown table for each.
+
+docs/explanation/performance.md explains them.
+"""
 
 import argparse
 from pathlib import Path

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-TUTORIAL = Path(__file__).parents[1] / "docs/plugins.md"
+TUTORIAL = Path(__file__).parents[1] / "docs/guides/plugins.md"
 HEADER = "from mnema.plugin import *\n"
 
 
@@ -17,7 +17,7 @@ def install(site, **modules):
 
 
 def install_tutorial(site):
-    """Install the policy plugins of docs/plugins.md, as they are written there."""
+    """Install the policy plugins of docs/guides/plugins.md, as they are written there."""
     page = TUTORIAL.read_text(encoding="utf-8")
     for name, source in re.findall(r"^```python\n# [^/\s]+/(\S+)\n(.*?)^```", page, re.M | re.S):
         (site / name).parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # test_guides.py runs the other two.
 REFERENCES = [page for page in PAGES if page.name not in ("tutorial.md", "rollout.md")]
 GENERATOR = runpy.run_path(str(ROOT / "docs/generate.py"))
@@ -21,7 +21,7 @@ def examples(page):
 
 @pytest.mark.parametrize("name", GENERATOR["PAGES"])
 def test_a_generated_page_is_current(name):
-    assert (ROOT / "docs" / name).read_text(encoding="utf-8") == GENERATOR["page"](name)
+    assert (ROOT / "docs/reference" / name).read_text(encoding="utf-8") == GENERATOR["page"](name)
 
 
 def test_the_plugin_reference_lists_no_type_variable():
@@ -40,7 +40,7 @@ def test_a_pages_commands_run_in_order(page, repo, request):
 
 
 def test_the_librarys_example_runs(project):
-    page = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/library.md").read_text(encoding="utf-8")
     source, printed = re.findall(r"^```\w+\n(.*?)^```", page, re.M | re.S)
 
     assert project.run(sys.executable, "-W", "error", "-c", source) == (0, printed, "")

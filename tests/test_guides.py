@@ -37,7 +37,7 @@ def test_the_tutorial_ends_in_a_refusal_and_leaves_nothing_behind(repo):
 def test_a_rollout_reaches_a_teammate_and_can_be_backed_out(repo, teammate):
     typed(repo, [blocks("tutorial.md", "sh")[0], "git branch -M main"])
     shop = type(repo)(repo / "shop", repo.person)
-    alone, shared, joining, *later = blocks("rollout.md", "sh")
+    alone, shared, joining, *later = blocks("guides/rollout.md", "sh")
     typed(shop, [alone, shared])
 
     theirs = shop.clone("theirs", teammate)

@@ -11,8 +11,9 @@ import pytest
 PACKAGES = Path(__file__).parents[1] / "packages"
 CORE = PACKAGES / "mnema-core/src/mnema"
 FEATURES = PACKAGES / "mnema-features/src/mnema_features"
-MEANING = PACKAGES / "mnema-meaning/src/mnema_meaning"
-LSP = PACKAGES / "mnema-lsp/src/mnema_lsp"
+SATELLITES = [
+    PACKAGES / f"mnema-{name}/src/mnema_{name}" for name in ("lsp", "meaning", "stacks", "witness")
+]
 HOSTS = [folder.name.removeprefix("mnema-hosts-") for folder in PACKAGES.glob("mnema-hosts-*")]
 SQL = (
     r"\b(?:SELECT|WHERE|ORDER BY|INDEXED BY)\b|\.(?:rows|select_items|select_links)\(|events\.where"
@@ -67,7 +68,7 @@ def test_each_feature_is_one_folder_and_one_entry_point():
     assert [file.name for file in FEATURES.glob("*.py")] == ["__init__.py"]
 
 
-@pytest.mark.parametrize("folder", [CORE, FEATURES, MEANING, LSP], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", [CORE, FEATURES, *SATELLITES], ids=lambda folder: folder.name)
 def test_each_module_says_what_it_is(folder):
     modules = [file for file in folder.rglob("*.py") if file.name != "__main__.py"]
 

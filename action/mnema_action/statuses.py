@@ -38,7 +38,8 @@ def report(commit: str, state: str, description: str) -> bool:
         if state != "pending":
             print(
                 f"::warning::The status was not set ({api.cause(error)}). It needs "
-                "`statuses: write` and, for a fork, the `workflow_run` workflow in docs/ci.md."
+                "`statuses: write` and, for a fork, the `workflow_run` workflow in "
+                "docs/guides/ci.md."
             )
         return False
     return True

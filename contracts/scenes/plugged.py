@@ -91,7 +91,7 @@ def install(host: Host, clone: Path) -> None:
         (sandbox.home / ".gemini/trustedFolders.json").write_text(
             json.dumps({str(clone): "TRUST_FOLDER"})
         )
-    if host.driver.name == "codex":  # As docs/install.md advises: a plugin cannot set it.
+    if host.driver.name == "codex":  # As docs/guides/install.md advises: a plugin cannot set it.
         (sandbox.home / ".codex").mkdir()
         (sandbox.home / ".codex/config.toml").write_text("mcp_optional_startup_grace_ms = 10000\n")
     for words in INSTALL[host.driver.name]:

@@ -59,7 +59,7 @@ def test_no_expression_reaches_a_shell_and_each_system_gets_every_input():
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
 def test_our_workflow_and_the_documented_ones_pass_actionlint(repo):
-    page = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/ci.md").read_text(encoding="utf-8")
     judging, relaying = re.findall(r"```yaml\n(name: .*?)```", page, re.S)
     shutil.copytree(ROOT / ".github", repo / ".github")
     for name, workflow in (("judge", judging), ("relay", relaying)):

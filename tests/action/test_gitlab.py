@@ -1,4 +1,4 @@
-"""The script of the GitLab job in docs/ci.md, in a clone made as GitLab's runner makes one."""
+"""The GitLab job's script in docs/guides/ci.md, in a clone made as its runner makes one."""
 
 import os
 import re
@@ -10,7 +10,7 @@ import yaml
 from forge_api import serving
 from workshop import SCRIPTS, Clone
 
-PAGE = (Path(__file__).parents[2] / "docs/ci.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/guides/ci.md").read_text(encoding="utf-8")
 JOB = yaml.safe_load(re.search(r"```yaml\n(mnema:\n.*?)```", PAGE, re.S)[1])["mnema"]
 
 

@@ -1,4 +1,4 @@
-"""Draws docs/site.png from an invented project. In tests/, run `python -m browser.picture`."""
+"""Draws docs/guides/site.png from an invented project. In tests/: `python -m browser.picture`."""
 
 import os
 import shutil
@@ -68,4 +68,4 @@ def draw(folder, picture):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        draw(Path(temporary), Path(__file__).parents[2] / "docs/site.png")
+        draw(Path(temporary), Path(__file__).parents[2] / "docs/guides/site.png")

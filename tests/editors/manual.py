@@ -1,9 +1,9 @@
-"""The settings that docs/editors.md tells people to paste, and a project to try them on."""
+"""The settings that docs/guides/editors.md tells people to paste, and a project to try them on."""
 
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs/editors.md"
+PAGE = Path(__file__).parents[2] / "docs/guides/editors.md"
 
 
 def settings(language):

@@ -1,4 +1,4 @@
-"""Draws docs/editors.png from an invented project, with the extension as last built.
+"""Draws docs/guides/editors.png from an invented project, with the extension as last built.
 
 In the repository's root, with `$MNEMA_TEST_EDITORS` set as for the tests:
 
@@ -92,4 +92,4 @@ def draw(folder, picture):
 if __name__ == "__main__":
     network.raise_loopback()
     with tempfile.TemporaryDirectory() as temporary:
-        draw(Path(temporary), Path(__file__).parents[2] / "docs/editors.png")
+        draw(Path(temporary), Path(__file__).parents[2] / "docs/guides/editors.png")

@@ -1,4 +1,4 @@
-"""`mnema lsp` in a real Helix on a pseudo-terminal, with the settings of docs/editors.md."""
+"""`mnema lsp` in a real Helix on a pseudo-terminal, with the settings of docs/guides/editors.md."""
 
 import os
 import select

@@ -1,4 +1,4 @@
-"""`mnema lsp` in a real headless Neovim, with the settings of docs/editors.md."""
+"""`mnema lsp` in a real headless Neovim, with the settings of docs/guides/editors.md."""
 
 import json
 import subprocess

@@ -274,7 +274,7 @@ def test_the_core_and_an_adapter_guard_without_the_features(clone, pip, target):
 
 
 def test_the_tutorials_plugins_install_and_work(clone, pip, target, tmp_path):
-    page = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/plugins.md").read_text(encoding="utf-8")
     for name, source in re.findall(r"^```\w+\n# (\S+/\S+)\n(.*?)^```", page, re.M | re.S):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(source, encoding="utf-8")

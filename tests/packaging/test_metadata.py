@@ -68,8 +68,8 @@ def test_the_build_hook_names_every_package():
     values = {node.targets[0].id: node.value for node in module.body if type(node) is ast.Assign}
     adapters = [f"mnema-hosts-{host}" for host in ast.literal_eval(values["HOSTS"])]
 
-    optional = [ast.literal_eval(values[name]) for name in ("LSP", "MEANING")]
-    others = [*ast.literal_eval(values["REQUIRED"]), *optional]
+    satellites = [f"mnema-{name}" for name in ast.literal_eval(values["SATELLITES"])]
+    others = [*ast.literal_eval(values["REQUIRED"]), *satellites, "mnema-meaning"]
 
     assert sorted([*others, *adapters]) == PACKAGES
 

@@ -451,7 +451,7 @@ def exposure(shop):
 
 
 def append_unsigned_note(segment, content):
-    """Chain a note on to a tail as docs/format.md says, since mnema would refuse its text."""
+    """Chain a note on to a tail by the format's rules, since mnema would refuse its text."""
 
     def canonical(value):
         return json.dumps(value, sort_keys=True, separators=(",", ":"))

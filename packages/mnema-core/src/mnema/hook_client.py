@@ -2,7 +2,7 @@
 
 `mnema host install` has this module started with no `site`, where importing even `os` would cost
 as much as the answer. So it uses only what is built into the interpreter, and nothing of mnema.
-docs/hook-server.md has the protocol.
+docs/explanation/hook-server.md has the protocol.
 """
 
 import sys

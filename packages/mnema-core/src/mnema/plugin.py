@@ -1,4 +1,4 @@
-"""The public API for plugins: host adapters, rules, commands and tools. See docs/plugins.md."""
+"""The public API for host adapters, rules, commands and tools. See docs/guides/plugins.md."""
 
 from typing import TYPE_CHECKING
 

@@ -94,7 +94,7 @@ class Host:
     """The file in a project that the host reads its standing instructions from."""
 
     loads: Mapping[str, Any] = {}
-    """The instruction files that the host loads by itself, by the keys in docs/opening.md."""
+    """The instruction files that the host loads itself, keyed as in docs/reference/opening.md."""
 
     skill_folders: tuple[str, str] = ("", "")
     """Where the host loads Agent Skills from, in a project and in the home folder."""
@@ -130,7 +130,7 @@ class Host:
     """The host's other tools. One that is in neither list fails a contract."""
 
     channels: Sequence[str] = ()
-    """What the host can do, in the words of docs/hosts.md."""
+    """What the host can do, in the words of docs/reference/hosts.md."""
 
     unused_channels: Sequence[str] = ()
     """What the host offers and this adapter does not use. Any other channel, the host lacks."""

@@ -1,7 +1,7 @@
 """The commands that hosts run. They find mnema through links in the mnema home, then on PATH.
 
 So committed files hold no machine's path, and a venv need not be on the host's PATH. They reach
-every teammate, so each means the same on every system; docs/windows.md takes them apart.
+every teammate, so each means the same on every system; docs/reference/windows.md takes them apart.
 """
 
 HOOK = "mnema-hook"

@@ -1,1 +1,1 @@
-"""The bytes on disk: canonical form, hashes, keys, tails. docs/format.md is the specification."""
+"""The bytes on disk: canonical form, hashes, keys, tails. See docs/reference/format.md."""

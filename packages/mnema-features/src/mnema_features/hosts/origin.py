@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 TOOLS = {"uv-receipt.toml": "uv tool", "pipx_metadata.json": "pipx"}
 AGAIN = {"uv tool": "--reinstall", "pipx": "--force"}
 # The extras that are no hosts. Each installs the package mnema-NAME.
-SATELLITES = ("lsp", "meaning")
+SATELLITES = ("lsp", "meaning", "stacks", "witness")
 
 
 def extras() -> list[str]:

@@ -24,7 +24,7 @@ GLOB = r"(?:\{[^{}]*\}|[^,\s\"'\[\]])+"
 
 
 class Loading(NamedTuple):
-    """The keys of `Host.loads`. docs/opening.md says what each means."""
+    """The keys of `Host.loads`. docs/reference/opening.md says what each means."""
 
     files: Sequence[str] = ()
     fallbacks: Sequence[str] = ()

@@ -1,0 +1,1 @@
+"""Install skills, subagents and rules that someone else publishes."""

@@ -1,0 +1,1 @@
+"""Registers `mnema stack`."""

@@ -1,0 +1,1 @@
+"""Outside timestamps and signatures for mnema's record."""
