@@ -37,7 +37,7 @@ def test_globs(project, address, covered, free):
 def test_a_covered_path_has_the_addresss_key_and_its_parents_may_hold_it(address, path):
     address, path = tuple(address), tuple(path)
     found = paths.key(paths.spell(address)) in paths.keys(path)
-    held = all(paths.may_hold(path[:length], address) for length in range(len(path)))
+    held = all(paths.Addresses([address]).may_hold(path[:length]) for length in range(len(path)))
 
     assert not paths.covers(address, path) or (found and held)
 

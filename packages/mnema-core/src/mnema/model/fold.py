@@ -236,11 +236,11 @@ def lone_note(entry: Entry) -> Item | None:
     return _item(entry, "memory", "active", "", entry.payload["content"])
 
 
-def is_birth(entry: Entry, kind: str = "decision") -> bool:
-    """Whether the entry is the move that creates an item of this kind."""
+def is_birth(entry: Entry) -> bool:
+    """Whether the entry is the move that creates a decision."""
     get = entry.payload.get
     move = entry.kind, get("from"), get("action"), get("to"), get("by")
-    return move == (f"{kind}.transitioned", None, "create", FIRST[kind], None)
+    return move == ("decision.transitioned", None, "create", FIRST["decision"], None)
 
 
 def _item(source: Entry, kind: str, state: str, title: str, body: str) -> Item:

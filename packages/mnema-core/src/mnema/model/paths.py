@@ -62,11 +62,6 @@ def may_cover(target: str, folded_path: str) -> bool:
     return max(last.split("*"), key=len) in folded_path or not is_normal(target)
 
 
-def may_hold(folder: Segments, address: Segments, fold_case: bool = False) -> bool:
-    """Whether something under `folder` could be covered by the address."""
-    return Addresses([address], fold_case).may_hold(folder)
-
-
 class Addresses:
     """Many addresses as one tree of segments, so that a path is matched against all in one pass.
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnema.sdk import MnemaError, Terms, paths
-from mnema_features.adopt.guards import ASKS_WRITE, Guard, Inferred
+from mnema.sdk import MnemaError, Terms, paths, rels
+from mnema_features.adopt.guards import Guard, Inferred
 from mnema_features.adopt.repository import Repository
 
 # In the order in which the forges look.
@@ -40,7 +40,7 @@ def decisions(repository: Repository) -> list[Inferred]:
                 later.address for later in entries[place + 1 :] if _overrides(later, entry)
             )
             terms = Terms(entry.address, excepted=spared, exact=entry.exact)
-            by_owners[entry.owners].append(Guard(ASKS_WRITE, terms))
+            by_owners[entry.owners].append(Guard(rels.ASKS, terms))
     return [_decision(path, ", ".join(owners), guards) for owners, guards in by_owners.items()]
 
 

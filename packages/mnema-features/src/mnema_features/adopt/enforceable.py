@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from mnema.sdk import MnemaError, Terms, command_rules, rels, shell
-from mnema_features.adopt import guards, plain_wording, programs
+from mnema_features import content
+from mnema_features.adopt import plain_wording, programs
 from mnema_features.adopt.guards import Guard
 from mnema_features.adopt.plain_wording import Ban
 from mnema_features.adopt.repository import Repository
@@ -64,7 +65,7 @@ def _for_ban(
     if ban.act == "edit":
         if address := _address(repository, what, folder):
             made_by = (shell.check(ban.instead),) if _is_command(repository, ban.instead) else ()
-            rel = guards.ASKS_WRITE if ban.asks else guards.REFUSES_WRITE
+            rel = rels.ASKS if ban.asks else rels.REFUSES
             yield Guard(rel, Terms(address, generated_by=made_by))
     elif ban.act == "run" or what in GIT_FLAGS or _is_command(repository, what):
         # A rule on commands holds everywhere, so one that is meant for a folder is not made one.
@@ -97,7 +98,7 @@ def _for_command(
     # "Never run `go test`; run `go test ./pkg`" bans only the command as it is written.
     terms = terms._replace(exact=any(map(stops, allowed)))
     if stops(command):
-        yield Guard(guards.ASKS_COMMAND if ban.asks else guards.REFUSES_COMMAND, terms)
+        yield Guard(rels.ASKS_COMMAND if ban.asks else rels.REFUSES_COMMAND, terms)
 
 
 def _for_code(repository: Repository, code: str, ban: Ban, within: list[str]) -> Iterator[Guard]:
@@ -117,7 +118,7 @@ def _for_code(repository: Repository, code: str, ban: Ban, within: list[str]) ->
     )
     checked = Terms.loads(stored)
     assert checked
-    yield Guard(guards.ASKS_CONTENT if ban.asks else guards.REFUSES_CONTENT, checked)
+    yield Guard(content.ASKS if ban.asks else content.REFUSES, checked)
 
 
 def _pattern(code: str) -> str:

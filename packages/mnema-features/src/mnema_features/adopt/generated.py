@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from mnema.sdk import Terms, git, text
+from mnema.sdk import Terms, git, rels, text
 from mnema_features.adopt import addresses, generators
-from mnema_features.adopt.guards import REFUSES_WRITE, Guard, Inferred
+from mnema_features.adopt.guards import Guard, Inferred
 from mnema_features.adopt.repository import Repository
 
 HEADER_BYTES, HEADER_LINES = 1500, 20
@@ -150,6 +150,6 @@ def _decision(origin: Origin, own: list[Terms], count: int) -> Inferred:
         source=origin.evidence,
         title=f"Do not edit {named} by hand",
         rationale=f"{why}, and a hand edit is lost. Change the source, and {how}.",
-        guards=[Guard(REFUSES_WRITE, one._replace(generated_by=origin.commands)) for one in own],
+        guards=[Guard(rels.REFUSES, one._replace(generated_by=origin.commands)) for one in own],
         notes=() if origin.commands else [f"{unknown}generating it again needs an approval."],
     )

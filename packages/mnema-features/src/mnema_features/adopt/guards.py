@@ -5,10 +5,6 @@ from typing import NamedTuple
 
 from mnema.sdk import Terms
 
-REFUSES_WRITE, ASKS_WRITE = "refuses-a-write", "asks-for-a-person"
-REFUSES_COMMAND, ASKS_COMMAND = "refuses-a-command", "asks-before-a-command"
-REFUSES_CONTENT, ASKS_CONTENT = "refuses-content", "asks-about-content"
-
 
 class Guard(NamedTuple):
     """A relation with its terms."""

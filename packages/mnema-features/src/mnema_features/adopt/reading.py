@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mnema.sdk import NARROWED, Project, paths, rels
 from mnema_features.adopt import codeowners, enforceable, finding, generated
-from mnema_features.adopt.guards import ASKS_WRITE, REFUSES_WRITE, Guard, Inferred
+from mnema_features.adopt.guards import Guard, Inferred
 from mnema_features.adopt.repository import Repository
 from mnema_features.adr import addressing, rule_words, sources
 from mnema_features.adr.rule_files import places
@@ -28,7 +28,7 @@ class Reading(NamedTuple):
     def inferred(self) -> list[Inferred]:
         """The decisions that no sentence states. Ask once it is known which rules are new."""
         new = (guards for source, guards in self.guards.items() if source.action in PROPOSING)
-        stated = [terms.target for guards in new for rel, terms in guards if rel == REFUSES_WRITE]
+        stated = [terms.target for guards in new for rel, terms in guards if rel == rels.REFUSES]
         addresses = [*stated, *_once_guarded(self.repository.project)]
         guarded = paths.Addresses(map(paths.split, addresses))
         wanted = [path for path in self.generated if not guarded.covering(paths.split(path))]
@@ -106,7 +106,7 @@ def _guards(
         return []
     found = enforceable.of(repository, source.document, places.folder(source.name))
     for place, (rel, terms) in enumerate(found):
-        if rel in (REFUSES_WRITE, ASKS_WRITE):
+        if rel in (rels.REFUSES, rels.ASKS):
             origins = (made[path] for path in repository.covered(terms.target) if path in made)
             commands = (*terms.generated_by, *(one for each in origins for one in each.commands))
             found[place] = Guard(rel, terms._replace(generated_by=(*dict.fromkeys(commands),)))
@@ -116,7 +116,7 @@ def _guards(
 def _once_guarded(project: Project) -> Iterator[str]:
     """The addresses of every guard on writes, rejected ones too: those are not proposed again."""
     for tree in project.trees() if project.exists else ():
-        for rel in (REFUSES_WRITE, REFUSES_WRITE + NARROWED):
+        for rel in (rels.REFUSES, rels.REFUSES + NARROWED):
             for link in tree.links(rel=rel):
                 if (terms := project.registry.terms(rel, link.target)) and not terms.new_files:
                     yield terms.target
