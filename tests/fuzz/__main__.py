@@ -9,10 +9,11 @@ from pathlib import Path
 
 import atheris
 
+PACKAGES = [folder.name for folder in Path(__file__).parents[2].glob("packages/*/src/mnema*")]
+
 
 def fuzz(name, seconds):
-    with atheris.instrument_imports(include=["mnema"], enable_loader_override=False):
-        from fuzz.targets import TARGETS
+    from fuzz.targets import TARGETS
 
     target, seeds = TARGETS[name]
     corpus = Path(name)
@@ -35,7 +36,9 @@ def main():
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:
-        fuzz(*options.targets, options.seconds)
+        # It lasts for the whole run, since many modules are imported only when they are used.
+        with atheris.instrument_imports(include=PACKAGES, enable_loader_override=False):
+            fuzz(*options.targets, options.seconds)
     from fuzz.targets import TARGETS, TESTS
 
     if unknown := set(options.targets) - TARGETS.keys():

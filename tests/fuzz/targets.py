@@ -1,7 +1,6 @@
 """Each target takes bytes, and raises if a parser breaks a promise. No command is ever run."""
 
 import contextlib
-import datetime
 import io
 import json
 import os
@@ -15,8 +14,8 @@ from pathlib import Path
 import rfc8785
 
 from forge import ANA, Record
+from fuzz import documents
 from mnema import shell
-from mnema.decode import decode
 from mnema.errors import LimitError, MnemaError
 from mnema.hooks import payload
 from mnema.plugin import PowerShellCommand, patch_write
@@ -26,8 +25,6 @@ from mnema.record.layout import CHECKPOINTS, PROOF
 from mnema.record.tail import TailReader
 from mnema.sdk import installed_plugins
 from mnema.session.moments import AfterWrite, BeforeWrite
-from mnema_features.adr import reading
-from mnema_features.adr.document import NotADecisionError
 from mnema_features.hosts.formats import jsonc, toml, yaml
 from mnema_shell.patch import patch_paths
 from shells import powershell_table
@@ -190,15 +187,6 @@ def _spelt(value, room=8):
     return repr(value)
 
 
-def adr(data):
-    """A file is refused, or has a title, a rationale and no impossible date."""
-    with contextlib.suppress(MnemaError, NotADecisionError):
-        found = reading.read(decode(data, "a file", guess=True), "docs/adr/0007-a.md")
-        assert found.title.strip()
-        assert found.rationale.strip()
-        assert found.date is None or datetime.date.fromisoformat(found.date)
-
-
 def _encoded(*texts):
     return lambda: [text.encode() for text in texts]
 
@@ -257,14 +245,5 @@ TARGETS = {
             yaml.put("", KEYS, VALUE),
         ),
     ),
-    "adr": (
-        adr,
-        _encoded(
-            "---\nstatus: [accepted]\ndate: 14 March 2024\n---\n# 7. A\n\n## Considered Options\n\n"
-            '* B\n* C\n\n## Decision Outcome\n\nChosen option: "B", because\n',
-            "A\n===\n\n| Status | Date |\n|-|-|\n| Superseded by [ADR-2](2.md) | 14/03/2024 |\n\n"
-            "**Status**\n\n~~Proposed~~\n\n## Alternatives\n\n> B\n",
-            "---\nmnema-id: a\n---\n# A\n<!-- mnema:rationale -->\nB\n<!-- /mnema:rationale -->\n",
-        ),
-    ),
+    **documents.TARGETS,
 }
