@@ -1,6 +1,7 @@
 """`mnema decision import` and `mnema export`. Their parsers load only when one of them runs."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -48,19 +49,45 @@ def import_adrs(
 
 @click.command()
 @click.option(
-    "--format", "form", type=click.Choice(["madr", "json"]), required=True, help="What to write."
+    "--format",
+    "form",
+    type=click.Choice(["madr", "json", "ocsf"]),
+    required=True,
+    help="What to write.",
 )
 @click.option("--out", metavar="DIR", help="The folder for MADR.  [default: docs/decisions]")
+@click.option("--from", "since", metavar="DATE", help="For OCSF: no event before this date.")
+@click.option("--to", "until", metavar="DATE", help="For OCSF: no event after this date.")
+@click.option("--with-text", is_flag=True, help="For OCSF: include what each event says.")
 @cli.scope("public", "The tree to export.")
 @cli.as_json
 @cli.person_only(permissions.export_command)
-def export(form: str, out: str | None, scope: str, as_json: bool) -> None:
-    """Write the decisions as MADR files, or print them as JSON."""
+def export(
+    form: str,
+    out: str | None,
+    since: str | None,
+    until: str | None,
+    with_text: bool,
+    scope: str,
+    as_json: bool,
+) -> None:
+    """Export the decisions as MADR or JSON, or the events as OCSF."""
+    if form != "madr" and out is not None:
+        raise MnemaError(f"{form.upper()} goes to standard output; drop --out, and redirect it")
+    if form == "ocsf":
+        from mnema_features.adr import ocsf
+
+        found = ocsf.export(cli.project(), scope, since, until, with_text)
+        if as_json:
+            cli.emit(found, True, lambda _: ())
+        else:
+            sys.stdout.writelines(f"{text.to_json(event)}\n" for event in found.events)
+        return
+    if since is not None or until is not None or with_text:
+        raise MnemaError("--from, --to and --with-text are for --format ocsf; drop them")
     from mnema_features.adr import exporting
 
     if form == "json":
-        if out is not None:
-            raise MnemaError("JSON goes to standard output; drop --out, and redirect it")
         cli.emit(exporting.as_data(cli.project(), scope), True, lambda _: ())
         return
     done = exporting.as_madr(cli.project(), out, scope, os.getcwd())

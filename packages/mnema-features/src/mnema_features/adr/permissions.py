@@ -21,3 +21,6 @@ def export_command(project: Project, actor: Actor, params: Mapping[str, Any]) ->
     if params.get("form") == "madr" and (scope := params.get("scope", "public")) != "public":
         command = f"mnema export --format madr --scope {scope}"
         actor.must_be_person(f"Copying the {scope} tree into files", command)
+    if params.get("with_text"):
+        command = "mnema export --format ocsf --with-text"
+        actor.must_be_person("Exporting every event's text, quarantined or not,", command)

@@ -1,12 +1,20 @@
 """Whether the proposed record verifies, and holds all that its base did."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from mnema.record import layout
 from mnema.record.entry import REPAIR
+from mnema.sdk import text
+from mnema_features.ci import record_changes
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Finding
 from mnema_features.ci.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from mnema_features.integrity.growth import Pruning
+
+MAX_TITLES = 10
 
 
 def broken(snapshot: Snapshot, when: str = "") -> list[Finding]:
@@ -32,7 +40,7 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
     """What the fork's record held and the head's lacks. `sound` is its newest that verifies."""
     if not any(map(_signed, (*fork.contents, *sound.contents))):
         return []
-    from mnema_features.integrity.growth import reissued
+    from mnema_features.integrity.growth import pruned, reissued
     from mnema_features.integrity.mender import tail_of
 
     lost = _lost(fork, head)
@@ -48,17 +56,34 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
     earlier = {**sound.contents, **fork.contents}
     held = {name: data for name, data in earlier.items() if data is not None}
     replaced = sorted(reissued(held, head.contents))
-    lost = {name: how for name, how in lost.items() if tail_of(name) not in replaced}
+    prunings = pruned(held, head.contents)
+    accounted_for = {*replaced, *prunings}
+    lost = {name: how for name, how in lost.items() if tail_of(name) not in accounted_for}
     if lost and not any(map(_signed, head.contents)):
         message = f"{head.located('')} is deleted or moved; restore it from the base"
         return [Finding("cut", message, head.located(""), approvable=False)]
-    return [
+    found = [
         Finding("cut", f"{path} {how}; {REPAIR}, and add it to git", path, approvable=False)
         for path, how in sorted((head.located(name), how) for name, how in lost.items())
     ] + [
         Finding("reissued", f"the events of {path} are signed anew, by another key", path)
         for path in (head.located(f"tails/{tail}") for tail in replaced)
     ]
+    found += (_pruning(head.located(f"tails/{tail}"), prunings[tail]) for tail in sorted(prunings))
+    if prunings and not head.faults:
+        # Whoever approves a prune must be told of each guard that goes with it.
+        found += record_changes.loosened(sound, head)
+    return found
+
+
+def _pruning(path: str, pruning: "Pruning") -> Finding:
+    from mnema_features.integrity.lost import titles
+
+    events, decisions = text.count(len(pruning.entries), "event"), titles(pruning.entries)
+    named = f", with {', '.join(decisions[:MAX_TITLES])}" if decisions else ""
+    if len(decisions) > MAX_TITLES:
+        named += f" and {len(decisions) - MAX_TITLES:,} more decisions"
+    return Finding("pruned", f"{path} is {pruning}; the record loses {events}{named}", path)
 
 
 def _lost(old: Snapshot, new: Snapshot) -> dict[str, str]:

@@ -2,13 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
+from typing import NamedTuple
 
 from mnema.record import canonical
 from mnema.record.layout import CHECKPOINTS, PROOF, is_segment
-from mnema.sdk import Entry
+from mnema.sdk import Entry, wording
 from mnema_features.integrity.reissue import LEFT_OUT, PRUNED, entries_in
 
 Read = Callable[[str], bytes | None]
+
+
+class Pruning(NamedTuple):
+    """The event that accounts for a tail's removal, and the entries that the tail held."""
+
+    mark: Entry
+    entries: list[Entry]
+
+    def __str__(self) -> str:
+        reason = wording.quote(self.mark.payload["reason"], 200)
+        return f"pruned by {self.mark.who[:17]} on {self.mark.at[:10]}, because {reason}"
 
 
 def losses(old: Mapping[str, bytes], read: Read) -> Iterator[tuple[str, int]]:
@@ -26,17 +38,42 @@ def losses(old: Mapping[str, bytes], read: Read) -> Iterator[tuple[str, int]]:
 
 def reissued(old: Mapping[str, bytes], new: Mapping[str, bytes | None]) -> set[str]:
     """The tails that are gone, and whose events another tail holds and says that it does."""
-    gone = {_tail(path) for path in old if path not in new} - set(map(_tail, new)) - {""}
-    found = set()
+    return {
+        mark.payload["tail"]
+        for mark, gone, beside in _marks(old, new)
+        if _contents(gone) <= _contents(beside)
+    }
+
+
+def pruned(old: Mapping[str, bytes], new: Mapping[str, bytes | None]) -> dict[str, Pruning]:
+    """The tails that are gone with their events, and whose end a person's `tail.pruned` states.
+
+    Any key can sign one. So it says who removed a tail and why, and never that they might.
+    """
+    found, kept = {}, reissued(old, new)
+    for mark, gone, _ in _marks(old, new):
+        tail, size = mark.payload["tail"], mark.payload["eventCount"]
+        # A tail that another writer left open may have grown before it was pruned.
+        fits = size > len(gone) or (size, mark.payload["throughHash"]) == (len(gone), gone[-1].hash)
+        if fits and not mark.which and tail not in kept:
+            found[tail] = Pruning(mark, gone)
+    return found
+
+
+def _marks(
+    old: Mapping[str, bytes], new: Mapping[str, bytes | None]
+) -> Iterator[tuple[Entry, list[Entry], list[Entry]]]:
+    """Each `tail.pruned` of a tail that is gone, with that tail's entries and those beside it."""
+    present, gone = {*map(_tail, new), ""}, dict[str, list[bytes]]()
+    for path in sorted(old):
+        if _tail(path) not in present:
+            gone.setdefault(_tail(path), []).append(old[path])
     for path, data in new.items():
         if gone and data and f'"kind":"{PRUNED}"'.encode() in data:
             entries = entries_in(_tail(path), data)
-            named = {entry.payload["tail"] for entry in entries if entry.kind == PRUNED}
-            for tail in named & gone:
-                lines = b"\n".join(old[path] for path in old if _tail(path) == tail)
-                if _contents(entries_in(tail, lines)) <= _contents(entries):
-                    found.add(tail)
-    return found
+            for mark in entries:
+                if mark.kind == PRUNED and (tail := mark.payload["tail"]) in gone:
+                    yield mark, entries_in(tail, b"\n".join(gone[tail])), entries
 
 
 def _tail(path: str) -> str:

@@ -14,7 +14,7 @@ from attrs import frozen
 from mnema.record import layout
 from mnema.record.tail import is_tail
 from mnema.sdk import Entry, Link, MnemaError, Project, files, git, places, wording, writers_lock
-from mnema_features.integrity.growth import reissued
+from mnema_features.integrity.growth import pruned, reissued
 from mnema_features.integrity.reissue import entries_in
 from mnema_features.integrity.verify import tails_on_disk
 from mnema_features.pages import page
@@ -42,7 +42,10 @@ class Restored:
 
 
 def find(project: Project) -> list[LostTail]:
-    """The tails that the current branch once held here, but for those reissued or dismissed."""
+    """The tails that the current branch once held here, but for those that were meant to go.
+
+    Such a tail was reissued, pruned, or dismissed in this clone.
+    """
     if not project.git or project.git.is_merging:
         return []
     root, gone = project.root, dict[str, str]()
@@ -56,7 +59,8 @@ def find(project: Project) -> list[LostTail]:
         ids |= {path: id for path, id in held.items() if gone.get(path.split("/")[2]) == commit}
     blobs = git.blobs(root, ids.values()) if ids else {}
     old = {path: blobs[id] for path, id in ids.items()}
-    lines = dict.fromkeys(gone.keys() - (reissued(old, tails_on_disk(root)) if old else ()), b"")
+    now = tails_on_disk(root) if old else {}
+    lines = dict.fromkeys(gone.keys() - {*reissued(old, now), *pruned(old, now)}, b"")
     for path, data in old.items():
         if (tail := path.split("/")[2]) in lines and layout.is_segment(os.path.basename(path)):
             lines[tail] += data

@@ -23,6 +23,8 @@ from mnema_features.integrity.own_keys import OwnKeys
 Event = dict[str, Any]
 
 PRUNED = "tail.pruned"
+# How the reason begins where a tail went only to be signed anew.
+REISSUED = "reissued: "
 # These are about the old keys, and mean nothing under a new one.
 LEFT_OUT = {*kinds.IDENTITY, RELINK, *CHECK_RESULTS} - {"account.linked"}
 
@@ -59,7 +61,7 @@ class Reissuer:
         tail, old = writer.new_tail(), entries[-1]
         mark = {"tail": old.tail, "throughHash": old.hash, "eventCount": len(entries)}
         pruned = old._replace(kind=PRUNED, subject=old.who, which=None, run=None, hash="", after=())
-        pruned = pruned._replace(payload=mark | {"reason": f"reissued: {self.reason}"})
+        pruned = pruned._replace(payload=mark | {"reason": REISSUED + self.reason})
         events, head, cited = list[Event](), None, {founding}
         for entry in (*entries, pruned):
             cited |= {self._new_hashes.get(hash, hash) for hash in entry.after}

@@ -1,0 +1,1 @@
+"""Committing the record by itself, whatever else is staged."""

@@ -1,0 +1,1 @@
+"""Listing a tree's tails, and taking whole tails out of it."""
