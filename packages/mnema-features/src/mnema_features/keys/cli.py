@@ -16,7 +16,7 @@ key_file = click.option("--key", "file", metavar="FILE", help="Use this private 
 
 @click.group()
 def key() -> None:
-    """Enrol, revoke, back up and protect signing keys."""
+    """Enrol, revoke and protect signing keys, and say whose they are."""
 
 
 @key.command("list")
@@ -131,10 +131,21 @@ def _listed(found: members.Listed) -> Iterator[str]:
         yield cli.Heading(" ".join(filter(None, (identity.name, identity.anchor, you))))
         headers = "Key", "Role", "State", "When", "Where"
         yield from cli.table(map(_row, identity.keys), "    ", headers)
+        yield from (f"    {text.line(account, 300)}" for account in _accounts(identity))
     if found.key and not found.anchor:
         yield f"This machine's key, {found.key[:12]}, is not enrolled here."
     if any(identity.name for identity in found.identities):
         yield "Names are declared, or taken from git; only ids are proved."
+    if any(any(_accounts(identity)) for identity in found.identities):
+        yield "Accounts and SSH keys are shown as claimed. Options of `mnema verify` check them."
+
+
+def _accounts(identity: members.Identity) -> Iterator[str]:
+    if identity.github:
+        yield f"GitHub account: {identity.github}"
+    yield from (f"Sigstore identity: {account}" for account in identity.sigstore)
+    for own in identity.keys:
+        yield from (f"SSH key of {own.fingerprint[:12]}: {fingerprint}" for fingerprint in own.ssh)
 
 
 def _row(key: members.Key) -> tuple[str, ...]:

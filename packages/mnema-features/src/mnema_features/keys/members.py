@@ -6,7 +6,7 @@ from mnema.record import hashes, keyring, keys
 from mnema.record.roster import Roster
 from mnema.sdk import Actor, MnemaError, Project, Transaction, content, errors, privacy, roster
 from mnema.sdk.results import WriteResult
-from mnema_features.keys import people, requests
+from mnema_features.keys import linked, people, requests
 from mnema_features.keys.requests import Role
 
 # Each kind of event that enrols a key: the field that names the key, and its role.
@@ -21,7 +21,10 @@ COMMIT_NOTE = "Commit .mnema, so that other clones see it."
 
 @frozen
 class Key:
-    """A key that was enrolled. Its `state` is "active", "revoked" or "retired"."""
+    """A key that was enrolled. Its `state` is "active", "revoked" or "retired".
+
+    `ssh` has the fingerprints of the SSH keys that it says it is tied to.
+    """
 
     fingerprint: str
     role: str
@@ -29,15 +32,18 @@ class Key:
     agent: str | None
     since: str
     this_machine: bool
+    ssh: list[str]
 
 
 @frozen
 class Identity:
-    """A person or a checker, with every key that it has had."""
+    """A person or a checker, with every key that it has had, and the accounts that it names."""
 
     anchor: str
     name: str | None
     keys: list[Key]
+    github: str | None
+    sigstore: list[str]
 
 
 @frozen
@@ -53,7 +59,7 @@ def listed(project: Project) -> Listed:
     """The identities of the public tree, and their keys."""
     tree, own = project.require().tree("public"), keyring.own()
     signers, names = roster(tree), people.names(project, "public")
-    found: dict[str, dict[str, Key]] = {}
+    ssh, found = linked.ssh_fingerprints(tree), dict[str, dict[str, Key]]()
     for entry in (event for event in tree.events.identities() if event.kind in ENROLS):
         field, role = ENROLS[entry.kind]
         key = entry.payload[field]
@@ -66,9 +72,14 @@ def listed(project: Project) -> Listed:
             agent=entry.payload.get("name"),
             since=entry.at,
             this_machine=key == own,
+            ssh=ssh.get(key, []),
         )
         found.setdefault(entry.who, {}).setdefault(key, made)
-    identities = [Identity(who, names.get(who), [*held.values()]) for who, held in found.items()]
+    github, sigstore = linked.github_names(tree), linked.sigstore_accounts(tree)
+    identities = [
+        Identity(who, names.get(who), [*held.values()], github.get(who), sigstore.get(who, []))
+        for who, held in found.items()
+    ]
     return Listed(own or None, signers.identity(own), identities)
 
 
@@ -149,8 +160,8 @@ def name(project: Project, actor: Actor, typed: str) -> WriteResult:
     with Transaction(project.require(), actor) as transaction:
         who = transaction.who("public")
         if changed := people.declared(project, "public").get(who) != chosen:
-            payload = {"service": people.SERVICE, "account": chosen}
-            transaction.add("public", "account.linked", who, payload)
+            payload = {"service": linked.NAME, "account": chosen}
+            transaction.add("public", linked.KIND, who, payload)
     notes = ["A name is declared, not proved; the id is proved."]
     return WriteResult(who, f"You appear as {people.label(who, chosen)}.", changed, notes=notes)
 

@@ -4,8 +4,9 @@ import os
 
 from mnema.record import hashes, keyring
 from mnema.sdk import Project, Tree, files, places, privacy, roster, text
+from mnema_features.keys import linked
 
-SERVICE, MAX_NAME_LENGTH = "name", 60
+MAX_NAME_LENGTH = 60
 
 
 def names(project: Project, scope: str) -> dict[str, str]:
@@ -48,9 +49,7 @@ def declared(project: Project, scope: str) -> dict[str, str]:
     """The names that identities have declared for themselves."""
     return {
         entry.who: text.line(entry.payload["account"], MAX_NAME_LENGTH)
-        for entry in project.tree(scope).events.identities()
-        if entry.kind == "account.linked"
-        and (entry.payload["service"], entry.subject) == (SERVICE, entry.who)
+        for entry in linked.events(project.tree(scope), linked.NAME)
     }
 
 
