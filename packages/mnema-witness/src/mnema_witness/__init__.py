@@ -1,1 +1,1 @@
-"""Outside timestamps and signatures for mnema's record."""
+"""Outside timestamps and signatures for the record. See docs/guides/witness.md."""

@@ -14,7 +14,7 @@ Mark = tuple[int, int, int, int, int]
 TYPE, SIZE = 0, 1
 Folder = dict[str, Mark]
 # The folders that verification opens: "keys", "tails" and each "tails/ID". Their own marks are
-# under "", and "tails" holds only what is not a folder.
+# under "", and "tails" holds only what is not a tail.
 Listing = dict[str, Folder]
 
 
@@ -28,9 +28,11 @@ def listing(tree: str, only: Iterable[str] | None = None) -> Listing:
     # A writer publishes its key before its tail, so every tail listed first has its key listed.
     found = {"": own, "tails": in_tails, "keys": folder(f"{tree}/keys")}
     for name, mark in list(found["tails"].items()):
-        if mark[TYPE] == stat.S_IFDIR:
+        inside = folder(f"{tree}/tails/{name}") if mark[TYPE] == stat.S_IFDIR else None
+        # Git may take a tail away and leave a later stamp of it. That folder is a mere stray.
+        if inside is not None and [*inside] != ["witness"]:
             own[f"tails/{name}"] = found["tails"].pop(name)
-            found[f"tails/{name}"] = folder(f"{tree}/tails/{name}")
+            found[f"tails/{name}"] = inside
     return found
 
 

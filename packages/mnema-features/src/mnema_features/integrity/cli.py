@@ -1,4 +1,4 @@
-"""`mnema verify` and `mnema tail`."""
+"""`mnema tail`, and its commands that mend a record."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,36 +6,12 @@ from collections.abc import Iterator, Sequence
 import click
 
 from mnema.sdk import cli, files, text
-from mnema_features.integrity import lost, permissions, relink, repair, verify
+from mnema_features.integrity import lost, permissions, relink, repair
 from mnema_features.integrity.closing import Consent
-
-MAX_NOTES_SHOWN = 20
-VERBOSE_ONLY = ("agents", "keyless", "unnamed", "relink", "retired", "clock")
 
 no_reissue = click.option(
     "--no-reissue", is_flag=True, help="Sign no tail's events anew; leave that to its author."
 )
-
-
-@click.command("verify")
-@click.option(
-    "--require",
-    type=click.Choice(list(verify.REQUIRED)),
-    default="signed",
-    show_default=True,
-    help="The least that passes.",
-)
-@click.option("--since", metavar="REV", help="Also check that nothing was cut since this commit.")
-@click.option("--global", "with_global", is_flag=True, help="Include the global tree.")
-@click.option("--verbose", is_flag=True, help="Print every note.")
-@cli.as_json
-def verify_command(
-    require: str, since: str | None, with_global: bool, verbose: bool, as_json: bool
-) -> None:
-    """Check every hash, signature and enrolment."""
-    report = verify.verify(cli.project(), require, since, with_global)
-    cli.emit(report, as_json, lambda _: _report(report, verbose))
-    cli.end(report.ok)
 
 
 @click.group()
@@ -87,24 +63,6 @@ def _consent(no_reissue: bool) -> Consent:
         return click.confirm(f"{question} Sign them anew?", default=True, err=True)
 
     return consent
-
-
-def _report(report: verify.Report, verbose: bool) -> Iterator[str]:
-    for tree in report.trees:
-        sizes = f"{text.count(tree.events, 'event')} in {text.count(tree.tails, 'tail')}"
-        yield f"{tree.scope}: {tree.level}" + ("" if tree.problems else f", {sizes}")
-        notes = tree.notes
-        if not verbose:
-            notes = [note for note in notes if note.code not in VERBOSE_ONLY][:MAX_NOTES_SHOWN]
-        for kind, findings in (("problem", tree.problems), ("note", notes)):
-            for finding in findings:
-                file = finding.file and files.relative(os.path.join(tree.path, finding.file))
-                yield f"  {kind}: {text.line(str(finding._replace(file=file)))}"
-    for check in report.checks:
-        if verbose or check.level != "ok":
-            fix = f"; {check.fix}" if check.fix else ""
-            yield text.line(f"{check.level}: {check.message}{fix}")
-    yield cli.Heading(report.outcome)
 
 
 def _repaired(result: repair.Repaired) -> Iterator[str]:

@@ -7,7 +7,7 @@ from mnema.plugin import Check, Command, hookimpl
 
 @hookimpl
 def mnema_register_commands(register: Callable[[Command], None]) -> None:
-    register(Command("verify", f"{__package__}.cli:verify_command", "Check"))
+    register(Command("verify", f"{__package__}.verify_cli:verify_command", "Check"))
     register(Command("tail", f"{__package__}.cli:tail", "Check"))
 
 

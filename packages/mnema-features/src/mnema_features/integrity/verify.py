@@ -5,18 +5,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from mnema.record.entry import REPAIR, Finding
 from mnema.record.layout import ignored, listing, segments, tails
-from mnema.record.verify import LEVELS, Verification
+from mnema.record.verify import LEVELS as SIGNED_LEVELS
+from mnema.record.verify import Verification
 from mnema.sdk import MnemaError, Project, checks, errors, files, git, places, text, writers_lock
-from mnema_features.integrity import SIGNED_FOLDERS
+from mnema.sdk.checks import Finding as CheckFinding
+from mnema_features.integrity import SIGNED_FOLDERS, outside
 from mnema_features.integrity.growth import losses, reissued
 from mnema_features.integrity.mender import tail_of
+from mnema_features.integrity.outside import Evidence, WitnessedDate
 from mnema_features.integrity.remarks import remarks
 
-REQUIRED = {"chained": "hash-chain-only", "signed": "fully-signed"}
+WITNESSED, NO_RECORD = "externally-witnessed", "no-record"
+LEVELS = (*SIGNED_LEVELS, WITNESSED)
+REQUIRED = {"chained": "hash-chain-only", "signed": "fully-signed", "witnessed": WITNESSED}
+NO_EVIDENCE = Evidence()
 MAX_REMARKS = 200
 LOCK_TIMEOUT_SECONDS = 10
 
@@ -36,11 +42,19 @@ class TreeReport:
     name: str | None
     problems: list[Finding]
     notes: list[Finding]
+    dates: list[WitnessedDate] = Factory(list)
+
+    @property
+    def undated(self) -> int:
+        return self.events - (self.dates[-1].events if self.dates else 0)
 
 
 @frozen
 class Report:
-    """What `mnema verify` found: the weakest tree's `level`, and what plugins' `checks` say."""
+    """What `mnema verify` found: the weakest tree's `level`, and what plugins' `checks` say.
+
+    `signers` is what GitHub, Sigstore or an allowed-signers file said, if one was asked.
+    """
 
     ok: bool
     level: str
@@ -48,36 +62,56 @@ class Report:
     require: str
     trees: list[TreeReport]
     requirementMet: bool  # noqa: N815 - the TypeScript mnema's name for `ok`
-    checks: list[checks.Finding]
+    checks: list[CheckFinding]
+    signers: list[CheckFinding] = Factory(list)
 
     @property
     def outcome(self) -> str:
         """The verdict in one line."""
+        if self.level == NO_RECORD:
+            return "OK: there is no record here"
         if not _meets(self.level, self.require):
             return f"FAILED: the record is {self.level}, not {REQUIRED[self.require]}"
-        if failed := [check for check in self.checks if check.level == "fail"]:
-            found = text.count(len(failed), "problem")
-            return f"FAILED: the record is {self.level}, but plugins' checks found {found}"
+        for findings, source in (
+            (self.signers, "the signers' check"),
+            (self.checks, "plugins' checks"),
+        ):
+            if failed := [finding for finding in findings if finding.level == "fail"]:
+                found = text.count(len(failed), "problem")
+                return f"FAILED: the record is {self.level}, but {source} found {found}"
         return "OK"
 
 
 def verify(
-    project: Project, require: str = "signed", since: str | None = None, with_global: bool = False
+    project: Project,
+    require: str = "signed",
+    since: str | None = None,
+    with_global: bool = False,
+    allow_no_record: bool = False,
+    evidence: Evidence = NO_EVIDENCE,
 ) -> Report:
     """Verify a project's trees, and run the checks that plugins registered for `verify`."""
     if require not in REQUIRED:
-        raise MnemaError(f"cannot require {require!r}; use chained or signed")
+        raise MnemaError(f"cannot require {require!r}; use chained, signed or witnessed")
     if since and project.is_private:
         project.expect("public")
     # So that the hooks learn of an edit in place to an old tail.
     project.refresh(thorough=True)
-    trees = tree_reports(project, with_global)
-    if since and (cut := list(cuts(project.root, since))):
+    if allow_no_record and not project.exists:
+        _refuse_a_deleted_record(project.root, since)
+        if not (with_global and "global" in project.scopes()):
+            return Report(True, NO_RECORD, 0, require, [], True, [])
+    trees = tree_reports(project, with_global, require == "witnessed", evidence.tsa_roots)
+    if since and project.exists and (cut := list(cuts(project.root, since))):
         level = min(trees[0].level, "broken", key=LEVELS.index)
         trees[0] = evolve(trees[0], level=level, problems=trees[0].problems + cut)
+    stamped = [tree for tree in trees if _is_stamped(project, tree.scope)]
     level = min((tree.level for tree in trees), key=LEVELS.index)
+    if level == "fully-signed":
+        level = min((tree.level for tree in stamped), key=LEVELS.index)
+    signers = [*outside.signers(project, [tree.path for tree in stamped], evidence)]
     checked = checks.run_checks("verify", project)
-    ok = _meets(level, require) and all(check.level != "fail" for check in checked)
+    ok = _meets(level, require) and all(check.level != "fail" for check in checked + signers)
     return Report(
         ok=ok,
         level=level,
@@ -86,11 +120,14 @@ def verify(
         trees=trees,
         requirementMet=ok,
         checks=checked,
+        signers=signers,
     )
 
 
-def tree_reports(project: Project, with_global: bool) -> list[TreeReport]:
-    """Verify each of a project's trees, the public one first. No plugin is asked."""
+def tree_reports(
+    project: Project, with_global: bool, witnessed: bool = False, tsa_roots: str | None = None
+) -> list[TreeReport]:
+    """Verify each of a project's trees, the public one first. No plugin's check is run."""
     wanted = ("private", "global") if with_global else ("private",)
     scopes = ["public"] if project.exists and not project.is_private else []
     scopes += [scope for scope in project.scopes() if scope in wanted]
@@ -98,17 +135,25 @@ def tree_reports(project: Project, with_global: bool) -> list[TreeReport]:
         scopes.insert(0, "private")
     if not scopes:
         raise errors.NoProjectError(project.root)
-    return [report(scope, project.paths[scope]) for scope in scopes]
+    return [
+        report(scope, project.paths[scope], witnessed and _is_stamped(project, scope), tsa_roots)
+        for scope in scopes
+    ]
 
 
-def report(scope: str, path: str) -> TreeReport:
-    """Verify the tree in a folder."""
+def report(
+    scope: str, path: str, witnessed: bool = False, tsa_roots: str | None = None
+) -> TreeReport:
+    """Verify the tree in a folder. It can reach the highest level only if `witnessed` asks."""
     found = _settled(path)
     noticed = [
         found.folder.at(entry, code, message, REPAIR if code == "not-born" else "")
         for entry, code, message in islice(remarks(found.entries), MAX_REMARKS)
     ]
-    return TreeReport(
+    dates, unused = list[WitnessedDate](), list[Finding]()
+    if not found.breaks:
+        dates, unused = outside.timestamps(found, tsa_roots, witnessed or bool(tsa_roots))
+    made = TreeReport(
         scope=scope,
         path=path,
         level=found.level,
@@ -119,12 +164,40 @@ def report(scope: str, path: str) -> TreeReport:
         keys=len(found.folder.keys),
         name=next(iter(found.names.values()), None),
         problems=found.breaks,
-        notes=found.notes + noticed,
+        notes=found.notes + noticed + unused,
+        dates=dates,
     )
+    if not witnessed or made.level != "fully-signed":
+        return made
+    if not made.undated:
+        return evolve(made, level=WITNESSED)
+    message = f"no confirmed stamp dates {text.count(made.undated, 'event')}"
+    undated = Finding("undated", message, fix="run `mnema witness stamp`")
+    return evolve(made, notes=[undated, *made.notes])
+
+
+def _is_stamped(project: Project, scope: str) -> bool:
+    """Whether a tree is one that `mnema witness` stamps. A private one beside a public is not."""
+    return scope in (project.main_scope, "global")
 
 
 def _meets(level: str, require: str) -> bool:
     return LEVELS.index(level) >= LEVELS.index(REQUIRED[require])
+
+
+def _refuse_a_deleted_record(folder: str, since: str | None) -> None:
+    if not since:
+        return
+    commit, checkout = git.commit(folder, since), places.checkout(folder)
+    for root in places.upward(folder):
+        if (
+            checkout
+            and files.inside(root, checkout.top)
+            and git.listing(root, commit, *SIGNED_FOLDERS)
+        ):
+            raise errors.BrokenRecordError(
+                f"{root} had a record at {since} and has none now; restore {places.FOLDER} from git"
+            )
 
 
 def _settled(path: str) -> Verification:

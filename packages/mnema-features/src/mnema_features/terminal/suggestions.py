@@ -5,7 +5,11 @@ from difflib import get_close_matches
 
 import click
 
+from mnema_features.hosts.origin import install_command
+
 MOST = 3
+# The commands that only an extra brings.
+EXTRAS = {"lsp": "lsp", "stack": "stacks", "witness": "witness"}
 # What other tools call our commands.
 SYNONYMS = {
     "list": "ls",
@@ -31,6 +35,8 @@ def suggest(context: click.Context, typed: str) -> str:
     """A question that offers commands for a name which the context's group lacks, or nothing."""
     here, typed = tuple(context.command_path.split()[1:]), typed.lower()
     paths = _paths(context.find_root())
+    if not here and typed in EXTRAS and (typed,) not in paths:
+        return f"It comes with the {EXTRAS[typed]} extra: {install_command(EXTRAS[typed])}"
     near = [path for path in paths if path[:-1] == here]
     # Most uses of a bare verb are about decisions.
     far = sorted((p for p in paths if p not in near), key=lambda path: path[0] != "decision")

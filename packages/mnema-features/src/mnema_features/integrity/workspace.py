@@ -1,0 +1,81 @@
+"""`mnema verify --workspace`: several projects, with one verdict."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from mnema.sdk import MnemaError, Project, Registry, places, text
+from mnema_features.integrity import verify
+from mnema_features.integrity.outside import Evidence
+
+MAX_DEPTH = 3
+
+
+@frozen
+class ProjectReport:
+    """One project of a workspace. It has no `report` if it could not be verified at all."""
+
+    path: str
+    ok: bool
+    outcome: str
+    report: verify.Report | None = None
+
+
+@frozen
+class WorkspaceReport:
+    """What `mnema verify --workspace` found. It is `ok` if every project is."""
+
+    ok: bool
+    requirementMet: bool  # noqa: N815 - the TypeScript mnema's name for `ok`
+    require: str
+    projects: list[ProjectReport]
+
+    @property
+    def outcome(self) -> str:
+        projects = text.count(len(self.projects), "project")
+        failed = sum(not project.ok for project in self.projects)
+        return f"FAILED: {failed} of {projects}" if failed else f"OK: {projects}"
+
+
+def verify_workspace(
+    registry: Registry,
+    paths: Sequence[str],
+    require: str,
+    since: str | None,
+    with_global: bool,
+    allow_no_record: bool,
+    evidence: Evidence,
+) -> WorkspaceReport:
+    """Verify the project at each path, once, or with no path those under the working folder.
+
+    The global tree is verified with the first.
+    """
+    if missing := [path for path in paths if not os.path.isdir(path)]:
+        raise MnemaError(f"{missing[0]} is not a folder; name each project's folder")
+    reports: dict[str, ProjectReport] = {}
+    for path in paths or [*_roots_under(os.getcwd())] or [os.getcwd()]:
+        with Project.find(path, registry) as project:
+            if (root := project.root) in reports:
+                continue
+            try:
+                is_first = not reports
+                report = verify.verify(
+                    project, require, since, with_global and is_first, allow_no_record, evidence
+                )
+                if not (project.exists or allow_no_record):
+                    project.require()
+                reports[root] = ProjectReport(root, report.ok, report.outcome, report)
+            except MnemaError as error:
+                reports[root] = ProjectReport(root, False, f"FAILED: {error}")
+    ok = all(report.ok for report in reports.values())
+    return WorkspaceReport(ok, ok, require, [*reports.values()])
+
+
+def _roots_under(top: str) -> Iterator[str]:
+    for folder, inner, _ in os.walk(top):
+        if next(places.roots(folder), None) == folder:
+            yield folder
+        is_deepest = folder[len(top) :].count(os.sep) >= MAX_DEPTH
+        wanted = (name for name in inner if name[0] != "." and name != "node_modules")
+        inner[:] = [] if is_deepest else sorted(wanted)
