@@ -14,7 +14,8 @@ from pathlib import Path
 import rfc8785
 
 from forge import ANA, Record
-from fuzz import documents
+from fuzz import documents, stamps
+from fuzz import ssh_formats
 from mnema import shell
 from mnema.errors import LimitError, MnemaError
 from mnema.hooks import payload
@@ -199,6 +200,7 @@ def _lines():
 
 
 TARGETS = {
+    "ssh": (ssh_formats.ssh, ssh_formats.seeds),
     "line": (line, _lines),
     "tail": (tail, lambda: [signed()[1]]),
     "hook": (hook, lambda: [p.read_bytes() for p in sorted(TESTS.glob("payloads/*/*.json"))]),
@@ -246,4 +248,5 @@ TARGETS = {
         ),
     ),
     **documents.TARGETS,
+    **stamps.TARGETS,
 }

@@ -9,6 +9,7 @@ import shutil
 import pytest
 
 import plugin_site
+import timestampers
 from mnema.plugin import BeforeWrite
 from mnema.project import gate_log
 from released import VERSION, install, scenario
@@ -28,6 +29,24 @@ def newer_feature(use):
 def share_a_private_decision(shop):
     id = shop.decide("Tried alone first", "--refuses", "trial", "--scope", "private")
     assert shop.json("init", "--share", id)["shared"]
+
+
+@newer_feature
+def stamp_in_each_tail_and_beside_them(shop):
+    with timestampers.Calendar() as calendar:
+        for options in ("--global",), ("--ts-names",):
+            assert shop.json("witness", "stamp", "--calendar", calendar.url, *options)["files"]
+
+
+@newer_feature
+def link_accounts_and_tie_an_ssh_key(shop):
+    from ssh_keys import tied
+
+    shop.mnema("key", "github", "another")
+    shop.mnema("key", "sigstore", "another@example.com")
+    tied(shop, "another")
+    released = ReleasedClone(shop.root, shop.person)
+    assert released.json("key", "list")["identities"][0]["name"] == "Author"
 
 
 @newer_feature

@@ -9,6 +9,7 @@ from unittest import mock
 
 from mcp import Client
 
+import timestampers
 from mnema.server import build
 from workshop import Clone, Person
 
@@ -388,6 +389,10 @@ def keys(shop):
     anchor = shop("key list")["anchor"]
     shop("key enroll", "--agent ci " + shop("key request", f"--anchor {anchor} --agent ci")["line"])
     shop("key backup")
+    shop("key github", "author")
+    shop("key sigstore", "author@example.com")
+    shop.clone.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "../ssh-key", code=0)
+    shop("key ssh", "../ssh-key")
     shop.clone.commit()
     laptop = shop.cloned("laptop")
     laptop("key request", f"--anchor {anchor}")
@@ -467,6 +472,22 @@ def append_unsigned_note(segment, content):
         file.write(canonical({"event": event, "link": link}).encode() + b"\n")
 
 
+def stamps(shop):
+    ours = shop.beside("stamped")
+    ours("init", "-y")
+    with timestampers.Calendar() as calendar:
+        ours("witness stamp", f"--calendar {calendar.url}")
+        calendar.mine()
+        with mock.patch("mnema_witness.bitcoin.EASIEST_BITS", timestampers.EASY_BITS):
+            ours("witness upgrade", f"--calendar {calendar.url} --explorer {calendar.url}")
+            ours("verify", "--require witnessed")
+    with mock.patch.multiple(
+        "mnema_witness.sigstore_bundles", require_library=list, sign=lambda messages: [b"{}"]
+    ):
+        ours("witness sigstore")
+    ours("verify --workspace", ".")
+
+
 STEPS = (
     start,
     decisions,
@@ -485,5 +506,6 @@ STEPS = (
     model,
     damage,
     alone,
+    stamps,
     exposure,
 )
