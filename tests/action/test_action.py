@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from forge_api import event, review
+from ssh_keys import SIGNERS, tied
 
 ROOT = Path(__file__).parents[2]
 STEPS = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
@@ -25,6 +26,19 @@ def test_without_a_status_the_job_has_the_verdict(api, guarded, action, tmp_path
     assert action(guarded, event(head, base)).code == 0
     assert "approved by writer" in summary.read_text()
     assert f"commits/{head}/statuses" not in api
+
+
+@pytest.mark.needs("posix")
+def test_no_review_lets_an_unlisted_person_add_a_guard(api, project, action, teammate):
+    project.write(SIGNERS, tied(project, "ana").line())
+    base = project.commit()
+    project.decide("Cents", "--refuses", "src")
+    assert action(project, event(project.commit(), base)).code == 0
+
+    type(project)(project.root, teammate).decide("Logs", "--refuses", "logs")
+    api["pulls/7/reviews"] = [review("writer", commit=(head := project.commit()))]
+    result = action(project, event(head, base))
+    assert (result.code, f"::error file={SIGNERS},title=mnema%3A ADR-2" in result.out) == (1, True)
 
 
 def test_the_action_annotates_and_runs_checks_without_the_token(guarded, action, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from forge_api import serving
+from ssh_keys import SIGNERS, tied
 from workshop import SCRIPTS, Clone
 
 PAGE = (Path(__file__).parents[2] / "docs/guides/ci.md").read_text(encoding="utf-8")
@@ -97,3 +98,14 @@ def test_a_merge_train_judges_one_car_against_the_one_ahead(gitlab, guarded, job
     result = job("team/shop", guarded.git("rev-parse", "HEAD"), MNEMA_GITLAB_TOKEN="token", **ends)
 
     assert (result.code, "web/a" in result.out, "db/ahead" in result.out) == (0, True, False)
+
+
+@pytest.mark.needs("posix")
+def test_the_targets_allowed_signers_bind_a_fork(guarded, job, teammate, tmp_path):
+    guarded.write(SIGNERS, tied(guarded, "ana").line())
+    guarded.git("push", "-q", tmp_path / "team/shop.git", f"{guarded.commit()}:refs/heads/main")
+    guarded.decide("Logs", "--refuses", "logs")
+    assert job("ana/shop", guarded.commit()).code == 0
+
+    Clone(guarded.root, teammate).decide("Tests", "--refuses", "tests")
+    assert "someone who is not listed" in job("ana/shop", guarded.commit()).out

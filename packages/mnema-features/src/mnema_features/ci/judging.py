@@ -16,12 +16,13 @@ from mnema_features.ci import (
     moves,
     pages,
     record_changes,
+    signers,
     verdicts,
 )
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.growing import GrowingSnapshots
 from mnema_features.ci.new_tails import DoubtError
-from mnema_features.ci.report import Effect, Finding, Governing, Report, Unpaged
+from mnema_features.ci.report import UNLISTED, Effect, Finding, Governing, Report, Unpaged
 from mnema_features.ci.snapshots import Snapshots
 
 
@@ -78,7 +79,9 @@ def _report(
         if with_notes:
             found += record_changes.published(judged.record)
         for finding in found:
-            leveled = evolve(finding, level=level) if finding.approvable else finding
+            # A commit may be a step towards one that passes, or a merge of other people's work.
+            is_lifted = finding.approvable or (level == "warn" and finding.code == UNLISTED)
+            leveled = evolve(finding, level=level) if is_lifted else finding
             findings.setdefault(finding.key, leveled)
     return Report(
         ok=all(finding.level != "fail" for finding in findings.values()),
@@ -123,9 +126,11 @@ def _judge_project(snapshots: Snapshots, change: Diff, run_checks: bool) -> Judg
         done = effects.between(before, after)
         found += record_changes.loosened(before, after)
         found += record_changes.lapsed(before, after, unmerged=after is not head)
+        found += signers.unlisted(change, before, after)
 
     found += integrity.broken_base(at.values())
     found += record_changes.repinned(fork, head, change.paths)
+    found += signers.file_changed(change, head)
     bases = list(dict.fromkeys([*at.values(), *sound.values()]))
     by_content = any(rules.linked(base, base.registry.guard_rels("content")) for base in bases)
     changes = change.changes(head.prefix, by_content or head.registry.reads_text())

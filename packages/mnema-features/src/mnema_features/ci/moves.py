@@ -51,12 +51,13 @@ def files(change: Diff, head: Snapshot) -> dict[str, object]:
     )
     return {
         "files": Listed(held),
-        "load": lambda path: _load(change, prefix + path),
+        "load": lambda path: load(change, prefix + path),
         "renames": cache(renames) if may_rename else dict,
     }
 
 
-def _load(change: Diff, path: str) -> bytes:
+def load(change: Diff, path: str) -> bytes:
+    """The bytes of a file of the repository, as a change leaves it."""
     mode, id = change.new.get(path) or change.entries[path]
     whole = os.path.join(change.top, path)
     # A link could lead to any file of this machine.

@@ -7,6 +7,8 @@ from attrs import evolve, frozen
 from mnema.sdk import Item, text, wording
 from mnema.sdk.results import AboutItem
 
+UNLISTED = "unlisted"
+
 
 @frozen
 class Finding(AboutItem):
@@ -101,7 +103,7 @@ class Report:
     def broken(self) -> bool:
         """Whether the record fails in a way that no approval lifts."""
         fixed = (one for one in self.findings if one.level == "fail" and not one.approvable)
-        return any(finding.code not in ("check", "page") for finding in fixed)
+        return any(finding.code not in ("check", "page", UNLISTED) for finding in fixed)
 
     @property
     def outcome(self) -> str:
@@ -113,6 +115,8 @@ class Report:
             return "FAILED: a check does not pass, which no approval lifts"
         if any(finding.code == "page" for finding in self.findings):
             return "FAILED: a page does not match the record, which no approval lifts"
+        if any((one.code, one.level) == (UNLISTED, "fail") for one in self.findings):
+            return "FAILED: someone who is not listed changes a guard, which no approval lifts"
         if failed := levels.count("fail"):
             return f"FAILED: an approval is needed for {text.count(failed, 'finding')}"
         if "approved" in levels:
