@@ -70,6 +70,28 @@ def test_both_ways_agree_on_what_a_team_does(guarded):
     assert both_ways(guarded, *BASE)[1]
 
 
+def test_a_stamp_on_an_old_tail_changes_nothing(project):
+    project.decide("Frozen", "--refuses", ".")
+    project.commit()
+    project.git("switch", "-qc", "work")
+    stamp = f"{project.segments()[0].parent.relative_to(project.root)}/witness/{'0' * 64}.ots"
+    project.write(stamp, "pending")
+    project.git("add", "-A")
+    assert both_ways(project, *STAGED) == ([], True)
+    project.commit()
+    for options in (STAGED, BASE, HEAD):
+        assert both_ways(project, *options) == ([], True)
+    assert project.json("pages") == {"written": [], "removed": [], "saved": None}
+
+    project.git("branch", "-f", "main")
+    project.write(stamp, "confirmed")
+    assert both_ways(project, *BASE)[0] == []
+    project.git("checkout", "--", stamp)
+    project.write(".mnema/tails/no-tail/witness/a.ots")
+    project.commit()
+    assert both_ways(project, *HEAD) == (["broken"], False)
+
+
 def test_forgetting_a_note_leaves_no_word_in_the_index_of_another_commit(project):
     project.commit()
     project.git("switch", "-qc", "work")

@@ -37,6 +37,12 @@ def read(added: Contents, old_file: Callable[[str], bytes | None]) -> NewTails:
     `old_file` gives a file that the record had already, by its path within it.
     """
     found = NewTails({}, set())
+    stamps = {name for name, data in added.items() if data is not None and _is_stamp(name)}
+    added = {name: data for name, data in added.items() if name not in stamps}
+    for tail in tails_in(stamps) - tails_in(added):
+        # A stamp is no part of what is signed, but the folder that holds it must be a tail.
+        if old_file(f"tails/{tail}/{layout.PROOF}") is None:
+            raise DoubtError
     tails: dict[str, dict[str, bytes]] = {tail: {} for tail in sorted(tails_in(added))}
     public: dict[str, bytes] = {}
     for name, data in added.items():
@@ -87,6 +93,10 @@ def _key(name: str, pem: bytes | None) -> bytes:
         if name == f"keys/{keys.fingerprint(key)}.pub":
             return key
     raise DoubtError
+
+
+def _is_stamp(name: str) -> bool:
+    return name.startswith("tails/") and name.split("/")[2:-1] == ["witness"]
 
 
 def _is_tail_file(name: str) -> bool:
