@@ -71,6 +71,23 @@ def test_version_1_is_written_as_it_always_was(record):
     assert said == (Path(__file__).parent / "version-1.txt").read_text(encoding="utf-8")
 
 
+def test_a_stack_and_a_pruned_tail_are_told_in_words(record):
+    tail, stack = record.tail(), {"version": "1.2.0", "digest": "abc", "scope": "public"}
+    tail.add("stack.adopted", "guards", stack | {"name": "team-guards"})
+    tail.add("stack.removed", "guards", stack)
+    pruned = {"tail": "t", "throughHash": "h", "eventCount": 1200, "reason": "Old"}
+    tail.add("tail.pruned", tail.who, pruned)
+
+    paragraphs = written(record, tail)[1].split("\n\n")
+
+    told = [one for one in paragraphs if not one.startswith(("By ", "<!--"))]
+    of_stack = ["Version: `1.2.0`", "Digest of its files: `abc`", "Scope: `public`"]
+    assert told[told.index("## Stack added: `guards`") + 1 :] == [
+        *("Published as: `team-guards`", *of_stack, "## Stack removed: `guards`", *of_stack),
+        *("## Earlier events leave the log", "Folder: `t`", "Events: 1,200.", "Reason: `Old`"),
+    ]
+
+
 def test_a_page_ignores_what_its_writer_could_not_see(record):
     ana, ben = record.tail(), record.tail(BEN)
     seen = ana.decide(CENTS, "As it was")
@@ -89,7 +106,8 @@ def test_a_page_ignores_what_its_writer_could_not_see(record):
 
 def test_no_field_of_any_event_becomes_markup(record):
     tail = record.tail()
-    tail.add("account.linked", tail.who, {"service": "name", "account": HOSTILE})
+    for service in ("name", "github", "sigstore", "ssh", HOSTILE):
+        tail.add("account.linked", tail.who, {"service": service, "account": HOSTILE})
     for kind, shape in kinds.KINDS.items():
         fields = (field.partition(":") for field in shape.split())
         typed = {"": HOSTILE, "state": HOSTILE, "list": [HOSTILE], "bool": True}

@@ -48,6 +48,8 @@ PROOFS = {
     "pr_url": "Pull request",
     "links": "Links",
 }
+STACK_KINDS = ("stack.adopted", "stack.removed")
+STACK = {"version": "Version", "digest": "Digest of its files", "scope": "Scope"}
 # For the other kinds: the heading, and the words for each field that tells a reader something.
 KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "identity.founded": ("A contributor's key joins the record", {"foundingFp": "Key"}),
@@ -77,11 +79,17 @@ KINDS: dict[str, tuple[str, dict[str, str]]] = {
         {"command": "Program", "args": "Arguments", "commit": "Commit"}
         | {"failure": "Failure", "output": "Output"},
     ),
-    "tail.pruned": ("Earlier events leave the log", {"tail": "Folder", "reason": "Reason"}),
+    "stack.adopted": ("Stack added", {"name": "Published as", **STACK}),
+    "stack.removed": ("Stack removed", STACK),
+    "tail.pruned": (
+        "Earlier events leave the log",
+        {"tail": "Folder", "eventCount": "Events", "reason": "Reason"},
+    ),
     "tail.relinked": ("Events join from another record", {"tail": "Folder", "reason": "Reason"}),
 }
 # The kinds whose subject is an identity, and no entry.
 UNNAMED = ("identity.", "key.", "backup.", "agent.", "checker.", "account.", "tail.")
+ACCOUNTS = {"name": "name", "github": "GitHub account", "sigstore": "Sigstore identity"}
 MAX_INLINE = 100
 
 
@@ -129,6 +137,8 @@ def _heading(lead: Entry, own: list[Entry], sight: Sight) -> tuple[str, str]:
     kind, get = lead.kind, lead.payload.get
     if kind.startswith(UNNAMED) and kind in KINDS:
         return KINDS[kind][0], KINDS[kind][0]
+    if kind in STACK_KINDS:
+        return KINDS[kind][0], f"{KINDS[kind][0]}: {span(lead.subject)}"
     if kind in NOTES:
         sealed = get("content", "").startswith(SEALED)
         what = "sealed note" if sealed else "correction" if get("topic") == "correction" else "note"
@@ -166,6 +176,8 @@ def _guard_added(link: Entry) -> str:
 
 def _title(lead: Entry, sight: Sight) -> str:
     if lead.kind not in NOTES:
+        if lead.kind in STACK_KINDS:
+            return lead.subject
         return "" if lead.kind.startswith(UNNAMED) else sight.title(lead.subject)
     said = lead.payload.get("content") or lead.payload["text"]
     # A name shows in `git status`, where no label says that an agent's words are only data.
@@ -198,8 +210,7 @@ def _paragraphs(entry: Entry, own: list[Entry], leads: bool, sight: Sight) -> It
         yield f"Topic: {span(payload['topic'])}. About: {span(payload['about'])}."
         yield block("It says", payload["text"])
     elif kind == "account.linked":
-        what = "name" if payload["service"] == "name" else f"account at {span(payload['service'])}"
-        yield f"Their {what} is {span(payload['account'])}. That is declared, and not proved."
+        yield _account(entry)
     elif kind in KINDS:
         if not leads:
             yield f"{KINDS[kind][0]}."
@@ -209,6 +220,20 @@ def _paragraphs(entry: Entry, own: list[Entry], leads: bool, sight: Sight) -> It
     else:
         stored = json.dumps(payload, ensure_ascii=False, sort_keys=True)
         yield block(f"An event of the kind {span(kind)}, which holds", stored)
+
+
+def _account(entry: Entry) -> str:
+    service, account = entry.payload["service"], entry.payload["account"]
+    if service == "ssh":
+        return (
+            f"Their key {span(entry.signer[:12])} is tied to the SSH key "
+            f"{span(account.partition(' ')[0])}. This page does not check that key's signature, "
+            "and `mnema verify --allowed-signers` does."
+        )
+    what = ACCOUNTS.get(service) or f"account at {span(service)}"
+    if service == "sigstore" and account.startswith("sha256:"):
+        what += " is the e-mail address whose digest"
+    return f"Their {what} is {span(account)}. That is declared, and not proved."
 
 
 def _decision(entry: Entry, own: list[Entry]) -> Iterator[str]:
@@ -303,6 +328,8 @@ def _fields(values: dict[str, object], words: dict[str, str]) -> Iterator[str]:
         value = values[name]
         if isinstance(value, list):
             yield f"{words[name]}: {' '.join(map(span, value))}".rstrip(" ")
+        elif type(value) is int:
+            yield f"{words[name]}: {value:,}."
         elif not isinstance(value, str):
             yield f"{words[name]}: {'none' if value is None else 'on' if value else 'off'}."
         elif "\n" in value or len(value) > MAX_INLINE:
