@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from mnema.sdk import MnemaError, operations
+from mnema_features.doctor.system import longest_path
 from mnema_witness import sigstore_bundles
 from witness.private_sigstore import Sigstore
 from witness.stamp_steps import stamp_files, witnessed
@@ -46,6 +47,14 @@ def test_a_bundle_names_its_signer_and_whether_the_record_claims_them(guarded, r
     guarded.mnema("key", "sigstore", EMAIL.lower())
     ((code, message),) = said(guarded, "--sigstore-root", root)
     assert (code, "is claimed by mnid:" in message) == ("sigstore-signer", True)
+
+
+def test_doctor_allows_for_the_longest_path_of_a_stamp(project, root):
+    project.mnema("witness", "sigstore")
+
+    (bundle,) = stamp_files(project)
+
+    assert longest_path(str(project / ".mnema"), 0) == len(str(bundle))
 
 
 def test_a_bundle_of_another_sigstore_is_void_under_the_public_root(guarded, root):

@@ -1,5 +1,6 @@
 """The doctor's checks of the system: git, and the length of paths on Windows."""
 
+import glob
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +13,8 @@ from mnema.sdk.checks import Finding
 MAX_PATH = 259
 # The longest paths within a tree: `/tails/TAIL/checkpoints.jsonl`, and the draft of a tail's copy.
 LONGEST_SHARED, LONGEST_PRIVATE = 122, 141
+# That of a stamp which is kept in its tail: `/tails/TAIL/witness/DIGEST.sigstore.json`.
+LONGEST_STAMP = 191
 LONG_PATHS_KEY = r"SYSTEM\CurrentControlSet\Control\FileSystem"
 
 warning = partial(Finding, "warn", about="machine")
@@ -33,8 +36,8 @@ def path_lengths(project: Project) -> Iterator[Finding]:
     """Warn if the record's paths can pass what Windows, or git on Windows, allows by default."""
     if sys.platform != "win32" or not project.exists:
         return
-    shared = len(project.paths["public"]) + LONGEST_SHARED
-    longest = max(shared, len(project.paths["private"]) + LONGEST_PRIVATE)
+    shared = longest_path(project.paths["public"], LONGEST_SHARED)
+    longest = max(shared, longest_path(project.paths["private"], LONGEST_PRIVATE))
     message = f"the record's paths reach {longest} characters here, and {{}} allows {MAX_PATH}"
     move = "or move the project to a shorter path"
     if longest > MAX_PATH and not _windows_allows_long_paths():
@@ -43,6 +46,12 @@ def path_lengths(project: Project) -> Iterator[Finding]:
     elif shared > MAX_PATH and project.git and not _git_allows_long_paths(project.root):
         fix = f"run `git config core.longpaths true`, {move}"
         yield warning(message.format("git"), fix, code="path-length")
+
+
+def longest_path(tree: str, without_stamps: int) -> int:
+    """How many characters the longest path in a tree can have."""
+    has_stamps = any(glob.iglob("tails/*/witness", root_dir=tree))
+    return len(tree) + (LONGEST_STAMP if has_stamps else without_stamps)
 
 
 def _windows_allows_long_paths() -> bool:
