@@ -27,6 +27,10 @@ from mnema.record.tail import TailReader
 from mnema.sdk import installed_plugins
 from mnema.session.moments import AfterWrite, BeforeWrite
 from mnema_features.hosts.formats import jsonc, toml, yaml
+from mnema_features.proof import checking as proof_checking
+from mnema_features.proof import file as proof_file
+from mnema_features.proof import ranges as proof_ranges
+from mnema_features.proof import reading as proof_reading
 from mnema_shell.patch import patch_paths
 from shells import powershell_table
 
@@ -70,6 +74,29 @@ def signed():
         made.note("one", "Caf\u00e9")
         made.note("two", signed=False)
         return made.id, b"\0".join((made.folder / name).read_bytes() for name in FILES)
+
+
+@cache
+def signed_proof():
+    """The proof of an accepted decision."""
+    with tempfile.TemporaryDirectory() as folder:
+        made = Record(Path(folder)).tail()
+        made.decide("one", "Caf\u00e9")
+        made.move("one", "accept")
+        held = {name: (made.folder / name).read_bytes() for name in FILES}
+    whole = proof_ranges.verified(made.id, ANA.public, held)
+    manifest = proof_reading.manifest(proof_reading.read("one", whole.entries), made.name)
+    return proof_file.dumps(proof_file.Contents({ANA.fingerprint: ANA.public}, [whole], manifest))
+
+
+def proof(data):
+    """Only the bytes that were written pass, and any others are refused by name."""
+    try:
+        proof_checking.check(data)
+    except MnemaError:
+        assert data != signed_proof()
+    else:
+        assert data == signed_proof()
 
 
 def _covered(data, every):
@@ -203,6 +230,7 @@ TARGETS = {
     "ssh": (ssh_formats.ssh, ssh_formats.seeds),
     "line": (line, _lines),
     "tail": (tail, lambda: [signed()[1]]),
+    "proof": (proof, lambda: [signed_proof()]),
     "hook": (hook, lambda: [p.read_bytes() for p in sorted(TESTS.glob("payloads/*/*.json"))]),
     "patch": (
         patch,

@@ -83,6 +83,13 @@ def reissue_a_tail_whose_key_is_lost(shop):
 
 
 @newer_feature
+def prune_a_tail(shop):
+    Clone(shop.root, Person(shop.root.parent / "visitor")).decide("In haste", "--refuses", "haste")
+    tail = shop.json("tail", "list")["tails"][0]["id"]
+    assert shop.json("tail", "prune", tail, "--reason", "Mistaken", "--yes")["done"]
+
+
+@newer_feature
 def trim_the_log_of_refusals(shop):
     for number in range(gate_log.MAX_TAILS + 2):
         box = Clone(shop.root, Person(shop.root.parent / f"box{number}"))

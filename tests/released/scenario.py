@@ -439,6 +439,20 @@ def damage(shop):
     ours("tail restore")
 
 
+def proofs_and_tails(shop):
+    shop("prove", "ADR-1 --out ../adr-1.proof.json")
+    shop("prove", "ADR-3")
+    shop("prove --check", "../adr-1.proof.json")
+    shop("export --format ocsf")
+    hasty = shop.beside("hasty")
+    hasty("init", "-y")
+    hasty("record commit")
+    hasty("decision record", "Mistaken 'In haste.' --refuses src --accept Agreed")
+    hasty("record commit")
+    tail = hasty("tail list")["tails"][0]["id"]
+    hasty("tail prune", f"{tail} --reason Mistaken --yes")
+
+
 def alone(shop):
     trial = shop.beside("trial")
     trial("init", "--private")
@@ -505,6 +519,7 @@ STEPS = (
     keys,
     model,
     damage,
+    proofs_and_tails,
     alone,
     stamps,
     exposure,

@@ -12,7 +12,20 @@ if TYPE_CHECKING:
     from mnema_features.committing.commit import Commit
 
 
-@click.group()
+class RecordGroup(click.Group):
+    """A group that sends whoever types `mnema record TITLE` to the command they meant."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:
+            meant = "Did you mean 'mnema decision record' or 'mnema record commit'?"
+            raise click.UsageError(f"{error.message} {meant}", ctx) from None
+
+
+@click.group(cls=RecordGroup)
 def record() -> None:
     """Commit the record by itself.
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mnema.sdk import Entry, Project, text, wording
+from mnema_features.integrity.reissue import PRUNED
 
 MAX_SUBJECT, MAX_LISTED = 72, 20
 
@@ -17,6 +18,10 @@ def describe(project: Project, entries: Sequence[Entry]) -> str:
     if not entries:
         return "Update the record's files"
     if not decisions:
+        if len(entries) == tree.size():
+            return "Start the record"
+        if all(entry.kind == PRUNED for entry in entries):
+            return f"Prune {text.count(len(entries), 'tail')} from the record"
         return f"Record {text.count(len(entries), 'event')}"
     if len(decisions) == 1:
         subject = f"{verb} {wording.name(decisions[0])}: {decisions[0].title}"
