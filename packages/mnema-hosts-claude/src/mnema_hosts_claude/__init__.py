@@ -104,6 +104,7 @@ class Claude(Host):
     gated_tools = GATED_TOOLS.split("|")
     other_tools = OTHER_TOOLS.split()
     skill_folders = (".claude/skills", ".claude/skills")
+    subagent_folders = (".claude/agents", ".claude/agents")
     channels = (
         "opening",
         "compaction",

@@ -57,6 +57,8 @@ class Cursor(Host):
     gated_tools = ("Write", "Delete", "Shell")
     other_tools = ("Read", "Grep", "Task")
     skill_folders = (".agents/skills", ".agents/skills")
+    other_skill_folders = (".claude/skills",)
+    subagent_folders = (".claude/agents", ".claude/agents")
     channels = (
         "opening",
         "compaction",

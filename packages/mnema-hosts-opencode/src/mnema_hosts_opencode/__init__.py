@@ -68,6 +68,7 @@ class OpenCode(Host):
     gated_tools = GATED_TOOLS.split("|")
     other_tools = OTHER_TOOLS.split()
     skill_folders = (".agents/skills", ".agents/skills")
+    other_skill_folders = (".claude/skills",)
     channels = (
         "opening",
         "compaction",

@@ -101,6 +101,7 @@ class Qwen(Host):
     gated_tools = (*HOOKED.split("|"), *MEDIA_TOOLS.split())
     other_tools = OTHER_TOOLS.split()
     skill_folders = (".agents/skills", ".agents/skills")
+    other_skill_folders = (".qwen/skills",)
     channels = (
         "opening",
         "compaction",

@@ -57,6 +57,8 @@ class VSCode(Host):
     gated_tools = local.GATED_TOOLS
     other_tools = local.OTHER_TOOLS.split()
     skill_folders = (".agents/skills", ".agents/skills")
+    other_skill_folders = (".claude/skills",)
+    subagent_folders = (".claude/agents", ".claude/agents")
     channels = (
         "opening",
         "compaction",

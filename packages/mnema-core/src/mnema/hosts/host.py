@@ -99,6 +99,12 @@ class Host:
     skill_folders: tuple[str, str] = ("", "")
     """Where the host loads Agent Skills from, in a project and in the home folder."""
 
+    other_skill_folders: Sequence[str] = ()
+    """More folders that it loads Agent Skills from, each the same in a project and in the home."""
+
+    subagent_folders: tuple[str, str] = ("", "")
+    """As `skill_folders`, for subagents in Markdown with a `name`, `description` and `tools`."""
+
     scope: str = "project"
     """The scope to recommend: "user" where a start in a subfolder skips the project's settings."""
 
