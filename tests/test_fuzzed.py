@@ -6,6 +6,8 @@ import pytest
 
 from fuzz.targets import TARGETS
 
+EXPORT = b"---\nmnema-id: a\n---\n# %b\n<!-- mnema:rationale -->\n%b\n<!-- /mnema:rationale -->\n"
+
 
 def spliced(chance, seeds):
     """A seed in which a short stretch gives way to a stretch of another, or to any byte."""
@@ -31,6 +33,12 @@ def test_target_keeps_its_promise(name):
         ("yaml", b"a: &a\n  b: 1\nservers: *a\n"),
         ("yaml", b"a: !!timestamp soon\n"),
         ("yaml", b"a: !!bool perhaps\n"),
+        ("adr", b"---\nmnema-id: a\n---\n# A\n<!-- mnema:rationale -->"),
+        ("adr", EXPORT % (b"A", b" ")),
+        ("adr", EXPORT % (b" ", b"B")),
+        ("block", b"a\r"),
+        ("draft", b"# Title <!-- MNEMA: a -->"),
+        pytest.param("shown", b"*" * 2000 + b"a" + b"*" * 2000, id="shown-deep-emphasis"),
     ],
 )
 def test_what_fuzzing_found(name, data):

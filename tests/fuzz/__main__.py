@@ -21,10 +21,16 @@ def fuzz(name, seconds):
     for number, seed in enumerate(seeds()):
         (corpus / str(number)).write_bytes(seed)
     limits = f"-max_total_time={seconds}", "-timeout=10", "-max_len=8192", "-verbosity=0"
-    atheris.Setup(
-        [name, name, f"-artifact_prefix={name}-", "-print_final_stats=1", *limits],
-        lambda data: target(data),
-    )
+
+    def run(data):
+        try:
+            target(data)
+        except Exception:
+            # libFuzzer does not always get as far as saving the input.
+            Path(f"{name}-raised").write_bytes(data)
+            raise
+
+    atheris.Setup([name, name, f"-artifact_prefix={name}-", "-print_final_stats=1", *limits], run)
     atheris.Fuzz()
 
 

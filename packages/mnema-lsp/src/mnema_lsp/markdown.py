@@ -47,7 +47,10 @@ def prose(recorded: str) -> str:
     Markdown can hide words, which an agent would still read. Then the text is shown as it is.
     """
     source = text.visible(recorded.replace("\r\n", "\n"))
-    written = _blocks(SyntaxTreeNode(_parser.parse(source)))
+    try:
+        written = _blocks(SyntaxTreeNode(_parser.parse(source)))
+    except RecursionError:  # The parser limits how deep blocks nest, but not emphasis.
+        return _fenced(source)
     hidden = set(WORD.findall(NOT_WORDS.sub(" ", source))) - set(WORD.findall(written))
     return _fenced(source) if hidden else written
 

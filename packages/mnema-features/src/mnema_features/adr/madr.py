@@ -39,7 +39,7 @@ def is_unedited(body: str, versions: list[Item]) -> bool:
 
 
 def read(matter: dict[str, str], body: str) -> Document | None:
-    """The decision in an export. None for any other file, or if its title or markers are gone."""
+    """The decision in an export. None for any other file, or if a needed part of it is gone."""
     title = re.match(r"\s*# (.+)", body) if ID in matter else None
     opener = re.search(r"^<!-- mnema:rationale(?P<padding>\+*) -->$", body, re.MULTILINE)
     if not (title and opener):
@@ -55,6 +55,8 @@ def read(matter: dict[str, str], body: str) -> Document | None:
         # The exact text counts only while it is what a reader of the page sees.
         if _displayed(name, exact := matter.get(f"mnema-{name}", "")) == shown:
             texts[name] = exact
+    if not (texts["title"].strip() and texts["rationale"].strip()):
+        return None
     valid = matter.get(rels.VALID_FROM), matter.get(rels.VALID_UNTIL)
     alternatives = texts["alternatives"] or None
     return Document(

@@ -84,7 +84,8 @@ def editing_text(text: str) -> Iterator[str]:
 def _unused_mark(texts: Texts) -> str:
     """The word that tells our headings from any in the texts."""
     marks = (f"mnema{number or ''}" for number in count())
-    return next(mark for mark in marks if not any(f"<!-- {mark}:" in text for text in texts))
+    said = "\n".join(texts).casefold()
+    return next(mark for mark in marks if f"<!-- {mark}:" not in said)
 
 
 def _document(texts: Texts, mark: str, instructions: str = INSTRUCTIONS) -> str:

@@ -154,9 +154,9 @@ def with_block(content: bytes) -> bytes:
 
 def without_block(content: bytes) -> bytes:
     """A file without the blocks that nobody edited. A merge can leave more than one."""
-    eol = _line_end(content)
     for block in reversed([*BLOCK.finditer(content)]):
         if block["digest"].decode() == _digest(block["body"]):
+            eol = _line_end(block[0])
             head, rest = content[: block.start()], content[block.end() :]
             if head.endswith(b"\n" + eol):
                 head = head.removesuffix(eol if block["eol"] else eol + eol)
