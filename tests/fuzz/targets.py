@@ -14,8 +14,7 @@ from pathlib import Path
 import rfc8785
 
 from forge import ANA, Record
-from fuzz import documents, stamps
-from fuzz import ssh_formats
+from fuzz import documents, ssh_formats, stamps
 from mnema import shell
 from mnema.errors import LimitError, MnemaError
 from mnema.hooks import payload

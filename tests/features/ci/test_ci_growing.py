@@ -75,7 +75,8 @@ def test_a_stamp_on_an_old_tail_changes_nothing(project):
     project.commit()
     project.git("switch", "-qc", "work")
     stamp = f"{project.segments()[0].parent.relative_to(project.root)}/witness/{'0' * 64}.ots"
-    project.write(stamp, "pending")
+    for path in (stamp, ".mnema/witness/a.tsr", ".mnema/tails/left-behind/witness/a.ots"):
+        project.write(path, "pending")
     project.git("add", "-A")
     assert both_ways(project, *STAGED) == ([], True)
     project.commit()
@@ -84,10 +85,11 @@ def test_a_stamp_on_an_old_tail_changes_nothing(project):
     assert project.json("pages") == {"written": [], "removed": [], "saved": None}
 
     project.git("branch", "-f", "main")
+    assert both_ways(project, *BASE)[0] == []
     project.write(stamp, "confirmed")
     assert both_ways(project, *BASE)[0] == []
     project.git("checkout", "--", stamp)
-    project.write(".mnema/tails/no-tail/witness/a.ots")
+    (project / f"{stamp}.link").symlink_to("elsewhere")
     project.commit()
     assert both_ways(project, *HEAD) == (["broken"], False)
 

@@ -53,10 +53,10 @@ def _of_key(project: Project, directory: Directory, key: RecordKey) -> Finding:
         if not isinstance(by, Unlisted):
             message = f"{key} {key.signed}, and {by[0].principal} enrolled it"
             return _finding("ok", message, code="signer-enrolled")
-        found = by._replace(reason=f"nor is key {enroller[:12]}, which enrolled it, as {by.reason}")
+        found = by._replace(reason=f"nor does key {enroller[:12]}, which enrolled it: {by.reason}")
     if key.key.role == "backup" and not key.times:
         return _finding("ok", f"{key} has signed nothing", code="signer-unused")
-    message = f"{key} {key.signed}, and is nobody's who is listed: {found.reason}"
+    message = f"{key} {key.signed}, and belongs to no listed person: {found.reason}"
     if not key.wrote:
         return _finding("warn", f"{message}. It has added nothing yet", found.fix, "signer-idle")
     return _finding("fail", message, _fix(project, key, found), code="signer-unlisted")
@@ -64,10 +64,10 @@ def _of_key(project: Project, directory: Directory, key: RecordKey) -> Finding:
 
 def _fix(project: Project, key: RecordKey, found: Unlisted) -> str:
     public = record_keys.in_openssh_form(project, key.fingerprint)
+    if not (public and found.is_absent):
+        return found.fix
     vouch = f'if you know whose it is, add the line `NAME namespaces="{NAMESPACE}" {public}`'
-    if key.key.state != "active":
-        return vouch
-    return f"{found.fix}. Or, {vouch}" if public and found.is_absent else found.fix
+    return f"{found.fix}. Or, {vouch}" if key.key.state == "active" else vouch
 
 
 def _throughout(

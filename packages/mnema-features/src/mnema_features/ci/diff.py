@@ -15,7 +15,7 @@ SHALLOW = (
     "`git fetch --unshallow` and fetch the base, or give actions/checkout `fetch-depth: 0`"
 )
 TAILS = f"/{places.FOLDER}/tails/"
-LOG_FOLDERS = tuple(f"{places.FOLDER}/{name}/" for name in ("keys", "tails", "pages"))
+LOG_FOLDERS = tuple(f"{places.FOLDER}/{name}/" for name in ("keys", "tails", "pages", "witness"))
 UPGRADED = tuple(f"{places.FOLDER}/{name}" for name in attributes.UPGRADES)
 # With these, a rename gives both names, and no git setting can hide a path.
 RAW = "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"

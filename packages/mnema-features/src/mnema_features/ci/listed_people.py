@@ -39,7 +39,7 @@ def unlisted_acts(
             return f"{key} did that, and the base has revoked it"
         if isinstance(found := directory().look_up(entry.signer, now), Listed):
             return None
-        return f"{key} did that, and is nobody's who is listed: {found.reason}; {found.fix}"
+        return f"{key} did that, and it belongs to no listed person: {found.reason}; {found.fix}"
 
     for act in guard_acts.between(before, after):
         try:

@@ -37,12 +37,8 @@ def read(added: Contents, old_file: Callable[[str], bytes | None]) -> NewTails:
     `old_file` gives a file that the record had already, by its path within it.
     """
     found = NewTails({}, set())
-    stamps = {name for name, data in added.items() if data is not None and _is_stamp(name)}
-    added = {name: data for name, data in added.items() if name not in stamps}
-    for tail in tails_in(stamps) - tails_in(added):
-        # A stamp is no part of what is signed, but the folder that holds it must be a tail.
-        if old_file(f"tails/{tail}/{layout.PROOF}") is None:
-            raise DoubtError
+    # A stamp is no part of what is signed. A link among them is still a fault.
+    added = {name: data for name, data in added.items() if data is None or not _is_stamp(name)}
     tails: dict[str, dict[str, bytes]] = {tail: {} for tail in sorted(tails_in(added))}
     public: dict[str, bytes] = {}
     for name, data in added.items():
