@@ -7,6 +7,7 @@ import pytest
 
 from forge import BEN, Record, time
 from mnema.record import keyring
+from mnema_features.accounts.openssh import PublicKey
 from ssh_keys import SIGNERS, SshKey, tied
 
 pytestmark = pytest.mark.needs("posix")
@@ -210,13 +211,13 @@ def test_an_old_date_does_not_revive_a_revoked_key(ana):
     assert "the base has revoked it" in unlisted(ana)[0]
 
 
-def test_a_key_must_be_good_today_and_a_persons_own(ana, key):
+def test_a_key_must_be_good_today_and_a_persons_own(ana):
     id = ana.json("show", "ADR-1")["id"]
     own = forged(ana, keyring.held(), found=False)
     own.link(id, "lib", which="bot", after=heads(ana))
     assert "the agent bot did that" in unlisted(ana)[0]
 
-    ana.write(SIGNERS, key.line('valid-before="20260102"'))
+    ana.write(SIGNERS, f'ana valid-before="20260102" {PublicKey.of_mnema_key(own.key.public)}')
     land(ana)
     own.record.tail(own.key, found=False).link(id, "web", after=heads(ana), at=time(0))
     assert "key has expired" in unlisted(ana)[0]

@@ -71,7 +71,7 @@ def _first_line_of(command: str, cwd: str) -> str:
 def _run(command: list[str], cwd: str) -> str:
     """What a program prints. At a terminal it may ask for a passphrase, or for a touch."""
     at_terminal = sys.stderr.isatty()
-    name, way_out = os.path.basename(command[0]), "check the key, and that ssh-agent holds it"
+    name, way_out = os.path.basename(command[0]), "unlock the key at a terminal, or in ssh-agent"
     try:
         done = subprocess.run(
             command,
@@ -89,6 +89,6 @@ def _run(command: list[str], cwd: str) -> str:
             f"cannot run {command[0]}: {error.strerror}; mend git's setting, or {NAME_A_KEY}"
         ) from None
     if done.returncode:
-        said = text.line(os.fsdecode(done.stderr or b""), 300)
-        raise MnemaError(f"{name} failed{said and f' ({said})'}; {way_out} or can be unlocked")
+        said = text.line(os.fsdecode(done.stderr or b"").replace("\r", ""), 300)
+        raise MnemaError(f"{name} failed{said and f' ({said})'}; {way_out}")
     return os.fsdecode(done.stdout)
