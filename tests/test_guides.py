@@ -1,6 +1,7 @@
-"""The tutorial and the guide to rolling out, typed into a real shell."""
+"""The tutorial and the guide to rolling out, typed into a real shell, and what guides show."""
 
 import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,11 @@ import pytest
 
 DOCS = Path(__file__).parents[1] / "docs"
 
-pytestmark = pytest.mark.skipif(not shutil.which("sh"), reason="the guides are written for sh")
+# In these, a text block straight after an sh block is lines that it prints. "…" is any text.
+WITH_OUTPUT = ("checks", "git", "learning", "memory", "mending", "rules", "work")
+EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
+
+needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="the guides are written for sh")
 
 
 def blocks(page, language):
@@ -22,6 +27,7 @@ def typed(clone, scripts):
     return result.out
 
 
+@needs_sh
 def test_the_tutorial_ends_in_a_refusal_and_leaves_nothing_behind(repo):
     *steps, leaving = blocks("tutorial.md", "sh")
     printed = typed(repo, steps)
@@ -34,6 +40,7 @@ def test_the_tutorial_ends_in_a_refusal_and_leaves_nothing_behind(repo):
     assert shop.git("status", "--porcelain", "--ignored") == ""
 
 
+@needs_sh
 def test_a_rollout_reaches_a_teammate_and_can_be_backed_out(repo, teammate):
     typed(repo, [blocks("tutorial.md", "sh")[0], "git branch -M main"])
     shop = type(repo)(repo / "shop", repo.person)
@@ -46,3 +53,22 @@ def test_a_rollout_reaches_a_teammate_and_can_be_backed_out(repo, teammate):
 
     typed(shop, later)
     assert shop.git("diff", "--name-only", "main", "--", ".", ":!.mnema") == ""
+
+
+def is_printed(shown, printed):
+    pattern = ".+".join(map(re.escape, shown.split("…")))
+    return any(re.fullmatch(pattern, line) for line in printed)
+
+
+@pytest.mark.parametrize("name", WITH_OUTPUT)
+def test_a_guide_shows_what_its_commands_print(name, project):
+    examples = EXAMPLE.findall((DOCS / f"guides/{name}.md").read_text(encoding="utf-8"))
+    assert any(shown for _, shown in examples)
+    project.commit()
+
+    for script, shown in examples:
+        printed = []
+        for line in script.replace("\\\n", " ").splitlines():
+            if line.startswith("mnema "):
+                printed += project.mnema(*shlex.split(line, comments=True)[1:]).out.splitlines()
+        assert [line for line in shown.splitlines() if not is_printed(line, printed)] == []
