@@ -25,7 +25,7 @@ from mnema.sdk import (
 from mnema_features.ci import diff, integrity
 from mnema_features.ci.snapshots import Snapshots
 from mnema_features.committing import message, permissions
-from mnema_features.integrity import SIGNED_FOLDERS, verify
+from mnema_features.integrity import SIGNED_FOLDERS, growth, verify
 from mnema_features.pages import mending
 from mnema_features.setup.checks import sharing
 
@@ -108,10 +108,9 @@ def _require_verified(project: Project) -> None:
 
 def _require_nothing_cut(project: Project, head: str | None) -> None:
     """Raise if the record lacks what HEAD holds, in a way that `mnema ci` would never pass."""
-    assert project.git
-    altered = "diff", "--name-only", "-z", "--no-renames", "--diff-filter=a"
-    if not (head and git.fields(project.root, *altered, head, "--", *SIGNED_FOLDERS)):
+    if not (head and _has_lost_lines(project.root, head)):
         return
+    # A repair rewrites what HEAD had broken, and only a copy of each state can tell that apart.
     prefix = os.fsdecode(git.run(project.root, "rev-parse", "--show-prefix")).rstrip("\n")
     change = diff.since(project.root, head, None)
     with Snapshots(project.registry, change.top, prefix) as snapshots:
@@ -119,6 +118,19 @@ def _require_nothing_cut(project: Project, head: str | None) -> None:
         found = integrity.cuts(change, base, snapshots.last_sound(base), snapshots.proposed(change))
     if cut := next((finding for finding in found if not finding.approvable), None):
         raise errors.BrokenRecordError(f"the record has lost events, so {NOTHING}: {cut.message}")
+
+
+def _has_lost_lines(root: str, head: str) -> bool:
+    """Whether a file is cut or gone since HEAD, and no prune or reissue accounts for it."""
+    altered = {*_changed(root, head)}
+    stored = git.listing(root, head, *SIGNED_FOLDERS)
+    ids = {path: id for path, id in stored.items() if path in altered and "/witness/" not in path}
+    blobs = git.blobs(root, ids.values())
+    old = {path: blobs[id] for path, id in ids.items()}
+    lost = [path for path, _ in growth.losses(old, lambda path: files.read(f"{root}/{path}"))]
+    now = verify.tails_on_disk(root) if lost else {}
+    accounted_for = {*growth.reissued(old, now), *growth.pruned(old, now)}
+    return any(path.split("/")[2] not in accounted_for for path in lost)
 
 
 def _head(root: str) -> str | None:
