@@ -135,10 +135,10 @@ def test_a_pending_proof_in_a_committed_tail_is_completed_beside_it(project, cal
 
 
 FAULTS = {
-    "refusal": (lambda service: lambda request: (503, b"Busy"), "HTTP status 503"),
+    "refusal": (lambda service: lambda request: (503, b"Busy"), "HTTP 503"),
     "hanging": (lambda service: service.hang, "did not answer in 0.3 s"),
     "dripping": (lambda service: service.drip, "did not answer in 0.3 s"),
-    "hanging up": (lambda service: lambda request: None, "cannot be reached"),
+    "hanging up": (lambda service: lambda request: None, "could not be read"),
     "a page": (lambda service: lambda request: (200, b"<html>"), "not an OpenTimestamps proof"),
     "nothing": (lambda service: lambda request: (200, b""), "not an OpenTimestamps proof"),
     "too much": (lambda service: lambda request: (200, bytes(70_000)), "limit of 64 KiB"),
@@ -281,12 +281,12 @@ def test_which_calendars_are_public(url, allowed):
     assert calendars.may_ask(url, ()) is allowed
 
 
-def test_a_redirect_to_another_server_is_not_followed(project, calendar):
+def test_a_redirect_is_not_followed(project, calendar):
     stamp(project, calendar)
     with timestampers.Calendar() as other:
         calendar.fault = lambda request: (302, b"", ("Location", other.url + request.path))
 
-        assert "status 302" in upgrade(project, calendar, code=1)["warnings"][0]
+        assert "HTTP 302" in upgrade(project, calendar, code=1)["warnings"][0]
         assert other.requests == []
 
 

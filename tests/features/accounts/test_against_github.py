@@ -130,7 +130,7 @@ def test_any_other_answer_is_only_a_note(repo, record, github):
 
 @pytest.mark.parametrize("manner", ["hang", "drip"])
 def test_a_silent_server_is_waited_for_once(repo, record, github, monkeypatch, manner):
-    monkeypatch.setattr(github_keys, "SECONDS", 0.2)
+    monkeypatch.setattr("mnema.sdk.web.TIMEOUT_SECONDS", 0.2)
     link(record.tail(), "ana")
     link(record.tail(BEN), "ben")
     github.replies |= {"/ana.keys": manner, "/ben.keys": manner}
@@ -147,3 +147,9 @@ def test_only_a_plain_https_or_loopback_address_is_taken(monkeypatch):
 
     monkeypatch.setenv("MNEMA_GITHUB_URL", " https://ghe.example:8443/ ")
     assert github_keys.server() == "https://ghe.example:8443"
+
+
+def test_the_timeline_says_which_account_was_linked(project):
+    project.mnema("key", "github", "ana")
+
+    assert "linked the GitHub account ana" in project.mnema("timeline").out

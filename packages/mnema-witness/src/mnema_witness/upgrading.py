@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from mnema.sdk import MnemaError, Project, errors, files
+from mnema.sdk import MnemaError, Project, errors, files, web
 from mnema.sdk.checkpoints import Checkpoint
 from mnema_witness import bitcoin, calendars, ots, stamp_files, trees
 from mnema_witness.stamp_files import BLOCKS, OTS, StampWriter
@@ -64,13 +64,13 @@ def _ends(checkpoint: Checkpoint, proof: ots.Proof) -> set[tuple[Checkpoint, byt
 
 
 class _Asker:
-    """Asks calendars and the explorer each thing once, and one that has failed no more."""
+    """Asks calendars and the explorer each thing once, and a silent one no more."""
 
     def __init__(self, named: Sequence[str], explorer: str, result: Stamped) -> None:
         self.named, self.explorer, self.result = named, explorer, result
         self.has_failed = False
         self._answers: dict[tuple[str, object], object] = {}
-        self._out_of_order: set[str] = set()
+        self._silent: set[str] = set()
 
     def confirm(self, pending: _Pending) -> dict[str, bytes] | None:
         """The files of the confirmed proof, from the first calendar whose answer holds."""
@@ -104,7 +104,7 @@ class _Asker:
                 yield copy
 
     def _ask(self, ask: Callable[[str, Any], Answer], url: str, what: object) -> Answer | None:
-        if (url, what) not in self._answers and url not in self._out_of_order:
+        if (url, what) not in self._answers and url not in self._silent:
             try:
                 self._answers[url, what] = ask(url, what)
             except MnemaError as error:
@@ -114,8 +114,8 @@ class _Asker:
                 )
                 if not is_not_yet:
                     self._fail(str(error))
-                if not isinstance(error, errors.NotFoundError):
-                    self._out_of_order.add(url)
+                if isinstance(error, web.UnreachableError):
+                    self._silent.add(url)
         return cast("Answer | None", self._answers.get((url, what)))
 
     def _fail(self, why: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mnema.sdk import MnemaError, Project, text
+from mnema.sdk import MnemaError, Project, text, web
 from mnema.sdk.checks import Finding
 from mnema_features.accounts import github_keys, record_keys, ties
 from mnema_features.accounts.openssh import PublicKey
@@ -45,7 +45,7 @@ def _findings(project: Project) -> Iterator[Finding]:
             listed = github_keys.fetch(account)
             yield from (_of_key(key, tied.get(key.fingerprint, []), named, listed) for key in keys)
         except MnemaError as error:
-            if isinstance(error, github_keys.UnreachableError):
+            if isinstance(error, web.UnreachableError):
                 unreachable = error
             yield _finding("warn", f"{named} was not checked: {error}", code="github-unchecked")
 

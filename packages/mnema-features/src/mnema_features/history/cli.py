@@ -7,7 +7,7 @@ import click
 from mnema.sdk import Item, Link, cli, moves, rels, text, wording
 from mnema_features.history import history, proposed
 from mnema_features.history.amendments import differences
-from mnema_features.keys import people
+from mnema_features.keys import linked, people
 from mnema_features.links.stored import without_twins
 
 # The fields of a payload that say what an event was about.
@@ -100,5 +100,9 @@ def _what(event: history.Event) -> str:
         return cli.registry().effect(event.payload["rel"], event.payload["target"])
     if event.kind == "channel.switched":
         return f"switched {event.subject} {'on' if get('on') else 'off'}"
+    if event.kind == linked.KIND:
+        return linked.in_words(event.payload)
+    if noun == "stack":
+        return text.line(f"{verb} the stack {event.subject} {get('version')}", 200)
     detail = " ".join(str(get(key)) for key in DETAILS if get(key))
     return f"{noun} {verb}: {text.line(detail, 100)}" if detail else f"{noun} {verb}"

@@ -69,7 +69,8 @@ def list_flags(as_json: bool) -> None:
     found = rumination.open_flags(cli.project())
     rows = [(flag.id, flag.claim) for flag in found.flags]
     lines = cli.table(rows, headers=("Flag", "Claim"))
-    cli.emit(found, as_json, lambda _: lines or ["Nothing is in doubt."])
+    last = "Next: mnema ruminate show FLAG" if lines else "Nothing is in doubt."
+    cli.emit(found, as_json, lambda _: [*lines, last])
 
 
 @ruminate.command()

@@ -25,9 +25,10 @@ def stopped(rule: RuleReplay, done: Replay, limit: int | None = None) -> Iterato
     """The commits that a decision's rules would have stopped, each with where."""
     for commit in rule.stopped[:limit]:
         own = [f for f in done.findings if (f.rule_id, f.commit) == (rule.rule_id, commit.commit)]
-        more = f" and {len(own) - 1:,} more" if len(own) > 1 else ""
+        first, *others = dict.fromkeys(map(_place, own))
+        more = f" and {len(others):,} more" if others else ""
         subject = text.line(commit.subject, 72)
-        yield text.line(f"{commit.commit[:12]} {commit.date} {subject} ({_place(own[0])}{more})")
+        yield text.line(f"{commit.commit[:12]} {commit.date} {subject} ({first}{more})")
 
 
 def share(rule: RuleReplay, done: Replay) -> str:

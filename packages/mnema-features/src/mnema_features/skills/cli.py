@@ -9,7 +9,7 @@ import click
 from mnema.sdk import cli, moves, short, text, wording
 from mnema_features.recall.cues import Cues
 from mnema_features.recall.options import cued
-from mnema_features.skills import exporting, permissions, skills
+from mnema_features.skills import MIN_CORRECTIONS, exporting, permissions, skills
 from mnema_features.skills.dream import Dream, consolidate
 from mnema_features.skills.provenance import Provenance, provenance_of
 from mnema_features.work.options import as_needed
@@ -125,4 +125,6 @@ def _dream_lines(found: Dream) -> Iterator[str]:
         yield cli.Heading(f"{done} {named}, from {len(new.sources)} corrections")
         yield from cli.block(new.body, markdown=True)
     yield from (f'Held back "{text.line(new.name)}": {new.held}' for new in found.held)
+    if not found.proposals and not found.held:
+        yield f"A skill takes {MIN_CORRECTIONS} corrections that are alike and in no skill yet."
     yield "Next: mnema review" if any(new.id for new in found.proposals) else "Nothing was added."
