@@ -14,7 +14,7 @@ from pathlib import Path
 import rfc8785
 
 from forge import ANA, Record
-from fuzz import documents, ssh_formats, stamps
+from fuzz import documents, ssh_formats, stack_formats, stamps
 from mnema import shell
 from mnema.errors import LimitError, MnemaError
 from mnema.hooks import payload
@@ -226,6 +226,8 @@ def _lines():
 
 
 TARGETS = {
+    "stack-archive": (stack_formats.stack_archive, stack_formats.archive_seeds),
+    "stack-text": (stack_formats.stack_text, stack_formats.text_seeds),
     "ssh": (ssh_formats.ssh, ssh_formats.seeds),
     "line": (line, _lines),
     "tail": (tail, lambda: [signed()[1]]),

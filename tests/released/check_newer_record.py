@@ -13,6 +13,7 @@ import timestampers
 from mnema.plugin import BeforeWrite
 from mnema.project import gate_log
 from released import VERSION, install, scenario
+from stacks.publishing import EXAMPLES
 from workshop import Clone, Person, said
 
 RELEASED_SCRIPTS = install.scripts()
@@ -47,6 +48,16 @@ def link_accounts_and_tie_an_ssh_key(shop):
     tied(shop, "another")
     released = ReleasedClone(shop.root, shop.person)
     assert released.json("key", "list")["identities"][0]["name"] == "Author"
+
+
+@newer_feature
+def add_and_remove_a_stack(shop):
+    (listed,) = shop.json("stack", "index", EXAMPLES)["stacks"]
+    add = "stack", "add", EXAMPLES / listed["path"], "--expect", listed["digest"], "--host=claude"
+    accepted = shop.json(*add)["decisions"][0]["recorded"]["id"]
+    shop.mnema("decision", "accept", accepted, "--note", "Agreed.")
+    assert shop.json("stack", "remove", listed["name"])["withdrawn"]
+    shop.mnema(*add)
 
 
 @newer_feature

@@ -410,6 +410,47 @@ def keys(shop):
     replacement("key unprotect", env=PASSPHRASE)
 
 
+def stacks(shop):
+    source = shop.clone.root.parent / "kit"
+    hook = {"name": "lint", "event": "after-edit", "file": "hooks/lint.sh", "description": "Lints."}
+    manifest = {"name": "kit", "version": "1", "description": "A kit.", "license": "MIT"}
+    manifest |= {"author": {"name": "A publisher"}, "hooks": [hook]}
+    files = {
+        "stack.json": json.dumps(manifest),
+        "LICENSE": "MIT",
+        "hooks/lint.sh": "echo linted",
+        "skills/review/SKILL.md": "---\nname: review\ndescription: Reviews.\n---\n",
+        "agents/critic.md": "---\nname: critic\ndescription: Finds faults.\ntools: Read\n---\n",
+        "decisions/dist.md": "---\ntitle: Leave dist alone\n"
+        "guards: [{rel: refuses-a-write, target: dist}]\n---\nIt is built.\n",
+    }
+
+    def install(command, arguments):
+        for path, said in files.items():
+            Clone(source, shop.clone.person).write(path, said)
+        digest = shop(command, f"{arguments} --dry-run")["digest"]
+        return shop(command, f"{arguments} --expect {digest}")
+
+    (proposal,) = install("stack add", "../kit")["decisions"]
+    shop("decision accept", f"{proposal['recorded']['id']} --note Agreed")
+    files["decisions/dist.md"] += "Every time.\n"
+    entry = {key: manifest[key] for key in ("name", "version", "description")}
+    digest = install("stack update", "kit ../kit")["digest"]
+    entry |= {"link": "kit", "path": "kit", "digest": digest}
+    (source.parent / "index.json").write_text(json.dumps({"stacks": [entry]}))
+    shop("stack index", "..")
+    with mock.patch("mnema.sdk.cli.at_terminal"), mock.patch("click.prompt", return_value="lint"):
+        shop("stack enable", "kit lint")
+    shop("stack list")
+    shop("stack export", "kit ../exported-kit")
+    shop.clone.write(".claude/skills/review/SKILL.md", "Edited.\n")
+    shop("stack show", "kit")
+    shop("stack diff", "kit", code=1)
+    shop("stack check", code=1)
+    shop("stack disable", "kit lint")
+    shop("stack remove", "kit")
+
+
 def model(shop):
     shop("model")
     # This runs with no network and without the model's libraries. tests/meaning has both.
@@ -516,6 +557,7 @@ STEPS = (
     lapsed_guards,
     checks,
     renames,
+    stacks,
     keys,
     model,
     damage,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from mnema.sdk import MnemaError, cli
+from mnema.sdk import MnemaError, cli, text
 from mnema_stacks import (
     approvals,
     exporting,
@@ -211,8 +211,8 @@ def enable(
         raise MnemaError("a hook is enabled only at a terminal, where you can read its script")
     install = _find(name, scope)
     offered = approvals.offer(install, hook, sources.load(source, at, path) if source else None)
-    cli.say(*lines.offer(offered))
-    if click.prompt("To enable it, type its name", default="", show_default=False) != hook:
+    click.echo(text.visible("\n".join(lines.offer(offered))), err=True)
+    if click.prompt("To enable it, type its name", "", show_default=False, err=True) != hook:
         raise MnemaError("that is not its name, so the hook was not enabled")
     cli.emit(
         approvals.enable(cli.project(), cli.actor(which), install, offered), as_json, lines.hook
