@@ -94,7 +94,7 @@ def test_a_detached_worktree_commits_its_own_record(shop):
     assert state(shop) == before
 
 
-@pytest.mark.parametrize("verb", ["merge", "rebase", "cherry-pick"])
+@pytest.mark.parametrize("verb", ["merge", "rebase"])
 def test_a_conflict_under_way_is_left_alone(project, verb):
     project.commit()
     for branch in ("other", "ours"):

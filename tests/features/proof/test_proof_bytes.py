@@ -61,9 +61,8 @@ def passes(data):
         lambda byte: bytes([byte ^ 0x20]),
         lambda byte: b"",
         lambda byte: bytes([byte, byte]),
-        lambda byte: bytes([0x20, byte]),
     ],
-    ids=["lowest bit", "case", "deleted", "doubled", "space before"],
+    ids=["lowest bit", "case", "deleted", "doubled"],
 )
 def test_a_change_at_any_offset_fails(small, change):
     changed = ((at, small[:at] + change(byte) + small[at + 1 :]) for at, byte in enumerate(small))

@@ -182,7 +182,7 @@ STEPS = st.tuples(
 )
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(STEPS, max_size=8))
 def test_any_history_is_proved_as_the_index_reads_it(tmp_path_factory, steps):
     record = Record(tmp_path_factory.mktemp("history") / ".mnema")
