@@ -6,11 +6,15 @@ from contextlib import closing
 import pytest
 
 from forge import Record, extend
+from mnema import files, places, text
 from mnema.hooks import gate
 from mnema.model import paths
+from mnema.model.terms import NARROWED, Terms
 from mnema.plugin import BeforeWrite, Change
 from mnema.policy import git_discard, rules
+from mnema.policy.change import Violation
 from mnema.policy.context import Context
+from mnema.policy.revision import Revision
 from mnema.policy.writes import OWN_FILES, Projects
 from mnema.project.project import Project
 from mnema.registry import REFUSING
@@ -434,3 +438,86 @@ def test_ignored_events_go_only_with_the_ignored_files(repo):
     repo.write(".gitignore", ".mnema\n")
     held = [commanded(repo, f"git clean {flags}") for flags in ("-fd", "-fdx", "-fX")]
     assert held == [[], *[[("refuse", "git clean")]] * 2]
+
+
+def test_git_files_are_spared_by_globs_and_no_others_are(shop, ana):
+    ana.link("1", "**/*.lock")
+    locks = ".a/a.lock", ".git/a.lock", ".github/a.lock", "lib/a.lock"
+    assert [verdicts(shop.root, each)[0] for each in locks] == ["refuse", "none", *["refuse"] * 2]
+
+
+def test_an_address_that_sorts_oddly_keeps_its_depth(shop, ana):
+    for id, address in ("4", "."), ("5", "src/a/b"), ("6", "*"), ("7", "*/a"):
+        rule(ana, id, address, "governs")
+    (ruling,) = judged(shop.root, "src/a/b")
+    assert [each.address for each in ruling.rules] == ["src/a/b", "*/a", "src", "*", "."]
+
+
+def test_an_unsigned_narrowed_guard_holds_a_folder_and_a_commit(shop, ana):
+    terms = Terms("lib", excepted=("lib/free",))
+    ana.link("1", terms.dumps(), f"refuses-a-write{NARROWED}", signed=False)
+    shop.write("lib/free")
+    shop.write("lib/held")
+    assert ("refuse", "lib/held") in commanded(shop, "rm -r lib")
+    with Project(str(shop.root), installed_plugins()) as project:
+        revisions = Revision(project), Revision.near(project, ["lib/held"])
+        found = [each.rulings(str(shop / "lib/held"), project)[0] for each in revisions]
+    assert [each.verdict for each in found] == ["refuse", "refuse"]
+
+
+def test_the_first_paths_are_judged_even_where_no_guard_reaches(shop, ana):
+    with Project(str(shop.root), installed_plugins()) as project:
+        found = command_rulings(project, "touch src/{1..30}", project.root)
+    assert [each.target for each in found] == [f"src/{number}" for number in range(1, 21)]
+
+
+def test_only_an_empty_folder_of_our_own_is_litter(shop, ana):
+    (shop / "lib").mkdir()
+    (shop / ".mnema/empty").mkdir()
+    assert commanded(shop, "rmdir .mnema/empty") == []
+    extend(ana.segment, b"junk\n")
+    assert commanded(shop, "rmdir lib") == [("refuse", "lib")]
+
+
+def test_an_approval_lifts_an_ask_and_never_a_refusal(shop, ana):
+    rule(ana, "4", "db/old")
+    tail = private(shop)
+    for id in "24":
+        tail.link(approvals.subject(id, "nonce"), "db", "approves", at=text.timestamp())
+    assert commanded(shop, "touch db/new db/old") == [("refuse", "db/old")]
+
+
+@pytest.mark.parametrize(
+    ("target", "bash", "powershell"),
+    [("a", "a", "a"), ("a b", "'a b'", "'a b'"), ("a'b", "'a'\"'\"'b'", "'a''b'")],
+)
+def test_the_command_to_approve_is_quoted_for_its_shell(target, bash, powershell):
+    assert approvals.command_for(target) == f"mnema approve {bash}"
+    assert approvals.command_for(target, powershell=True) == f"mnema approve {powershell}"
+
+
+def test_violations_past_the_fifth_are_counted(shop, ana):
+    (ruling,) = judged(shop.root, "db")
+
+    def last_line(count):
+        found = (Violation(ruling.rules[0], line, "a", "a", "") for line in range(1, count + 1))
+        return ruling._replace(violations=tuple(found)).explain().splitlines()[-2:]
+
+    assert last_line(5) == ["- line 4 adds `a`", "- line 5 adds `a`"]
+    assert last_line(6) == ["- line 5 adds `a`", "- and 1 more"]
+    assert last_line(12) == ["- line 5 adds `a`", "- and 7 more"]
+
+
+@pytest.mark.parametrize(
+    ("state", "binds", "stays_marked"),
+    [(None, True, True), ("accept", False, True), ("reject", False, False)],
+)
+def test_a_shared_decision_binds_while_its_copy_is_absent(shop, ana, state, binds, stays_marked):
+    private(shop).decide("4")
+    shop.write(mark := f".mnema/private/{places.SHARED}/{files.slug('4')}", "5\n")
+    if state:
+        ana.decide("5")
+        ana.move("5", state)
+    with Project(str(shop.root), installed_plugins()) as project:
+        assert rules.stands_in(project, project.item("4")) == binds
+    assert (shop / mark).exists() == stays_marked

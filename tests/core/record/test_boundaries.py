@@ -400,3 +400,71 @@ def test_a_changed_value_is_said_once(record, ana):
     assert messages(record.verify().problems) == [
         "the entry does not match its hash: a value was changed"
     ]
+
+
+LOW, HIGH = "0" * 64, "f" * 64
+
+
+@pytest.mark.parametrize("other", [LOW, HIGH], ids=["low", "high"])
+def test_a_wrong_value_is_refused_whichever_way_it_sorts(tmp_path, other):
+    def refusal(case, play):
+        record = Record(tmp_path / case)
+        play(record.tail())
+        return messages(record.verify().problems)[0]
+
+    def relinking(**change):
+        return lambda a: a.relink(a.record.tail(name=True), change)
+
+    def signing(field, old):
+        before, after = (f'"{field}":"{value}'.encode() for value in (old, other))
+        return lambda a: resign(a.proof, before, after)
+
+    plays = {
+        "event": (lambda a: a.note(signerFp=other), "names another key"),
+        "signer": (signing("signerFp", ANA.fingerprint), "another tail or by another key"),
+        "tail": (signing("tail", ANA.fingerprint), "another tail or by another key"),
+        "into": (relinking(into=other), "do not carry the names"),
+        "from": (relinking(**{"from": other}), "do not carry the names"),
+        "through": (relinking(throughHash=other), "does not end where it states"),
+    }
+    said = {case: refusal(case, play) for case, (play, _) in plays.items()}
+    assert {case: said[case] for case in plays if plays[case][1] not in said[case]} == {}
+
+
+def test_only_six_digits_name_a_file_of_entries():
+    names = "000001.jsonl", "00000a.jsonl", "a00001.jsonl", "00001.jsonl", "0000001.jsonl"
+    names += "000001.jsonx", "000001.jsonl~", "00000\u0663.jsonl", ".jsonl"
+    assert [name for name in names if layout.is_segment(name)] == ["000001.jsonl"]
+
+
+def test_a_file_that_is_gone_hides_no_later_one(ana):
+    assert [*layout.marks(str(ana.folder), ["gone", LEDGER])] == [LEDGER]
+
+
+def test_a_folder_with_only_stamps_is_a_stray_and_an_empty_one_a_broken_tail(record, ana):
+    (folder := ana.folder.with_name(f"{ANA.fingerprint}-{'0' * 32}")).mkdir()
+    assert [code for code, *_ in record.problems()] == ["proof"]
+    (folder / "witness").mkdir()
+    assert record.notes() == ["stray"]
+
+
+def test_a_key_signs_for_the_identity_that_enrolled_it(tmp_path):
+    for host, guest in (ANA, BEN), (BEN, ANA):
+        record = Record(tmp_path / host.fingerprint)
+        record.tail(host).enrol(guest)
+        record.tail(guest)
+        assert Verification(str(record.path)).roster.identity(guest.fingerprint) == anchor(host)
+
+
+def test_a_broken_tail_adds_nothing_to_the_counts(record, ana):
+    record.tail(BEN).proof.unlink()
+    found = Verification(str(record.path))
+    assert (found.checkpoints, found.unsigned) == (1, 0)
+
+
+def test_each_entry_keeps_its_own_subject_and_time(record, ana):
+    written = [("b", time(500)), ("a", time(400)), ("c", time(600))]
+    for subject, at in written:
+        ana.note(subject, at=at)
+    entries = Verification(str(record.path)).entries
+    assert [(entry.subject, entry.at) for entry in entries[1:]] == written

@@ -54,3 +54,8 @@ def test_other_spellings_are_refused(text):
 def test_edges_that_are_canonical():
     edges = "[" * 64 + "]" * 64, "null", "1e+21", "100000000000000000000", '"\u2028\x85\x7f"'
     assert [text for text in edges if not accepted(text.encode())] == []
+
+
+def test_an_integer_is_one_up_to_the_largest_that_is_safe():
+    numbers = 2**53 - 1, -(2**53) + 1, 2**53, 10**15 - 1
+    assert [type(canonical.loads(b"%d" % each)) for each in numbers] == [int, int, float, int]
