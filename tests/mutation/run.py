@@ -35,8 +35,12 @@ TESTS = [
     "tests/core/policy",
     "tests/core/index/test_index.py",
     "tests/core/plugins",
+    "tests/core/project/test_private_tree.py",
+    "tests/faults/test_bytes.py",
     "tests/features/content",
     "tests/features/integrity",
+    "tests/features/keys/test_keys.py",
+    "tests/features/links/test_options.py",
     "tests/features/rules",
 ]
 # Most `|` are in annotations, and these other operators are hardly used.
@@ -92,17 +96,25 @@ class Bench:
         os.environ["PYTHONPATH"] = str(self.source.parent)
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
         self.seconds, self.reach = suite.survey(tests, self.source, folder)
-        self.kills = defaultdict(Counter)
+        self.kills = defaultdict(set)
 
     def tests_for(self, mutant, source):
-        """The tests that reach a mutant: quickest first, favouring those that killed nearby."""
-        reach = self.reach.get(mutant.module, {})
+        """The tests that reach a mutant, in order of their promise for each second that they take.
+
+        A test has promise if it reaches nearby lines that few others do, or has killed nearby.
+        """
+
+        def nearness(line):
+            return 1 / (3 + abs(int(line) - mutant.line))
+
+        reach, promise = self.reach.get(mutant.module, {}), Counter()
+        for line, reaching in reach.items():
+            promise.update({test: nearness(line) / len(reaching) for test in reaching})
+        for line, test in self.kills[mutant.module]:
+            promise[test] += nearness(line)
         lines = lines_to_reach(source, mutant.line)
         tests = {test for line in lines for test in reach.get(str(line), ())}
-        promise = Counter()
-        for (line, test), kills in self.kills[mutant.module].items():
-            promise[test] += kills * (1 + 100 / (1 + abs(line - mutant.line)))
-        return sorted(tests, key=lambda test: (self.seconds[test] / (1 + promise[test]), test))
+        return sorted(tests, key=lambda test: (self.seconds[test] / promise[test], test))
 
     def outcome(self, tests, patience):
         """What the tests make of the code as it stands, and the test that failed."""
@@ -145,7 +157,7 @@ def results(bench, mutants, minutes, patience):
                 row = bench.attempt(mutant, patience)
                 print(json.dumps(row), file=kept)
             if row["killer"]:
-                bench.kills[mutant.module][mutant.line, row["killer"]] += 1
+                bench.kills[mutant.module].add((mutant.line, row["killer"]))
             yield mutant, row
 
 
