@@ -3,11 +3,14 @@ import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
 import systems
+from mnema.plugins import scan
+from mnema.registry import Registry
 from workshop import Clone, Person
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -22,6 +25,23 @@ collect_ignore = [] if find_spec("pytest_lsp") else ["editors", "lsp"]
 def sandbox(sandbox):
     """No test sees the real home, or a variable that a host has set."""
     return sandbox
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_scan_of_the_plugins():
+    """Each test's new home would have this process scan the same plugins again, often twice."""
+    real, usual_path, scanned = scan.scan, [*sys.path], []
+
+    def scan_once(disabled):
+        if disabled or sys.path != usual_path:
+            return real(disabled)
+        if not scanned:
+            registry, sources = real(disabled)
+            scanned.extend([registry.dumps(), sources])
+        return Registry.loads(scanned[0]), scanned[1]
+
+    with mock.patch.object(scan, "scan", scan_once):
+        yield
 
 
 @pytest.fixture

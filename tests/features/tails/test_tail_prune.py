@@ -100,8 +100,40 @@ def test_ci_holds_a_prune_for_approval_and_names_the_guard(shop):
     assert findings(shop, base, "--approved-by", "Reviewer", code=0) == [
         *(("pruned", "approved"), ("retired", "approved"), ("guarded", "approved"))
     ]
-    assert not shop.json("verify", "--since", base, code=1)["ok"]
+    (problem,) = shop.json("verify", "--since", base, code=1)["trees"][0]["problems"]
+    assert (problem["code"], "By mistake" in problem["message"]) == ("pruned", True)
     assert shop.json("verify", "--since", "HEAD")["ok"]
+
+
+def test_an_approved_prune_hides_no_forged_page(shop):
+    base = shop.git("rev-parse", "HEAD")
+    prune(shop, newest(shop)["id"])
+    shop.write(".mnema/pages/forged.md", "All is well.\n")
+    shop.commit()
+
+    assert ("page", "fail") in findings(shop, base, "--approved-by", "Reviewer")
+
+
+def test_ci_names_a_guard_that_the_base_added_to_a_pruned_decision(shop):
+    shop.git("switch", "-q", "-c", "pruning")
+    prune(shop, newest(shop)["id"])
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.mnema("link", "ADR-1", "db", "--rel", "refuses-a-write")
+    shop.commit()
+
+    said = shop.mnema("ci", "--base", "main", "--head", "pruning", code=1).out
+
+    assert "which refuses writes to db, is retired" in said
+
+
+def test_a_tail_that_cites_a_pruned_one_raises_no_alarm(shop):
+    tail = newest(shop)["id"]
+    shop.decide("Written next")
+
+    prune(shop, tail)
+
+    assert shop.json("verify")["trees"][0]["notes"] == []
 
 
 @pytest.mark.parametrize(

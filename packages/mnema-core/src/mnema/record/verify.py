@@ -186,6 +186,7 @@ class Verification:
         citing = [entry for entry in self.entries if entry.after]
         cited = {hash for entry in citing for hash in entry.after}
         times = {entry.hash: entry.at for entry in self.entries if entry.hash in cited}
+        times |= {e.payload["throughHash"]: "" for e in self.entries if e.kind == "tail.pruned"}
         for entry in citing:
             if any(hash not in times for hash in entry.after):
                 message = "cites an entry that is not here, so a tail may have been removed"

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from mnema.record import layout
 from mnema.record.entry import REPAIR
 from mnema.sdk import text
-from mnema_features.ci import record_changes
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Finding
 from mnema_features.ci.snapshots import Snapshot
@@ -70,9 +69,6 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
         for path in (head.located(f"tails/{tail}") for tail in replaced)
     ]
     found += (_pruning(head.located(f"tails/{tail}"), prunings[tail]) for tail in sorted(prunings))
-    if prunings and not head.faults:
-        # Whoever approves a prune must be told of each guard that goes with it.
-        found += record_changes.loosened(sound, head)
     return found
 
 

@@ -114,15 +114,16 @@ def _judge_project(snapshots: Snapshots, change: Diff, run_checks: bool) -> Judg
     verdicts.fetch_inherited(head)
     found = integrity.broken(head) + integrity.cuts(change, fork, sound[change.fork], head)
     before, after = sound[change.fork], head
-    if not found and tip is not fork and not tip.faults and not fork.faults:
+    if _is_whole(found) and tip is not fork and not tip.faults and not fork.faults:
         # Two branches' events can add up to what neither holds, such as a reject that crosses an
         # accept, so the effect is read from the record that the merge would leave.
         before, after = tip, snapshots.merged(tip, fork, head)
         found += integrity.broken(after, "once merged with its base (merge it to see this), ")
     done: list[Effect] = []
     unpaged: list[Unpaged] = []
-    if not found:
-        found, unpaged = pages.checked(change, head, list(sound.values()))
+    if _is_whole(found):
+        of_pages, unpaged = pages.checked(change, head, list(sound.values()))
+        found += of_pages
         done = effects.between(before, after)
         found += record_changes.loosened(before, after)
         found += record_changes.lapsed(before, after, unmerged=after is not head)
@@ -141,3 +142,8 @@ def _judge_project(snapshots: Snapshots, change: Diff, run_checks: bool) -> Judg
     over = governing.over(sound[change.tip], [one.path for one in changes])
     of_checks, passed = checking.checked(sound[change.tip], change, run_checks)
     return Judged(found + warnings + of_checks, done, over, unpaged, passed)
+
+
+def _is_whole(found: list[Finding]) -> bool:
+    """Whether the record can be judged further. A prune or a reissue must not hide the rest."""
+    return all(finding.approvable for finding in found)

@@ -141,7 +141,8 @@ class Snapshots(ExitStack):
 
 def merged(tip: Snapshot, fork: Snapshot, head: Snapshot) -> Contents:
     """The files that merging `head` into `tip` would leave."""
-    contents = dict(tip.contents)
+    removed = {name for name in fork.contents.keys() - head.contents.keys() if name != INHERIT}
+    contents = {name: data for name, data in tip.contents.items() if name not in removed}
     for name, ours in head.contents.items():
         theirs = contents.get(name)
         if ours != fork.contents.get(name) and not (theirs and theirs.startswith(ours or b"")):

@@ -14,7 +14,7 @@ from mnema.record.verify import Verification
 from mnema.sdk import MnemaError, Project, checks, errors, files, git, places, text, writers_lock
 from mnema.sdk.checks import Finding as CheckFinding
 from mnema_features.integrity import SIGNED_FOLDERS, outside
-from mnema_features.integrity.growth import losses, reissued
+from mnema_features.integrity.growth import losses, pruned, reissued
 from mnema_features.integrity.mender import tail_of
 from mnema_features.integrity.outside import Evidence, WitnessedDate
 from mnema_features.integrity.remarks import remarks
@@ -223,12 +223,17 @@ def cuts(root: str, since: str) -> Iterator[Finding]:
     blobs = git.blobs(root, ids.values())
     old = {path: blobs[id] for path, id in ids.items()}
     lost = list(losses(old, lambda path: files.read(os.path.join(root, path))))
-    replaced = reissued(old, tails_on_disk(root)) if lost else set()
+    now = tails_on_disk(root) if lost else dict(old)
+    prunings = pruned(old, now)
+    accounted_for = {*reissued(old, now), *prunings}
+    for tail, pruning in prunings.items():
+        way = "if that was agreed, compare with a commit that has the prune"
+        yield Finding("pruned", f"there at {since}, and {pruning}", f"tails/{tail}", 0, way)
     for path, line in lost:
         file = path.removeprefix(f"{places.FOLDER}/")
         if line:
             yield Finding("rewritten", f"cut or changed since {since}", file, line, fix)
-        elif tail_of(file) not in replaced:
+        elif tail_of(file) not in accounted_for:
             yield Finding("removed", f"the file was there at {since} and is gone", file, 0, fix)
 
 
