@@ -84,3 +84,31 @@ def test_no_stamp_is_written_through_a_link(project, calendar, tmp_path):
     result = project.mnema("witness", "stamp", "--calendar", calendar.url, code=1)
 
     assert ("must be a real folder" in result.err, calendar.requests) == (True, [])
+
+
+def test_ci_wants_an_approval_to_lose_a_stamp_but_not_to_complete_one(project, calendar):
+    project.commit()
+    stamp(project, calendar, "--ts-names")
+    base = project.commit()
+    calendar.mine()
+    upgrade(project, calendar, "--ts-names")
+    stamp(project, calendar, "--again")
+    project.commit()
+    assert project.json("ci", "--base", base)["findings"] == []
+
+    for file in stamp_files(project):
+        file.write_bytes(b"junk")
+        (found,) = project.json("ci", "--base", "HEAD", code=1)["findings"]
+        assert (found["code"], found["approvable"]) == ("stamp-removed", True)
+        file.unlink()
+        project.mnema("ci", "--base", "HEAD", code=1)
+        project.git("checkout", "--", file)
+
+
+@pytest.mark.parametrize("pattern", ["witness/", "*.ots"])
+def test_a_stamp_that_git_ignores_is_reported(project, calendar, pattern):
+    project.write(".gitignore", f"{pattern}\n")
+    project.commit()
+    stamp(project, calendar)
+
+    assert "git ignores files of the record" in project.mnema("record", "commit", code=1).err

@@ -322,3 +322,17 @@ def test_a_private_project_is_stamped_out_of_gits_sight(repo, calendar):
     repo.decide("Still alone")
 
     assert (repo.git("status", "--porcelain"), repo.mnema("verify").err) == (status, "")
+
+
+def test_a_calendar_that_is_gone_fails_no_upgrade_once_another_has_confirmed(project, calendar):
+    with timestampers.Calendar() as gone:
+        stamp(project, gone)
+    stamp(project, calendar, "--again")
+    calendar.mine()
+    upgrade(project, calendar, code=None)
+
+    assert upgrade(project, calendar, "--calendar", gone.url)["pending"] == 0
+
+
+def test_an_empty_address_does_not_mean_the_public_calendars(project):
+    assert "is empty" in project.mnema("witness", "stamp", "--tsa", "", code=1).err

@@ -221,3 +221,15 @@ def test_a_rule_on_messages_reads_the_one_that_is_used(shop):
     assert "refused" in refusal(shop, "-mWIP", env=AGENT)
     assert "refused" in refusal(shop, env=AGENT)
     assert commit(shop, "-m", "Record a decision", env=AGENT)["commit"]
+
+
+def test_nothing_is_committed_during_a_bisect(shop):
+    shop.git("bisect", "start")
+
+    assert "git bisect reset" in refusal(shop)
+
+
+def test_a_file_that_mnema_did_not_write_is_named(shop):
+    shop.write(".mnema/notes.env", "A=1\n")
+
+    assert commit(shop)["notes"] == ["It also holds notes.env, in .mnema."]

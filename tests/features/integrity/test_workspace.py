@@ -95,3 +95,10 @@ def test_without_the_witness_package_stamps_are_only_mentioned(project, monkeypa
     assert "its stamps were not checked" in project.mnema("verify").out
     for asked in ("--require", "witnessed"), ("--against-sigstore",):
         assert "the witness package is not installed" in project.mnema("verify", *asked, code=1).err
+
+
+def test_a_search_since_a_commit_finds_a_record_that_was_deleted(around, guarded):
+    guarded.commit()
+    shutil.rmtree(guarded / ".mnema")
+
+    assert verdicts(around, "--since", "HEAD", code=1) == [("api", True), ("the shop", False)]

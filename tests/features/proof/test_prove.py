@@ -164,3 +164,12 @@ def test_bad_usage_says_what_to_do(project):
     ):
         assert advice in project.mnema("prove", *args, code=1).err
     assert "--out FILE" in at_terminal(project, "prove", "ADR-1", code=1)
+
+
+@pytest.mark.parametrize("out", [".mnema/tails/x/y", "folder/", ""])
+def test_a_proof_goes_only_to_a_file_outside_the_record(guarded, out):
+    guarded.commit()
+
+    guarded.mnema("prove", "ADR-1", "--out", out, code=1)
+
+    assert guarded.git("status", "--porcelain") == ""

@@ -7,7 +7,7 @@ from mnema.sdk import MnemaError, files
 from mnema.sdk.checkpoints import Checkpoint, SignedTree
 from mnema_witness import bitcoin, ots, rfc3161, stamp_files
 from mnema_witness.coverage import Coverage
-from mnema_witness.stamp_files import BLOCKS, OTS, TSR, StampFile
+from mnema_witness.stamp_files import BLOCKS, OTS, SIGSTORE, TSR, StampFile
 
 
 class WitnessedDate(NamedTuple):
@@ -68,6 +68,15 @@ def witnessed(
         if not (stamp.state == "pending" and checkpoint and coverage.covers(checkpoint))
     ]
     return dates, worth_saying
+
+
+def stamped_events(tree: SignedTree) -> set[tuple[str, int]]:
+    """The tail and seq of each event that a stamp's file claims to vouch for. None is checked."""
+    coverage = Coverage(tree)
+    for stamp in stamp_files.stamps(tree, OTS, TSR, SIGSTORE):
+        if stamp.checkpoint:
+            coverage.add(stamp.checkpoint)
+    return {(tail, seq) for tail, count in coverage.covered.items() for seq in range(count)}
 
 
 def _judge(stamp: StampFile, file: str, roots: rfc3161.Roots) -> _Confirmed | UnusedStamp:

@@ -48,7 +48,7 @@ def against_sigstore(tree: SignedTree, trusted_root: str | None = None) -> Itera
         coverage[signer].add(stamp.checkpoint)
     total = text.count(sum(map(len, tree.entries.values())), "event")
     for signer, covered in coverage.items():
-        message = f"{signer} signed for {covered.events} of {total} through Sigstore"
+        message = f"{signer} signed for {covered.events:,} of {total} through Sigstore"
         if identities := _claimants(tree, signer):
             claimed = f"{message}, and is claimed by {', '.join(identities)}"
             yield Finding("ok", claimed, code="sigstore-signer", about="sigstore")

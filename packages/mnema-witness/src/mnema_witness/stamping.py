@@ -21,6 +21,8 @@ def stamp(
     ts_names: bool = False,
 ) -> Stamped:
     """Stamp what has no stamp yet. With no calendar and no `tsa`, ask the public calendars."""
+    if "" in (tsa, tsa_roots, *calendar_urls):
+        raise MnemaError("--tsa, --tsa-roots or --calendar is empty; is a variable not set?")
     if tsa_roots and not tsa:
         raise MnemaError("--tsa-roots checks an authority's reply; name the authority with --tsa")
     writers = trees.writers(project, with_global, ts_names)

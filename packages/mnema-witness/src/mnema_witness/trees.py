@@ -31,10 +31,10 @@ class Stamped:
 
 def writers(project: Project, with_global: bool, ts_names: bool) -> list[StampWriter]:
     """One for the project's main tree, and perhaps the global one. Each must be fully signed."""
-    if not project.exists and not with_global:
-        raise errors.NoProjectError(project.root)
     scopes = [str(project.main_scope)] if project.exists else []
     scopes += ["global"] if with_global and "global" in project.scopes() else []
+    if not scopes:
+        raise errors.NoProjectError(project.root)
     found = []
     for scope in scopes:
         tree = signed_tree(project.paths[scope])

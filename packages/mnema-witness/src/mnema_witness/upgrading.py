@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from mnema.sdk import MnemaError, Project, errors, files, web
 from mnema.sdk.checkpoints import Checkpoint
 from mnema_witness import bitcoin, calendars, ots, stamp_files, trees
+from mnema_witness.coverage import Coverage
 from mnema_witness.stamp_files import BLOCKS, OTS, StampWriter
 from mnema_witness.trees import Stamped
 
@@ -13,9 +14,12 @@ Answer = TypeVar("Answer")
 
 
 class _Pending(NamedTuple):
+    """A proof to complete. If its events have a date already, it could only give an earlier one."""
+
     path: str
     checkpoint: Checkpoint
     proof: ots.Proof
+    is_needed: bool = True
 
 
 def upgrade(
@@ -33,7 +37,7 @@ def upgrade(
         for pending in _pending(writer, result):
             if confirmed := asker.confirm(pending):
                 result.files.append(writer.store(pending.checkpoint, confirmed, pending.path))
-            else:
+            elif pending.is_needed:
                 result.pending += 1
     result.ok = not (result.pending and asker.has_failed)
     return result
@@ -42,6 +46,7 @@ def upgrade(
 def _pending(writer: StampWriter, result: Stamped) -> list[_Pending]:
     """The proofs that are not confirmed, and have no confirmed copy."""
     pending, kept = list[_Pending](), set[tuple[Checkpoint, bytes, str]]()
+    dated = Coverage(writer.tree)
     for stamp in stamp_files.stamps(writer.tree, OTS):
         if not (checkpoint := stamp.checkpoint) or not writer.heeds(stamp):
             continue
@@ -55,7 +60,12 @@ def _pending(writer: StampWriter, result: Stamped) -> list[_Pending]:
             pending.append(_Pending(stamp.path, checkpoint, proof))
         else:
             kept |= _ends(checkpoint, proof)
-    return [each for each in pending if not _ends(each.checkpoint, each.proof) & kept]
+            dated.add(checkpoint)
+    return [
+        each._replace(is_needed=writer.ts_names or not dated.covers(each.checkpoint))
+        for each in pending
+        if not _ends(each.checkpoint, each.proof) & kept
+    ]
 
 
 def _ends(checkpoint: Checkpoint, proof: ots.Proof) -> set[tuple[Checkpoint, bytes, str]]:

@@ -49,7 +49,7 @@ def allowed(line: str, signature: Signature, message: bytes, at: str) -> Answer:
         )
         if not done.returncode:
             return Answer(principal)
-    said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+    said = done.stderr.decode(errors="replace").strip().partition("\n")[0].rstrip()
     return Answer(None, text.line(said.removeprefix("signers:1: "), 200) or "it names nobody")
 
 

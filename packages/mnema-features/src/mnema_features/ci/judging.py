@@ -17,6 +17,7 @@ from mnema_features.ci import (
     pages,
     record_changes,
     signers,
+    stamps,
     verdicts,
 )
 from mnema_features.ci.diff import Diff
@@ -132,6 +133,7 @@ def _judge_project(snapshots: Snapshots, change: Diff, run_checks: bool) -> Judg
     found += integrity.broken_base(at.values())
     found += record_changes.repinned(fork, head, change.paths)
     found += signers.file_changed(change, head)
+    found += stamps.removed(change, head.prefix)
     bases = list(dict.fromkeys([*at.values(), *sound.values()]))
     by_content = any(rules.linked(base, base.registry.guard_rels("content")) for base in bases)
     changes = change.changes(head.prefix, by_content or head.registry.reads_text())

@@ -28,10 +28,22 @@ from mnema_features.committing import message, permissions
 from mnema_features.integrity import SIGNED_FOLDERS, growth, verify
 from mnema_features.pages import mending
 from mnema_features.setup.checks import sharing
+from mnema_features.setup.init import OWN_FILES, REQUIRED_LINES
 
 # `.mnema/.gitignore` names these too, but that file may have been lost.
 NEVER_SHARED = "private", "locks", "site", "keys/*.key", "keys/*.inst", "keys/*.anchor"
 PATHSPECS = "--", places.FOLDER, *(f":(exclude){places.FOLDER}/{name}" for name in NEVER_SHARED)
+# How the names begin of the files that mnema itself writes in the record.
+USUAL = (
+    "keys/",
+    "tails/",
+    "pages/",
+    "witness/",
+    "stacks/",
+    "inherit.json",
+    *OWN_FILES,
+    *REQUIRED_LINES,
+)
 WITH_MAGIC = "--no-literal-pathspecs"
 FROM_STDIN = "--pathspec-from-file=-", "--pathspec-file-nul"
 NOTHING = "nothing was committed"
@@ -93,6 +105,8 @@ def _require_ready(project: Project) -> None:
             f"a merge, rebase, cherry-pick or revert is under way, so {NOTHING}; finish or abort "
             "it first, as `git status` says"
         )
+    if os.path.exists(os.path.join(project.git.own, "BISECT_LOG")):
+        raise MnemaError(f"a bisect is under way, so {NOTHING}; end it with `git bisect reset`")
     for found in sharing(project):
         if found.level == "fail":
             raise MnemaError(f"{found.message}, so {NOTHING}; {found.fix}")
@@ -205,6 +219,9 @@ def _made(project: Project, events: int, output: str) -> Commit:
     paths = git.fields(root, *shown, "HEAD")
     if strays := len(paths) - len(git.fields(root, *shown, "HEAD", "--", places.FOLDER)):
         notes.append(f"One of git's hooks added {text.count(strays, 'other file')} to the commit.")
+    in_record = (path.partition(f"{places.FOLDER}/")[2] for path in paths)
+    if others := [name for name in in_record if name and not name.startswith(USUAL)]:
+        notes.append(f"It also holds {text.line(', '.join(others), 200)}, in {places.FOLDER}.")
     project.refresh(["public"], thorough=True)
     if project.problems("public"):
         notes.append("One of git's hooks rewrote the record; run `mnema tail repair`.")

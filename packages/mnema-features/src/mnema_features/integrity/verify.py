@@ -172,7 +172,9 @@ def report(
     if not made.undated:
         return evolve(made, level=WITNESSED)
     message = f"no confirmed stamp dates {text.count(made.undated, 'event')}"
-    undated = Finding("undated", message, fix="run `mnema witness stamp`")
+    is_begun = any(note.code in ("stamp-pending", "stamp-unchecked") for note in unused)
+    fix = "see the notes below" if is_begun else "run `mnema witness stamp`"
+    undated = Finding("undated", message, fix=fix)
     return evolve(made, notes=[undated, *made.notes])
 
 

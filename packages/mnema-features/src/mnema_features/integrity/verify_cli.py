@@ -93,5 +93,5 @@ def _found(report: verify.Report, verbose: bool) -> Iterator[str]:
 def _dates(tree: verify.TreeReport, verbose: bool) -> Iterator[str]:
     dates = tree.dates if verbose else tree.dates[:1] + tree.dates[1:][-1:]
     for date in dates:
-        events = f"{date.events} of {text.count(tree.events, 'event')}"
-        yield text.line(f"  witnessed: {events} existed by {date.at}, says {date.witness}")
+        events = f"{date.events:,} of {text.count(tree.events, 'event')}"
+        yield f"  witnessed: {events} existed by {date.at}, says {text.line(date.witness)}"

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from attrs import frozen
 
-from mnema.sdk import MnemaError, Project, Registry, places, text
-from mnema_features.integrity import verify
+from mnema.sdk import MnemaError, Project, Registry, git, places, text
+from mnema_features.integrity import SIGNED_FOLDERS, verify
 from mnema_features.integrity.outside import Evidence
 
 MAX_DEPTH = 3
@@ -54,7 +55,7 @@ def verify_workspace(
     if missing := [path for path in paths if not os.path.isdir(path)]:
         raise MnemaError(f"{missing[0]} is not a folder; name each project's folder")
     reports: dict[str, ProjectReport] = {}
-    for path in paths or [*_roots_under(os.getcwd())] or [os.getcwd()]:
+    for path in paths or [*_roots_under(os.getcwd(), since)] or [os.getcwd()]:
         with Project.find(path, registry) as project:
             if (root := project.root) in reports:
                 continue
@@ -72,10 +73,18 @@ def verify_workspace(
     return WorkspaceReport(ok, ok, require, [*reports.values()])
 
 
-def _roots_under(top: str) -> Iterator[str]:
-    for folder, inner, _ in os.walk(top):
-        if next(places.roots(folder), None) == folder:
+def _roots_under(top: str, since: str | None) -> Iterator[str]:
+    """The folders that have a record, and the checkouts that had one at the revision `since`."""
+    for folder, inner, names in os.walk(top):
+        is_checkout = ".git" in (*inner, *names)
+        if next(places.roots(folder), None) == folder or (is_checkout and _had_one(folder, since)):
             yield folder
         is_deepest = folder[len(top) :].count(os.sep) >= MAX_DEPTH
         wanted = (name for name in inner if name[0] != "." and name != "node_modules")
         inner[:] = [] if is_deepest else sorted(wanted)
+
+
+def _had_one(checkout: str, since: str | None) -> bool:
+    with suppress(git.GitError):
+        return bool(since and git.listing(checkout, git.commit(checkout, since), *SIGNED_FOLDERS))
+    return False

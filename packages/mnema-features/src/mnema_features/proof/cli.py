@@ -31,6 +31,7 @@ def prove(
         return
     if decision is None:
         raise click.UsageError("Name a decision to prove, or a proof to check with --check FILE.")
+    out = None if out == "-" else out
     if out is None and not as_json and sys.stdout.isatty():
         raise MnemaError("a proof is a file, and not for a terminal; name one with --out FILE")
     proof = proving.prove(cli.project(), cli.actor(), decision, out, private)

@@ -9,7 +9,19 @@ from attrs import evolve
 from mnema.record import keys, layout
 from mnema.record.entry import REPAIR, BreakError
 from mnema.record.naming import RELINK
-from mnema.sdk import Actor, Item, MnemaError, Project, Tree, errors, files, lookup, moves, text
+from mnema.sdk import (
+    Actor,
+    Item,
+    MnemaError,
+    Project,
+    Tree,
+    errors,
+    files,
+    lookup,
+    moves,
+    places,
+    text,
+)
 from mnema_features.proof import checking, file, permissions, ranges, reading, report, selection
 from mnema_features.proof.file import BadProofError
 from mnema_features.proof.ranges import SignedTail
@@ -25,6 +37,8 @@ NOT_FOR_TYPESCRIPT = (
 def prove(project: Project, actor: Actor, name: str, out: str | None, private: bool) -> Proof:
     """Prove a decision, into the new file `out` or else as the result's `content`."""
     permissions.prove_command(project, actor, {"private": private})
+    if out is not None:
+        _require_a_place(project, out)
     project.refresh(thorough=True)
     item = lookup.find(project, name, "decision")
     if item.scope in ("private", "global") and not private:
@@ -110,6 +124,14 @@ def _notes(project: Project, item: Item, checked: checking.Checked) -> list[str]
     if amendments or is_undone or any(entry.tail in names for entry in checked.entries):
         notes.append(NOT_FOR_TYPESCRIPT)
     return notes
+
+
+def _require_a_place(project: Project, out: str) -> None:
+    if not os.path.basename(out):
+        raise MnemaError(f"--out takes a file's name, and {out!r} is none")
+    trees = (os.path.realpath(tree) for tree in (*project.paths.values(), places.home()))
+    if any(files.inside(os.path.realpath(out), tree) for tree in trees):
+        raise MnemaError(f"{text.line(out)} is among mnema's own files; write the proof elsewhere")
 
 
 def _write_new(path: str, data: bytes) -> None:

@@ -15,6 +15,7 @@ from mnema_features.setup import init, status, stranded
 
 GLOBS = "keys/*.pub", "tails/*.jsonl", "tails/*.json", "pages/*.md"
 SHARED = [f"{places.FOLDER}/{glob}" for glob in GLOBS]
+STAMPS = f"{places.FOLDER}/witness/*", f"{places.FOLDER}/tails/*/witness/*"
 IGNORED = "-zoi", "--exclude-standard"
 
 
@@ -50,7 +51,7 @@ def sharing(project: Project) -> Iterator[Finding]:
     elif not project.git:
         fix = shlex.join(["git", "init", root])
         yield finding("warn", "not in a git repository, so nothing is shared", fix)
-    elif ignored := git.fields(root, "--no-literal-pathspecs", "ls-files", *IGNORED, *SHARED):
+    elif ignored := _ignored(root):
         path = _from_top(project.git, root, ignored[0])
         fix = f"`git check-ignore -v {path}` names the line to take out"
         yield finding("fail", "git ignores files of the record", fix)
@@ -61,6 +62,11 @@ def sharing(project: Project) -> Iterator[Finding]:
         message = f"{text.count(waiting, 'event')} uncommitted"
         fix = f"git add {_from_top(project.git, root, places.FOLDER)} && git commit"
         yield finding("warn", message, fix, code="uncommitted")
+
+
+def _ignored(root: str) -> list[str]:
+    found = git.fields(root, "--no-literal-pathspecs", "ls-files", *IGNORED, *SHARED, *STAMPS)
+    return [path for path in found if not os.path.basename(path).startswith(".")]
 
 
 def absent_copies(project: Project) -> Iterator[Finding]:
