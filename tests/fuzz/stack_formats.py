@@ -15,13 +15,24 @@ SMALL = {"stack.json": files()["stack.json"], "LICENSE": b"", SKILL: files()[SKI
 def stack_archive(data):
     """An archive is refused, or gives a stack that stays in its folder and survives being kept."""
     try:
-        stack = stacks.read(archive.unpack(data, "the archive"))
+        stack = stacks.read(archive.unpack(_with_checksums(data), "the archive"))
     except MnemaError:
         return
     for path in stack.hashes:
         assert posixpath.normpath(f"/top/{path}") == f"/top/{path}"
         assert ntpath.normpath(ntpath.join("C:\\top", path)).startswith("C:\\top\\")
     assert copies.read(copies.pack(stack), {stack.digest}) == stack
+
+
+def _with_checksums(data):
+    """Random changes would seldom get past a header's checksum."""
+    blocks = [data[at : at + 512] for at in range(0, len(data), 512)]
+    return b"".join(
+        b"%b%06o\0 %b" % (block[:148], sum(block[:148] + block[156:]) + 256, block[156:])
+        if block[257:262] == b"ustar"
+        else block
+        for block in blocks
+    )
 
 
 def archive_seeds():

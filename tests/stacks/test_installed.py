@@ -193,7 +193,8 @@ def test_a_hook_is_enabled_by_a_person_who_has_read_it(shop, publish):
     shop.commit()
     assert "only at a terminal" in shop.mnema(*enable, code=1).err
     assert "echo linted" in at_terminal(shop, *enable, typed="y\n", code=1)
-    assert "not the version" in at_terminal(shop, *enable, "--from", str(second.folder), code=1)
+    other = "--from", str(second.folder)
+    assert "not the version" in at_terminal(shop, *enable, *other, typed="lint\n", code=1)
     assert hook()["state"] == "off"
 
     at_terminal(shop, *enable, "--from", str(kit.folder), typed="lint\n")

@@ -16,6 +16,7 @@ from stacks.publishing import SKILL, digest, files, header, tar
 from workshop import Clone
 
 DIGEST, WHOLE = digest(files()), tar(files())
+FIELDS = {f"field{number}": "a" for number in range(101)}
 SPECIAL = (tarfile.SYMTYPE, tarfile.LNKTYPE, tarfile.CHRTYPE, tarfile.FIFOTYPE)
 BAD_ARCHIVES = {
     **{
@@ -27,6 +28,7 @@ BAD_ARCHIVES = {
     "climbing wrapper": ("`..` part", tar(files(), prefix="../")),
     "duplicate": ("twice", tar(files(), header(f"./{SKILL}"))),
     "long header": ("4 KiB", tar(files(), header("a", pax_headers={"comment": "1" * 5000}))),
+    "many fields": ("100 fields", tarfile.TarInfo.create_pax_global_header(FIELDS) + WHOLE),
     "macOS": ("COPYFILE_DISABLE", tar(files({"._LICENSE": ""}))),
     "cut at a file": ("cut short", WHOLE[:2048]),
     "cut in a file": ("no whole", WHOLE[:520]),

@@ -11,7 +11,7 @@ from mnema.sdk import MnemaError, text
 from mnema_stacks import limits
 
 GZIP = b"\x1f\x8b"
-MAX_EXTENDED_HEADER = 4096
+MAX_EXTENDED_HEADER, MAX_HEADER_FIELDS = 4096, 100
 EXTENDED_HEADERS = (b"x", b"X", b"g", b"L", b"K")
 DAMAGED = (tarfile.TarError, OSError, EOFError, zlib.error, ValueError, IndexError, RecursionError)
 
@@ -59,6 +59,9 @@ def _files(data: bytes) -> dict[str, bytes]:
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:", tarinfo=Header, encoding="utf-8") as tar:
         for count, entry in enumerate(tar, 1):
             limits.check_entries(count)
+            # The archive's own fields add up, and tarfile copies them to every entry.
+            if len(entry.pax_headers) > MAX_HEADER_FIELDS:
+                raise limits.exceeded("a header in the archive", f"{MAX_HEADER_FIELDS} fields")
             if entry.isdir():
                 continue
             path = entry.name.removeprefix("./")

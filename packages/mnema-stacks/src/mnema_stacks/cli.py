@@ -182,7 +182,7 @@ def export(
 @click.argument("folder", required=False)
 @cli.as_json
 def read_index(folder: str | None, as_json: bool) -> None:
-    """List the stacks in a folder's index.json, and check those beside it."""
+    """List and check the stacks in a folder's index.json."""
     found = index.read(folder)
     cli.emit(found, as_json, lines.index)
     cli.end(found.ok)

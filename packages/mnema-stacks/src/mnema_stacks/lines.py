@@ -78,7 +78,8 @@ def removal(done: Removal) -> Iterator[str]:
     yield from _section(
         "Left, as only the unsigned receipt says that they are the stack's", unproved
     )
-    yield from _section(f"{withdraw} these proposals", map(_held, done.withdrawn))
+    withdrawn = (_flat(f"  {one.label} {one.title}") for one in done.withdrawn)
+    yield from _section(f"{withdraw} these proposals", withdrawn)
     stay = "These decisions stay; a person ends one with `mnema decision retire`"
     yield from _section(stay, map(_held, done.staying))
 

@@ -75,12 +75,14 @@ def decision(name: str, data: bytes) -> Decision:
     if not body.strip():
         raise MnemaError(f"{file} gives no reason; say why under its front matter")
     guards = fields.get("guards", [])
-    for key, said in (pair for guard in guards for pair in guard.items()):
+    options = [(key.strip("-").lower(), said) for guard in guards for key, said in guard.items()]
+    for key, said in options:
         if key.replace("-", "_") in GUARD_FLAGS and not isinstance(said, bool):
             raise MnemaError(f"`{key}` in {file} must be true or false")
     texts = fields["title"], body.strip(), fields.get("rule"), fields.get("alternatives")
-    if reason := next(filter(None, map(lint.injection_reason, filter(None, texts))), None):
-        raise MnemaError(f"{file} holds {reason}; say it another way")
+    for shown in (*texts, *(str(said) for key, said in options if key == "instead")):
+        if reason := lint.injection_reason(shown or ""):
+            raise MnemaError(f"{file} holds {reason}; say it another way")
     return Decision(name, *texts, guards)
 
 

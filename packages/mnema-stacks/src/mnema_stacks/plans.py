@@ -215,7 +215,7 @@ def _about_stack(request: Request, install: Install, signature: Signature) -> It
     for path, data in stack.files.items():
         is_read = path.startswith((f"{SKILLS}/", f"{AGENTS}/")) and path.endswith(".md")
         if is_read and (reason := lint.injection_reason(_text(data))):
-            yield f"Read {path} before you agree: it holds {reason}."
+            yield f"Read {path} before you agree: it may hold {reason}."
     if install.adoption and not old:
         yield "No sound copy of the installed version is kept, so the two cannot be compared."
     if old and old.signature is not None and stack.signature is None:
