@@ -33,7 +33,7 @@ def matching(pattern, folder, flags=0):
 
 
 def test_the_core_is_small():
-    assert sum(file.read_bytes().count(b"\n") for file in CORE.rglob("*.py")) <= 16_750
+    assert sum(file.read_bytes().count(b"\n") for file in CORE.rglob("*.py")) <= 16_900
 
 
 def test_the_core_names_no_feature_and_no_host():

@@ -46,6 +46,7 @@ TO_TEXT = {
     "type": "has the type {}",
     "valid-from": "holds from {}",
     "valid-until": "holds until {}",
+    "from-stack": "comes from the stack {}",
     "imported-from": "is imported from {}",
     "claims-date": "is dated {} by its document",
     "claims-status": "has the status {} in its document",
