@@ -1,5 +1,7 @@
 """`mnema tail prune`, and what the other commands make of a prune."""
 
+import re
+import shlex
 import shutil
 
 import pytest
@@ -277,3 +279,121 @@ def test_a_tail_is_named_by_enough_of_its_id(forged):
     assert named(f".mnema/tails/{second.id}/").code == 0
     assert "names 2 tails" in named(first.id[:12]).err
     assert "mnema tail list" in named(second.id[-2:]).err
+
+
+@pytest.fixture
+def undone(shop):
+    """The tail of ADR-1, which was pruned and copied back, each in a commit."""
+    tail = newest(shop)["id"]
+    saved = prune(shop, tail)["saved"]
+    shop.commit()
+    shutil.copytree(saved, shop / ".mnema", dirs_exist_ok=True)
+    shop.commit()
+    return tail
+
+
+def test_a_prune_that_was_undone_excuses_no_later_loss(shop, undone):
+    base = shop.git("rev-parse", "HEAD")
+    shutil.rmtree(shop / ".mnema/tails" / undone)
+
+    said = shop.mnema("doctor", code=None).out
+    shop.commit()
+
+    assert ("has lost 4 committed events" in said, "left the record" in said) == (True, False)
+    assert set(findings(shop, base, "--approved-by", "Reviewer")) == {("cut", "fail")}
+    assert shop.json("verify", "--since", base, code=1)["trees"][0]["problems"][0]["code"] == (
+        "removed"
+    )
+    assert shop.json("tail", "restore")["tails"] == [undone]
+
+
+def test_a_tail_that_came_back_can_be_pruned_again(shop, undone):
+    base = shop.git("rev-parse", "HEAD")
+    prune(shop, undone)
+
+    assert shop.json("record", "commit")["commit"]
+    assert ("pruned", "approved") in findings(shop, base, "--approved-by", "Reviewer", code=0)
+    assert shop.json("tail", "restore")["tails"] == []
+
+
+def test_the_mark_of_an_undone_prune_is_not_written_again(shop, undone):
+    prune(shop, newest(shop)["id"])
+
+    assert "(marked as pruned)" not in shop.mnema("tail", "list").out
+
+
+def test_the_plan_says_which_earlier_prunes_would_be_signed_again(shop):
+    first = newest(shop)["id"]
+    prune(shop, first)
+    shop.commit()
+
+    (said,) = prune(shop, newest(shop)["id"])["entries"]
+
+    assert said == f"The earlier prune of {first[-8:]} would be recorded again, in your name."
+
+
+def test_a_broken_base_that_has_a_prune_can_still_be_repaired(shop):
+    prune(shop, newest(shop)["id"])
+    (key,) = (key for key in (shop / ".mnema/keys").glob(f"{newest(shop)['id'][:64]}.pub"))
+    held = key.read_bytes()
+    key.unlink()
+    base = shop.commit()
+    key.write_bytes(held)
+    shop.commit()
+
+    assert ("pruned", "approved") in findings(shop, base, "--approved-by", "Reviewer", code=0)
+
+
+@pytest.fixture
+def crossed(project):
+    """The branch `pruning` prunes a proposal, which `main` accepts and gives a guard."""
+    project.commit()
+    project.decide("Keep out of src", accept=False)
+    project.commit()
+    project.git("switch", "-qc", "pruning")
+    prune(project, newest(project)["id"])
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.mnema("decision", "accept", "ADR-1", "--note", "Yes")
+    project.mnema("link", "ADR-1", "src", "--rel", "refuses-a-write")
+    project.commit()
+    return project
+
+
+def test_ci_names_the_prune_that_strands_an_acceptance(crossed):
+    (found,) = crossed.json("ci", "--base", "pruning", code=1)["findings"]
+
+    assert found["code"] == "stranded"
+    for words in 'ADR-1 "Keep out of src"', "By mistake", "refuses writes to src", "merge the base":
+        assert words in found["message"]
+    assert ("stranded", "fail") in findings(crossed, "main", "--head", "pruning")
+    crossed.git("merge", "-q", "--no-edit", "pruning")
+    assert ("stranded", "fail") in findings(crossed, "pruning")
+
+
+@pytest.mark.parametrize(("way", "verdict"), [("git", "refuse"), ("mnema", "none")])
+def test_each_way_out_of_a_stranded_acceptance_works(crossed, way, verdict):
+    crossed.git("merge", "-q", "--no-edit", "pruning")
+    asked = ("verify",), ("doctor",), ("tail", "repair")
+
+    said = [crossed.mnema(*command, code=None).out for command in asked]
+
+    assert all("By mistake" in each and "tail repair" not in each for each in said)
+    (command,) = {found for each in said for found in re.findall(f"`{way} ([ct][^`]*)`", each)}
+    if way == "git":
+        crossed.git(*shlex.split(command))
+    else:
+        crossed.mnema(*shlex.split(command), "--yes")
+    crossed.mnema("record", "commit")
+    assert crossed.verdict("src/a.py") == verdict
+    assert "not-born" not in crossed.mnema("verify").out
+    assert "stranded" not in dict(findings(crossed, "pruning", code=0))
+
+
+def test_a_shallow_clone_is_told_of_the_prune_too(crossed, tmp_path):
+    crossed.git("merge", "-q", "--no-edit", "pruning")
+    crossed.git("clone", "-q", "--depth=1", crossed.root.as_uri(), tmp_path / "shallow")
+
+    said = Clone(tmp_path / "shallow", crossed.person).mnema("verify").out
+
+    assert ("By mistake" in said, "a clone that has" in said) == (True, True)

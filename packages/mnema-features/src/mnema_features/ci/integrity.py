@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mnema.record import layout
 from mnema.record.entry import REPAIR
-from mnema.sdk import text
+from mnema.sdk import Entry, text
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Finding
 from mnema_features.ci.snapshots import Snapshot
@@ -55,7 +55,12 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
     earlier = {**sound.contents, **fork.contents}
     held = {name: data for name, data in earlier.items() if data is not None}
     replaced = sorted(reissued(held, head.contents))
-    prunings = pruned(held, head.contents)
+    # A mark counts unless it stood beside its tail, so each tail goes by the newest state with it.
+    in_fork = set(map(tail_of, fork.contents))
+    prunings = {tail: how for tail, how in pruned(held, head.contents).items() if tail in in_fork}
+    if sound is not fork:
+        then = {name: data for name, data in sound.contents.items() if data is not None}
+        prunings |= {t: how for t, how in pruned(then, head.contents).items() if t not in in_fork}
     accounted_for = {*replaced, *prunings}
     lost = {name: how for name, how in lost.items() if tail_of(name) not in accounted_for}
     if lost and not any(map(_signed, head.contents)):
@@ -64,10 +69,8 @@ def cuts(change: Diff, fork: Snapshot, sound: Snapshot, head: Snapshot) -> list[
     found = [
         Finding("cut", f"{path} {how}; {REPAIR}, and add it to git", path, approvable=False)
         for path, how in sorted((head.located(name), how) for name, how in lost.items())
-    ] + [
-        Finding("reissued", f"the events of {path} are signed anew, by another key", path)
-        for path in (head.located(f"tails/{tail}") for tail in replaced)
     ]
+    found += (_reissue(head.located(f"tails/{tail}"), tail, held) for tail in replaced)
     found += (_pruning(head.located(f"tails/{tail}"), prunings[tail]) for tail in sorted(prunings))
     return found
 
@@ -79,7 +82,23 @@ def _pruning(path: str, pruning: "Pruning") -> Finding:
     named = f", with {', '.join(decisions[:MAX_TITLES])}" if decisions else ""
     if len(decisions) > MAX_TITLES:
         named += f" and {len(decisions) - MAX_TITLES:,} more decisions"
-    return Finding("pruned", f"{path} is {pruning}; the record loses {events}{named}", path)
+    loses = f"the record loses {events}{named}{_revocations(pruning.entries)}"
+    return Finding("pruned", f"{path} is {pruning}; {loses}", path)
+
+
+def _reissue(path: str, tail: str, held: dict[str, bytes]) -> Finding:
+    from mnema_features.integrity.reissue import entries_in
+
+    lines = b"\n".join(data for name, data in held.items() if name.startswith(f"tails/{tail}/"))
+    message = f"the events of {path} are signed anew, by another key"
+    if revocations := _revocations(entries_in(tail, lines)):
+        message += f"; the record loses its events about keys{revocations}"
+    return Finding("reissued", message, path)
+
+
+def _revocations(entries: list[Entry]) -> str:
+    keys = (entry.payload["revokedFp"] for entry in entries if entry.kind == "key.revoked")
+    return "".join(f", with the revocation of key {key[:12]}" for key in keys)
 
 
 def _lost(old: Snapshot, new: Snapshot) -> dict[str, str]:

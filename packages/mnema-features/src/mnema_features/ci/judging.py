@@ -128,6 +128,7 @@ def _judge_project(snapshots: Snapshots, change: Diff, run_checks: bool) -> Judg
         done = effects.between(before, after)
         found += record_changes.loosened(before, after)
         found += record_changes.lapsed(before, after, unmerged=after is not head)
+        found += record_changes.stranded(before, after, unmerged=after is not head)
         found += signers.unlisted(change, before, after)
 
     found += integrity.broken_base(at.values())

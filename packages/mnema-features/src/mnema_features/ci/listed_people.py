@@ -5,34 +5,37 @@ from functools import cache
 
 from attrs import evolve
 
-from mnema.sdk import Entry, MnemaError, git, roster, text
+from mnema.sdk import Entry, MnemaError, git, text
 from mnema_features.accounts import allowed_signers
 from mnema_features.accounts.listed import Directory, Listed
 from mnema_features.ci import guard_acts
+from mnema_features.ci.changed_events import ChangedEvents
 from mnema_features.ci.report import UNLISTED, Finding
-from mnema_features.ci.snapshots import Snapshot
 
 ADD_AGAIN = "It also passes once a listed person gives it the same guard with `mnema link`"
-LOOSEN_AGAIN = "A listed person can do it instead, once that commit is off the branch"
+ADD_ANEW = "It also passes once a listed person runs `mnema unlink` and `mnema link` on the guard"
+IS_BACK = "that is because a pruned tail is back, and nobody signs for copying one"
+DO_INSTEAD = "A listed person can do it instead, once that commit is off the branch"
 
 
 def unlisted_acts(
-    top: str, path: str, stored: tuple[str, str] | None, before: Snapshot, after: Snapshot
+    top: str, path: str, stored: tuple[str, str] | None, change: ChangedEvents
 ) -> Iterator[Finding]:
     """A failure for each guard that they did not. `stored` is the base's file: its mode and id."""
     # An event's time is whatever its writer says, so a key must be good today.
-    now, known = text.timestamp(), roster(before.tree("public"))
-    revoked = {key for who, key in known.revoked if key not in known.sets[who]}
+    now, revoked = text.timestamp(), guard_acts.revoked_keys(change.before)
 
     @cache
     def directory() -> Directory:
         if not stored or not stored[0].startswith("100"):
             raise MnemaError("it is a link or a folder; put the file itself there")
         data = git.blobs(top, [stored[1]])[stored[1]]
-        return Directory(after.tree("public"), allowed_signers.parse(data, path))
+        return Directory(change.after.tree("public"), allowed_signers.parse(data, path))
 
     def fault(entry: Entry) -> str | None:
         key = f"key {entry.signer[:12]} of {entry.who[:17]}"
+        if change.is_back(entry):
+            return IS_BACK
         if entry.which:
             return f"the agent {text.line(entry.which, 40)} did that"
         if entry.signer in revoked:
@@ -41,7 +44,7 @@ def unlisted_acts(
             return None
         return f"{key} did that, and it belongs to no listed person: {found.reason}; {found.fix}"
 
-    for act in guard_acts.between(before, after):
+    for act in guard_acts.of(change):
         try:
             faults = [next(filter(None, map(fault, ground)), None) for ground in act.grounds]
         except MnemaError as error:
@@ -50,5 +53,6 @@ def unlisted_acts(
             if not all(faults):
                 continue
             why = faults[-1] if faults else "no event of the change accounts for that"
-            message = f"{act.words}, but {why}. {ADD_AGAIN if act.adds else LOOSEN_AGAIN}"
+            link = ADD_ANEW if IS_BACK in faults else ADD_AGAIN
+            message = f"{act.words}, but {why}. {link if act.can_be_linked else DO_INSTEAD}"
         yield evolve(Finding.about(act.item, UNLISTED, message, path), approvable=False)

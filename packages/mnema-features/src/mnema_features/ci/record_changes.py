@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mnema.sdk import INHERIT, SWITCHED_BY, text
 from mnema_features.ci import moves
+from mnema_features.ci.changed_events import ChangedEvents
 from mnema_features.ci.report import Effect, Finding, name
 from mnema_features.ci.snapshots import Snapshot
 from mnema_features.decisions import lapses
@@ -38,6 +39,27 @@ def lapsed(before: Snapshot, after: Snapshot, unmerged: bool) -> Iterator[Findin
         message = f"{lapse.message(after)}; {first}{lapse.fix}"
         finding = Finding.about(lapse.item, "lapsed", message)
         yield finding.as_warning() if is_old else finding
+
+
+def stranded(before: Snapshot, after: Snapshot, unmerged: bool) -> Iterator[Finding]:
+    """The entries that one side prunes, and that events of the other side act on."""
+    change = ChangedEvents(before, after)
+    acted_on = {
+        id
+        for id, entries in (*change.new.items(), *change.removed.items())
+        if any(entry.kind.endswith((".transitioned", "knowledge.linked")) for entry in entries)
+    }
+    if not (missing := [id for id in acted_on if not after.item(id)]):
+        return
+    from mnema_features.integrity.stranded import in_project
+
+    for id, found in in_project(after, missing).items():
+        links = after.tree("public").links(subject=id, rel=after.registry.guard_rels())
+        effects = dict.fromkeys(after.registry.effect(link.rel, link.target) for link in links)
+        guards = f", nor does its guard that {' and '.join(effects)}" if effects else ""
+        first = "merge the base, then " if unmerged else ""
+        message = f"{found.cause}, so what is done to it does not count{guards}; {first}{found.fix}"
+        yield Finding("stranded", message, after.located(f"tails/{found.events[0].tail}"))
 
 
 def repinned(fork: Snapshot, head: Snapshot, changed: list[str]) -> Iterator[Finding]:

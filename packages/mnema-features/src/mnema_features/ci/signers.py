@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from mnema.sdk import MnemaError
 from mnema_features.accounts import SIGNERS_FILE
 from mnema_features.ci import diff, moves
+from mnema_features.ci.changed_events import ChangedEvents
 from mnema_features.ci.diff import Diff
 from mnema_features.ci.report import Finding
 from mnema_features.ci.snapshots import Snapshot
@@ -40,4 +41,4 @@ def unlisted(change: Diff, before: Snapshot, after: Snapshot) -> Iterator[Findin
         return
     from mnema_features.ci.listed_people import unlisted_acts
 
-    yield from unlisted_acts(change.top, path, stored.get(path), before, after)
+    yield from unlisted_acts(change.top, path, stored.get(path), ChangedEvents(before, after))

@@ -5,7 +5,7 @@ from functools import partial
 
 from mnema.sdk import Project, text
 from mnema.sdk.checks import Finding
-from mnema_features.integrity import left_behind, lost
+from mnema_features.integrity import left_behind, lost, stranded
 from mnema_features.integrity.verify import tree_reports
 
 MAX_PROBLEMS_PER_TREE = 3
@@ -29,10 +29,15 @@ def trees_verify(project: Project) -> Iterator[Finding]:
 
 def guards_without_a_decision(project: Project) -> Iterator[Finding]:
     """Warn of guards that came to this branch without the decision that they belong to."""
-    for link in lost.orphaned_guards(project):
+    orphans = lost.orphaned_guards(project)
+    pruned = stranded.in_project(project, {link.subject for link in orphans}) if orphans else {}
+    for link in orphans:
         effect = project.registry.effect(link.rel, link.target)
-        message = f"a guard that {effect} does not bind: this branch lacks its decision"
-        yield Finding("warn", message, "`mnema tail repair`", code="lost", about="record")
+        cause, fix = "this branch lacks its decision", "`mnema tail repair`"
+        if found := pruned.get(link.subject):
+            cause, fix = found.cause, found.fix
+        message = f"a guard that {effect} does not bind: {cause}"
+        yield Finding("warn", message, fix, code="lost", about="record")
 
 
 def lost_events(project: Project) -> Iterator[Finding]:

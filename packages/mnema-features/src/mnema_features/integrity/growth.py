@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mnema.record import canonical
 from mnema.record.layout import CHECKPOINTS, PROOF, is_segment
 from mnema.sdk import Entry, wording
-from mnema_features.integrity.reissue import LEFT_OUT, PRUNED, entries_in
+from mnema_features.integrity.reissue import LEFT_OUT, PRUNED, REISSUED, entries_in
 
 Read = Callable[[str], bytes | None]
 
@@ -42,6 +42,8 @@ def reissued(old: Mapping[str, bytes], new: Mapping[str, bytes | None]) -> set[s
         mark.payload["tail"]
         for mark, gone, beside in _marks(old, new)
         if _contents(gone) <= _contents(beside)
+        # A tail with only events about keys has no contents, whether it was reissued or pruned.
+        if _contents(gone) or mark.payload["reason"].startswith(REISSUED)
     }
 
 
@@ -49,15 +51,24 @@ def pruned(old: Mapping[str, bytes], new: Mapping[str, bytes | None]) -> dict[st
     """The tails that are gone with their events, and whose end a person's `tail.pruned` states.
 
     Any key can sign one. So it says who removed a tail and why, and never that they might.
+    One that `old` has too stood beside its tail, as after a prune was undone, and counts no more.
+    So `old` must include the files that `has_marks`.
     """
     found, kept = {}, reissued(old, new)
+    marking = (entries_in(_tail(path), data) for path, data in old.items() if has_marks(data))
+    spent = {entry.hash for entries in marking for entry in entries}
     for mark, gone, _ in _marks(old, new):
         tail, size = mark.payload["tail"], mark.payload["eventCount"]
         # A tail that another writer left open may have grown before it was pruned.
         fits = size > len(gone) or (size, mark.payload["throughHash"]) == (len(gone), gone[-1].hash)
-        if fits and not mark.which and tail not in kept:
+        if fits and not mark.which and tail not in kept and mark.hash not in spent:
             found[tail] = Pruning(mark, gone)
     return found
+
+
+def has_marks(data: bytes | None) -> bool:
+    """Whether a file may hold a `tail.pruned` event."""
+    return f'"kind":"{PRUNED}"'.encode() in (data or b"")
 
 
 def _marks(
@@ -69,7 +80,7 @@ def _marks(
         if _tail(path) not in present:
             gone.setdefault(_tail(path), []).append(old[path])
     for path, data in new.items():
-        if gone and data and f'"kind":"{PRUNED}"'.encode() in data:
+        if gone and data and has_marks(data):
             entries = entries_in(_tail(path), data)
             for mark in entries:
                 if mark.kind == PRUNED and (tail := mark.payload["tail"]) in gone:

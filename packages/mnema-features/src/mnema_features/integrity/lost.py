@@ -14,7 +14,7 @@ from attrs import frozen
 from mnema.record import layout
 from mnema.record.tail import is_tail
 from mnema.sdk import Entry, Link, MnemaError, Project, files, git, places, wording, writers_lock
-from mnema_features.integrity.growth import pruned, reissued
+from mnema_features.integrity.growth import has_marks, pruned, reissued
 from mnema_features.integrity.reissue import entries_in
 from mnema_features.integrity.verify import tails_on_disk
 from mnema_features.pages import page
@@ -53,17 +53,19 @@ def find(project: Project) -> list[LostTail]:
     with suppress(git.GitError):
         for commit, tails in _sightings(root):
             gone = dict.fromkeys(filter(is_tail, tails - settled), commit) | gone
-    ids: dict[str, str] = {}
+    now = tails_on_disk(root) if gone else {}
+    marking = {path for path, data in now.items() if has_marks(data)}
+    lines: dict[str, bytes] = {}
     for commit in set(gone.values()):
-        held = git.listing(root, commit, TAILS)
-        ids |= {path: id for path, id in held.items() if gone.get(path.split("/")[2]) == commit}
-    blobs = git.blobs(root, ids.values()) if ids else {}
-    old = {path: blobs[id] for path, id in ids.items()}
-    now = tails_on_disk(root) if old else {}
-    lines = dict.fromkeys(gone.keys() - {*reissued(old, now), *pruned(old, now)}, b"")
-    for path, data in old.items():
-        if (tail := path.split("/")[2]) in lines and layout.is_segment(os.path.basename(path)):
-            lines[tail] += data
+        tails = {tail for tail in gone if gone[tail] == commit}
+        held = git.listing(root, commit, TAILS).items()
+        ids = {path: id for path, id in held if path.split("/")[2] in tails or path in marking}
+        blobs = git.blobs(root, ids.values())
+        old = {path: blobs[id] for path, id in ids.items()}
+        lines |= dict.fromkeys(tails - {*reissued(old, now), *pruned(old, now)}, b"")
+        for path, data in old.items():
+            if (tail := path.split("/")[2]) in lines and layout.is_segment(os.path.basename(path)):
+                lines[tail] += data
     return [LostTail(tail, gone[tail], entries_in(tail, lines[tail])) for tail in sorted(lines)]
 
 

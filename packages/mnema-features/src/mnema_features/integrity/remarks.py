@@ -1,9 +1,16 @@
 """What the fold notices over a whole tree: skipped moves, divergences, colliding labels."""
 
+import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from mnema.model.fold import FAMILY, Remark, is_birth
+from mnema.record.entry import REPAIR, Finding
+from mnema.record.verify import Verification
 from mnema.sdk import Entry, Fold, rels
+from mnema_features.integrity import stranded
+
+MAX_REMARKS = 200
 
 
 class MemoryHistory:
@@ -31,6 +38,19 @@ class MemoryHistory:
 
     def born(self, decision: str) -> bool:
         return decision in self.births
+
+
+def as_notes(found: Verification) -> Iterator[Finding]:
+    """The first remarks on a tree, each at its line. A move of nothing comes with a way out."""
+    first = list(islice(remarks(found.entries), MAX_REMARKS))
+    unborn = {entry.subject for entry, code, _ in first if code == "not-born"}
+    root = os.path.dirname(found.folder.path)
+    pruned = stranded.find(root, found.entries, found.tails, unborn) if unborn else {}
+    for entry, code, message in first:
+        if code == "not-born" and (lost := pruned.get(entry.subject)):
+            yield found.folder.at(entry, code, f"{message}, since {lost.cause}", lost.fix)
+        else:
+            yield found.folder.at(entry, code, message, REPAIR if code == "not-born" else "")
 
 
 def remarks(entries: Sequence[Entry]) -> Iterator[Remark]:

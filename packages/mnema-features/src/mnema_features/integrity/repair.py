@@ -10,7 +10,7 @@ from mnema.record.append import TailWriter
 from mnema.record.tail import is_tail
 from mnema.record.verify import Verification
 from mnema.sdk import Actor, Item, Project, places, queries, rules, wording, writers_lock
-from mnema_features.integrity import left_behind, lost, relink
+from mnema_features.integrity import left_behind, lost, relink, stranded
 from mnema_features.integrity.closing import Consent, GapCloser, saved_folder
 from mnema_features.integrity.mender import Mender, tail_of
 from mnema_features.integrity.reissue import entries_in
@@ -34,7 +34,7 @@ class Repaired:
 
     `decisions` are those that a restored tail bears on, as they now stand. `returned` cites them.
     The events of the `reissued` tails were signed anew. `lifted` are the guards that bind no more.
-    `withheld` says what was not brought back, as unrelated events would have come with it.
+    `withheld` says what was not brought back, as it was pruned or other events would come too.
     """
 
     ok: bool
@@ -80,6 +80,9 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
     problems = [problem for tree in trees for problem in tree.problems]
     restored = [file for tree in project.trees() for file in tree.restored]
     left = _guards(project)
+    withheld = [_withheld(trees[0].past, tail) for tail in trees[0].mender.withheld]
+    for found in () if problems else stranded.in_project(project).values():
+        withheld.append(f"this branch acts on an entry that it lacks: {found.cause}; {found.fix}")
     return Repaired(
         ok=not problems,
         mended=[*taken_in, *restored, *(file for tree in trees for file in tree.mended), *pages],
@@ -89,7 +92,7 @@ def repair(project: Project, actor: Actor, set_aside: bool, consent: Consent) ->
         decisions=[decision.safe() for decision in decisions],
         reissued=[tail for tree in trees for tail in tree.closer.reissued],
         lifted=[] if project.problems() else [guards[key] for key in guards if key not in left],
-        withheld=[_withheld(trees[0].past, tail) for tail in trees[0].mender.withheld],
+        withheld=withheld,
     )
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from attrs import Factory, evolve, frozen
 
@@ -17,13 +16,12 @@ from mnema_features.integrity import SIGNED_FOLDERS, outside
 from mnema_features.integrity.growth import losses, pruned, reissued
 from mnema_features.integrity.mender import tail_of
 from mnema_features.integrity.outside import Evidence, WitnessedDate
-from mnema_features.integrity.remarks import remarks
+from mnema_features.integrity.remarks import as_notes
 
 WITNESSED, NO_RECORD = "externally-witnessed", "no-record"
 LEVELS = (*SIGNED_LEVELS, WITNESSED)
 REQUIRED = {"chained": "hash-chain-only", "signed": "fully-signed", "witnessed": WITNESSED}
 NO_EVIDENCE = Evidence()
-MAX_REMARKS = 200
 LOCK_TIMEOUT_SECONDS = 10
 
 
@@ -146,10 +144,7 @@ def report(
 ) -> TreeReport:
     """Verify the tree in a folder. It can reach the highest level only if `witnessed` asks."""
     found = _settled(path)
-    noticed = [
-        found.folder.at(entry, code, message, REPAIR if code == "not-born" else "")
-        for entry, code, message in islice(remarks(found.entries), MAX_REMARKS)
-    ]
+    noticed = list(as_notes(found))
     dates, unused = list[WitnessedDate](), list[Finding]()
     if not found.breaks:
         dates, unused = outside.timestamps(found, tsa_roots, witnessed or bool(tsa_roots))

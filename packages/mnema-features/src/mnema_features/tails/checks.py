@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mnema.sdk import Project, queries, text
 from mnema.sdk.checks import Finding
+from mnema_features.integrity import lost
 from mnema_features.integrity.growth import Pruning
 from mnema_features.integrity.reissue import PRUNED, REISSUED
 
@@ -18,7 +19,8 @@ def pruned_tails(project: Project) -> Iterator[Finding]:
             if mark.payload["tail"] not in present
             and not mark.payload["reason"].startswith(REISSUED)
         ]
-        if marks:
+        lost_since = {tail.id for tail in lost.find(project)} if marks else set()
+        if marks := [mark for mark in marks if mark.payload["tail"] not in lost_since]:
             tails = text.count(len({mark.payload["tail"] for mark in marks}), "tail")
             message = f"{tails} left the record; the last was {Pruning(marks[-1], [])}"
             yield Finding("ok", message, code="pruned", about="record")

@@ -107,6 +107,7 @@ def _plan(planned: Prune) -> Iterator[str]:
         "Entries": planned.entries,
         "Guards": planned.guards,
         "Keys": planned.keys,
+        "Stamps": planned.stamps,
         "In the way": planned.obstacles,
     }
     for heading, lines in sections.items():

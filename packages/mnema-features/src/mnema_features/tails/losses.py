@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from mnema.model.fold import TEXTS
-from mnema.record import kinds, layout
+from mnema.record import kinds, layout, order
 from mnema.record.roster import Roster
 from mnema.record.verify import Verification
 from mnema.sdk import NOTES, Entry, Fold, Item, Link, Project, text, wording
 from mnema_features.integrity.mender import tail_of
+from mnema_features.integrity.reissue import PRUNED
 from mnema_features.integrity.remarks import MemoryHistory
-from mnema_features.tails.listing import SHORT
+from mnema_features.keys import linked
+from mnema_features.tails.listing import SHORT, by_tail
 
 BIRTHS = (*TEXTS, "memory.captured", "observation.recorded", "run.started")
 MAX_TAILS_NAMED = 20
@@ -41,8 +43,13 @@ class Losses:
     ) -> None:
         self.project, self.scope, self.tails = project, scope, tails
         self.going = [entry for entry in entries if entry.tail in tails]
-        self.staying = [entry for entry in entries if entry.tail not in tails]
+        staying = [own for tail, own in by_tail(entries).items() if tail not in tails]
+        self.staying = list(order.merged(staying))
         subjects = {entry.subject for entry in self.going}
+        # A citation can put an event after a later one, and only while what it cites is there.
+        was = (entry for entry in entries if entry.tail not in tails)
+        pairs = zip(was, self.staying, strict=True)
+        subjects |= {new.subject for old, new in pairs if old is not new}
         # A decision is superseded only while its successor is there.
         subjects |= {one.subject for one in self.staying if one.payload.get("by") in subjects}
         self.before, self.after = State(entries, subjects), State(self.staying, subjects)
@@ -75,7 +82,7 @@ class Losses:
                 yield f"The switch {text.line(channel, 60)} would be {state}."
 
     def keys(self) -> Iterator[str]:
-        """The keys that lose their enrolment."""
+        """The keys that lose their enrolment, or a tie to an SSH key."""
         for who, key in sorted(self.before.members - self.after.members):
             yield (
                 f"The key {key[:12]} is no longer enrolled for {who[:17]}, so what it has signed "
@@ -83,6 +90,11 @@ class Losses:
             )
         for key in sorted(self.before.roster.checkers - self.after.roster.checkers):
             yield f"The key {key[:12]} is no longer a checker."
+        for key, ssh_key in sorted(_ties(self.going) - _ties(self.staying)):
+            yield (
+                f"The key {key[:12]} is no longer tied to the SSH key {ssh_key}, so it may not "
+                "count as a listed person's until its owner runs `mnema key ssh` again."
+            )
 
     def obstacles(self) -> Iterator[str]:
         """Why the record cannot do without the tails."""
@@ -130,8 +142,26 @@ class Losses:
         return wording.named(self.project.item(item.id, self.scope) or item)
 
 
+def earlier_prunes(
+    entries: Sequence[Entry], going: Collection[str], present: Collection[str]
+) -> list[Entry]:
+    """The `tail.pruned` events in the going tails, but for those of a prune that was undone."""
+    marks = (entry for entry in entries if entry.kind == PRUNED and entry.tail in going)
+    return [mark for mark in marks if mark.payload["tail"] not in present]
+
+
 def _key(link: Link) -> tuple[str, str, str]:
     return link.subject, link.rel, link.target
+
+
+def _ties(entries: Sequence[Entry]) -> set[tuple[str, str]]:
+    """Each mnema key that some entries tie to an SSH key, with the latter's fingerprint."""
+    accounts = (entry for entry in entries if entry.kind == linked.KIND)
+    return {
+        (entry.signer, text.line(entry.payload["account"].partition(" ")[0], 60))
+        for entry in accounts
+        if entry.payload["service"] == linked.SSH
+    }
 
 
 def _named(tails: Collection[str]) -> str:

@@ -7,19 +7,30 @@ from collections.abc import Callable, Collection, Sequence
 from attrs import evolve, frozen
 
 from mnema.record.entry import REPAIR
-from mnema.sdk import Actor, Entry, MnemaError, Project, Transaction, content, errors, files
+from mnema.sdk import (
+    Actor,
+    Entry,
+    MnemaError,
+    Project,
+    Transaction,
+    content,
+    errors,
+    files,
+    queries,
+    text,
+)
 from mnema_features.integrity.closing import saved_folder
 from mnema_features.integrity.reissue import PRUNED
 from mnema_features.pages import FOLDER as PAGES
 from mnema_features.pages import folder, page
-from mnema_features.tails import listing, permissions
-from mnema_features.tails.listing import Tail
-from mnema_features.tails.losses import Losses
+from mnema_features.tails import dates, listing, permissions
+from mnema_features.tails.listing import SHORT, Tail
+from mnema_features.tails.losses import Losses, earlier_prunes
 
 
 @frozen
 class Prune:
-    """What pruning some tails does to the `entries`, the `guards` and the `keys` of a tree.
+    """What pruning some tails does to the `entries`, `guards`, `keys` and `stamps` of a tree.
 
     It is `ok` unless there are `obstacles`. Once `done`, the folder `saved` holds what was removed.
     """
@@ -30,6 +41,7 @@ class Prune:
     entries: list[str]
     guards: list[str]
     keys: list[str]
+    stamps: list[str]
     obstacles: list[str]
     done: bool = False
     saved: str | None = None
@@ -52,9 +64,10 @@ def plan(project: Project, scope: str, typed: Sequence[str]) -> Prune:
         ok=not obstacles,
         scope=scope,
         tails=listing.described(project, scope, [held[id] for id in ids]),
-        entries=list(losses.entries()),
+        entries=[*losses.entries(), *map(_signed_again, earlier_prunes(entries, ids, held))],
         guards=list(losses.guards()),
         keys=list(losses.keys()),
+        stamps=list(dates.lost(project.paths[scope], ids)),
         obstacles=obstacles,
     )
 
@@ -78,7 +91,9 @@ def prune(
         with Transaction(project, actor) as transaction:
             if plan(project, scope, ids) != planned:
                 raise MnemaError("the record changed meanwhile, so nothing was pruned; try again")
-            marks = _marks(planned.tails, project.tree(scope).events.find(kind=PRUNED))
+            tree = project.tree(scope)
+            earlier = earlier_prunes(tree.events.find(kind=PRUNED), ids, queries.tail_ends(tree))
+            marks = _marks(planned.tails, earlier)
             # The tails go first, so that the marks are neither written in one nor cite one.
             for path in [f"tails/{id}" for id in ids] + _pages(project, scope, ids):
                 files.make_folder(os.path.dirname(f"{saved}/{path}"), private=True)
@@ -94,9 +109,13 @@ def prune(
     return evolve(planned, done=True, saved=saved)
 
 
+def _signed_again(mark: Entry) -> str:
+    tail = text.line(mark.payload["tail"][-SHORT:])
+    return f"The earlier prune of {tail} would be recorded again, in your name."
+
+
 def _marks(tails: Sequence[Tail], earlier: Sequence[Entry]) -> list[tuple[str, dict[str, object]]]:
     """The subject and payload of each event to write. Earlier marks outlive their own tail."""
-    ids = {tail.id for tail in tails}
     ends = [(tail.who, tail.id, tail.head, tail.events) for tail in tails]
     ends += (
         (
@@ -106,7 +125,6 @@ def _marks(tails: Sequence[Tail], earlier: Sequence[Entry]) -> list[tuple[str, d
             mark.payload["eventCount"],
         )
         for mark in earlier
-        if mark.tail in ids
     )
     return [
         (who, {"tail": tail, "throughHash": head, "eventCount": size})
