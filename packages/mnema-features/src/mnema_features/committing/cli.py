@@ -53,6 +53,7 @@ def commit_command(messages: tuple[str, ...], which: str | None, as_json: bool) 
 def _committed(made: "Commit") -> Iterator[str]:
     if not made.commit:
         yield "Nothing to commit: git has all of the record."
+        yield from (f"  {note}" for note in made.notes)
         return
     yield from made.output.splitlines()
     sizes = f"{text.count(made.events, 'new event')} in {text.count(len(made.files), 'file')}"

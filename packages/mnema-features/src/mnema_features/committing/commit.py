@@ -24,7 +24,7 @@ from mnema.sdk import (
 )
 from mnema_features.ci import diff, integrity
 from mnema_features.ci.snapshots import Snapshots
-from mnema_features.committing import message, permissions
+from mnema_features.committing import message, permissions, stack_files
 from mnema_features.integrity import SIGNED_FOLDERS, growth, verify
 from mnema_features.pages import mending
 from mnema_features.setup.checks import sharing
@@ -80,7 +80,7 @@ def commit(project: Project, actor: Actor, messages: Sequence[str] = ()) -> Comm
         untracked = _listed(root, "ls-files", "--others", "--exclude-standard")
         changed = _changed(root, head)
         if not (untracked or changed):
-            return Commit()
+            return Commit(notes=stack_files.left_behind(root, head) if head else [])
         _require_nothing_cut(project, head)
         entries = _new_entries(project, head)
         said = "\n\n".join(messages) or message.describe(project, entries)
@@ -93,7 +93,7 @@ def commit(project: Project, actor: Actor, messages: Sequence[str] = ()) -> Comm
         if _head(root) == head:
             _on_paths(root, untracked, "rm", "--cached", "--force", "--quiet", "--ignore-unmatch")
         raise
-    return _made(project, len(entries), output)
+    return _made(project, head, len(entries), output)
 
 
 def _require_ready(project: Project) -> None:
@@ -210,7 +210,7 @@ def _git_commit(root: str, said: str) -> str:
     return output
 
 
-def _made(project: Project, events: int, output: str) -> Commit:
+def _made(project: Project, before: str | None, events: int, output: str) -> Commit:
     """The commit as git made it, which its hooks may have changed."""
     root, branch, notes = project.root, None, []
     with suppress(git.GitError):
@@ -222,6 +222,7 @@ def _made(project: Project, events: int, output: str) -> Commit:
     in_record = (path.partition(f"{places.FOLDER}/")[2] for path in paths)
     if others := [name for name in in_record if name and not name.startswith(USUAL)]:
         notes.append(f"It also holds {text.line(', '.join(others), 200)}, in {places.FOLDER}.")
+    notes += stack_files.left_behind(root, before)
     project.refresh(["public"], thorough=True)
     if project.problems("public"):
         notes.append("One of git's hooks rewrote the record; run `mnema tail repair`.")
