@@ -12,6 +12,7 @@ REFUSED_PATHS = [*LOCKS.split(), ".env", "api/.env", ".env.local", ".env.product
 ALLOWED_PATHS = [
     *("package.json", "go.mod", "src/lock.py", "docs/uv.lock.md", "src/env.py", ".envrc"),
     *(".env.example", "api/.env.sample", ".env.local.example", ".env/bin/activate"),
+    *(".env.example.local", ".env.defaults", ".env.schema", ".env.j2", ".env.tpl", ".env.d.ts"),
 ]
 REFUSED_COMMANDS = [
     *("git push --force", "git push -f origin main", "git push origin +main", "git push --mirror"),
@@ -64,3 +65,14 @@ def test_a_lock_file_that_its_package_manager_wrote_is_not_reported(accepted, mo
 
     assert "package-lock.json" not in accepted.shell("npm install")
     assert "package-lock.json" in accepted.shell("other install")
+
+
+def test_git_may_put_a_lock_file_back(accepted):
+    for path in ("uv.lock", "web/yarn.lock"):
+        accepted.write(path, "version = 1\n")
+    accepted.commit()
+
+    for command in ("git restore web", "git checkout -- uv.lock", "git checkout --theirs uv.lock"):
+        assert accepted.before_command(command).decision is None, command
+    for command in ("git restore uv.lock && echo >> uv.lock", "git rm uv.lock"):
+        assert accepted.before_command(command).decision == "deny", command
