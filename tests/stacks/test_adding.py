@@ -290,3 +290,29 @@ def test_the_real_checker_names_no_signer_for_a_forged_bundle(shop, publish):
     result = shop.mnema("stack", "add", kit.folder, "--dry-run", code=None)
 
     assert "does not vouch" in result.err if result.code else "NOT CHECKED" in result.out
+
+
+def test_the_plan_shows_all_that_a_decision_says(shop, publish):
+    spared = ", ".join(f"src/{'a' * 30}{number}" for number in range(12))
+    guard = f"{{rel: refuses-a-write, target: src, except: [{spared}, src/last]}}"
+    said = f"---\ntitle: A\nalternatives: Not that.\nguards: [{guard}]\n---\n{'Long. ' * 60}End."
+
+    shown = shop.mnema("stack", "add", publish({"decisions/a.md": said}).folder, "--dry-run").out
+
+    assert [part for part in ("src/last", "Not that.", "End.") if part not in shown] == []
+
+
+def test_the_plan_names_a_skill_within_a_skill_and_what_is_not_installed(shop, publish):
+    inner = "skills/review/inner/SKILL.md"
+    kit = publish({inner: "Anything.\n", "decision/a.md": "A", "decision/b.md": "B", ".a": ""})
+
+    notes = " ".join(shop.json("stack", "add", kit.folder, "--dry-run")["notes"])
+
+    assert f"Read {inner} before" in notes
+    assert "not installed: .a, decision/." in notes
+
+
+def test_a_path_with_no_stack_in_it_is_named(shop, kit):
+    refusal = shop.mnema("stack", "add", kit.folder, "--path", "skills", code=1).err
+
+    assert "no stack.json in skills" in refusal

@@ -11,6 +11,7 @@ from stacks.publishing import (
     CLAUDE_NOTES,
     CLAUDE_SKILL,
     COPY,
+    HOOK,
     NOTES,
     RECEIPT,
     SKILL,
@@ -230,3 +231,88 @@ def test_an_index_says_where_a_folder_differs_from_its_entry(repo, kit):
     assert [bool(one["problem"]) for one in found] == [False, True, True, False]
     assert found[1]["problem"] == f"its digest is {kit.digest}"
     assert "no index.json" in repo.mnema("stack", "index", code=1).err
+
+
+def test_what_is_added_to_a_skills_folder_is_drift_and_is_never_deleted(installed, kit):
+    litter = ".claude/skills/review/.DS_Store", ".claude/skills/review/notes/__pycache__/a.pyc"
+    for path in (MINE, ".claude/agents/mine.md", *litter):
+        installed.write(path, "Mine.\n")
+    installed.mnema("stack", "check")
+    added = [".claude/skills/review/more/", ".claude/skills/review/notes/run.sh"]
+    for path in (f"{added[0]}a", f"{added[0]}b", added[1]):
+        installed.write(path, "echo mine\n")
+
+    (found,) = installed.json("stack", "check", code=1)["stacks"]
+
+    assert [one["message"] for one in found["problems"]] == [f"{one} was added" for one in added]
+    assert "+echo mine" in installed.mnema("stack", "diff", "kit", code=1).out
+    assert installed.json("stack", "remove", "kit")["kept"] == added
+    assert (installed / added[1]).is_file()
+    notes = installed.json("stack", "add", kit.folder, "--dry-run")["notes"]
+    assert [note.split()[0] for note in notes] == added
+
+
+def test_a_mistyped_folder_does_not_pass_the_check(repo):
+    assert "no folder" in repo.mnema("stack", "check", "--to", "typo", code=1).err
+
+
+def test_enabling_a_hook_of_a_new_version_leaves_no_old_script(shop, publish):
+    def with_hook(name):
+        hook = HOOK | {"name": name, "file": f"hooks/{name}.sh"}
+        return publish({"stack.json": manifest(hooks=[hook]), hook["file"]: "echo\n"})
+
+    shop.mnema("stack", "add", *with_hook("old").agreed)
+    at_terminal(shop, "stack", "enable", "kit", "old", typed="old\n")
+    script = Path(shop.json("stack", "show", "kit")["hooks"][0]["script"])
+    shop.mnema("stack", "update", "kit", *with_hook("new").agreed)
+
+    at_terminal(shop, "stack", "enable", "kit", "new", typed="new\n")
+
+    assert [path.name for path in script.parent.iterdir()] == ["new.sh"]
+
+
+def test_a_hook_can_be_disabled_after_a_teammate_removed_its_stack(shop, publish, teammate):
+    shop.mnema("stack", "add", *publish(WITH_HOOK).agreed)
+    shop.commit()
+    at_terminal(shop, "stack", "enable", "kit", "lint", typed="lint\n")
+    script = Path(shop.json("stack", "show", "kit")["hooks"][0]["script"])
+    theirs = shop.clone("theirs", teammate)
+    theirs.mnema("stack", "remove", "kit")
+    theirs.commit()
+    shop.git("pull", "-q", theirs.root)
+
+    assert "it was removed" in shop.mnema("stack", "check", code=1).out
+    shop.mnema("stack", "disable", "kit", "lint")
+
+    assert not script.exists()
+    assert shop.json("stack", "check")["stacks"] == []
+
+
+def test_a_commit_of_the_record_names_the_files_that_it_leaves_behind(installed):
+    def notes():
+        return " ".join(installed.json("record", "commit")["notes"])
+
+    assert "the stack kit" in notes()
+    assert CLAUDE_SKILL in installed.mnema("record", "commit").out
+    installed.commit()
+    installed.write(MINE, "Mine.\n")
+    assert notes() == ""
+    installed.mnema("stack", "remove", "kit")
+    assert CLAUDE_SKILL in notes()
+
+
+def test_a_damaged_receipt_does_not_stop_a_commit_of_the_record(installed):
+    for said in ("<<<<<<<", "[]", '{"files": [{"path": []}]}'):
+        installed.write(RECEIPT, said)
+        assert installed.json("record", "commit")["notes"] == []
+
+
+def test_a_private_stacks_hook_is_not_taken_for_that_of_a_removed_public_one(shop, publish):
+    kit = publish(WITH_HOOK)
+    shop.mnema("stack", "add", *kit.agreed)
+    shop.mnema("stack", "remove", "kit")
+    shop.write(".git/info/exclude", ".claude\n")
+    shop.mnema("stack", "add", *kit.agreed, "--scope=private")
+    at_terminal(shop, "stack", "enable", "kit", "lint", typed="lint\n")
+
+    assert [one["scope"] for one in shop.json("stack", "check")["stacks"]] == ["private"]

@@ -175,3 +175,45 @@ def test_two_branches_add_one_stack_with_no_conflict_and_two_updates_have_a_way_
 
     assert (shop / CLAUDE_SKILL).read_bytes() == third.files[SKILL]
     shop.mnema("stack", "check")
+
+
+def revert(clone):
+    """Revert the last commit, and bring back the events that went with it."""
+    clone.git("revert", "--no-edit", "HEAD")
+    clone.mnema("tail", "repair")
+
+
+def test_a_reverted_update_goes_back_to_the_kept_copy(installed, kit, publish):
+    installed.commit()
+    installed.mnema("stack", "update", "kit", *publish(SECOND).agreed)
+    installed.commit()
+    revert(installed)
+    assert "to keep 1.0.0" in installed.mnema("stack", "check", code=1).out
+
+    plan = installed.json("stack", "update", "kit", "--expect", kit.digest)
+
+    assert (plan["previous"]["version"], plan["version"]) == ("2.0.0", "1.0.0")
+    installed.mnema("stack", "check")
+
+
+def test_a_reverted_install_is_told_to_be_removed(shop, kit):
+    shop.commit()
+    shop.mnema("stack", "add", *kit.agreed)
+    shop.commit()
+    revert(shop)
+
+    assert "mnema stack remove kit" in shop.mnema("stack", "check", code=1).out
+
+
+def test_two_branches_that_add_it_for_other_hosts_are_merged_by_an_update(shop, kit, teammate):
+    shop.commit()
+    theirs = shop.clone("theirs", teammate)
+    for clone, host in ((shop, "claude"), (theirs, "codex")):
+        clone.mnema("stack", "add", *kit.agreed, "--host", host)
+        clone.commit()
+    shop.git("pull", "-q", "--no-rebase", "--no-edit", theirs.root, check=False)
+    assert "<<<<<<<" in (shop / RECEIPT).read_text()
+
+    shop.mnema("stack", "update", "kit", "--expect", kit.digest)
+
+    assert len(shop.json("stack", "check")["stacks"][0]["files"]) == 5

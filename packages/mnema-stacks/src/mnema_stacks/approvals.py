@@ -7,12 +7,10 @@ from typing import Any
 
 from attrs import frozen
 
-from mnema.sdk import Actor, MnemaError, Project, text, writers_lock
+from mnema.sdk import Actor, MnemaError, text, writers_lock
 from mnema_stacks import disk, names, receipts, shapes
 from mnema_stacks.installs import Install
 from mnema_stacks.stacks import Stack, hash_of
-
-FOLDER = "stack-hooks"
 
 
 @frozen
@@ -41,16 +39,17 @@ class Offer:
     digest: str
 
 
-def states(project: Project, install: Install) -> list[HookState]:
+def states(install: Install) -> list[HookState]:
     """The hooks that the receipt declares, and any other that is still approved."""
-    tree, receipt = _tree(project, install), install.receipt
+    tree, receipt = install.target.personal_tree, install.receipt
     declared = {hook.name: hook for hook in (receipt.hooks if receipt else ())}
-    digest, approved = _read(tree, install.name)
+    digest, approved = _read(install)
     found = []
     for name in dict.fromkeys([*declared, *approved]):
         hook, state, script = declared.get(name), "off", None
         if name in approved:
-            path, hash = _script(install.name, approved[name]["file"]), approved[name]["sha256"]
+            path = install.target.script(install.name, approved[name]["file"])
+            hash = approved[name]["sha256"]
             data, script = disk.read(tree, path), disk.join(tree, path)
             is_current = hook and receipt and (digest, hash) == (receipt.digest, hook.sha256)
             is_whole = data is not None and hash_of(data) == hash
@@ -76,71 +75,61 @@ def offer(install: Install, name: str, source: Stack | None) -> Offer:
     raise _unknown(install, name)
 
 
-def enable(project: Project, actor: Actor, install: Install, offered: Offer) -> HookState:
+def enable(actor: Actor, install: Install, offered: Offer) -> HookState:
     """Keep the approval of a script that the person has read."""
     actor.must_be_person("Enabling a stack's hook", install.command("enable", offered.name))
-    tree, script = _tree(project, install), _script(install.name, offered.file)
+    tree, script = install.target.personal_tree, install.target.script(install.name, offered.file)
     with writers_lock(), disk.Changes() as changes:
-        digest, approved = _read(tree, install.name)
-        approved = approved if digest == offered.digest else {}
+        digest, approved = _read(install)
+        if digest != offered.digest:
+            for name in approved:
+                withdraw(install, name, changes)
+            approved = {}
         approved[offered.name] = {"file": offered.file, "sha256": hash_of(offered.script)}
         changes.put(tree, script, offered.script)
         stored = receipts.as_json({"digest": offered.digest, "hooks": approved})
-        changes.put(tree, _file(install.name), stored)
+        changes.put(tree, install.target.approvals(install.name), stored)
     return HookState(install.name, offered.name, offered.event, "on", disk.join(tree, script))
 
 
-def disable(project: Project, actor: Actor, install: Install, name: str) -> HookState:
+def disable(actor: Actor, install: Install, name: str) -> HookState:
     """Take an approval back, and delete its script."""
     actor.must_be_person("Disabling a stack's hook", install.command("disable", name))
-    for hook in (hook for hook in states(project, install) if hook.name == name):
+    for hook in (hook for hook in states(install) if hook.name == name):
         with writers_lock(), disk.Changes() as changes:
-            withdraw(project, install, name, changes)
+            withdraw(install, name, changes)
         return HookState(install.name, name, hook.event, "off")
     raise _unknown(install, name)
 
 
-def withdraw(project: Project, install: Install, name: str, changes: disk.Changes) -> None:
-    digest, approved = _read(tree := _tree(project, install), install.name)
+def withdraw(install: Install, name: str, changes: disk.Changes) -> None:
+    tree = install.target.personal_tree
+    digest, approved = _read(install)
     if not (hook := approved.pop(name, None)):
         return
     if all(other["file"] != hook["file"] for other in approved.values()):
-        changes.delete(tree, _script(install.name, hook["file"]))
+        changes.delete(tree, install.target.script(install.name, hook["file"]))
     if approved:
         stored = receipts.as_json({"digest": digest, "hooks": approved})
-        changes.put(tree, _file(install.name), stored)
+        changes.put(tree, install.target.approvals(install.name), stored)
     else:
-        changes.delete(tree, _file(install.name))
+        changes.delete(tree, install.target.approvals(install.name))
 
 
-def _tree(project: Project, install: Install) -> str:
-    """An approval is one person's, so it is never in the public tree."""
-    scope = install.target.scope
-    return project.paths["global" if scope == "global" else "private"] if scope else ""
-
-
-def _read(tree: str, stack: str) -> tuple[str, dict[str, Any]]:
+def _read(install: Install) -> tuple[str, dict[str, Any]]:
     """The digest that was approved, and each hook's file and hash. A damaged file approves none."""
-    if not tree or (data := disk.read(tree, _file(stack))) is None:
+    tree, file = install.target.personal_tree, install.target.approvals(install.name)
+    if not tree or (data := disk.read(tree, file)) is None:
         return "", {}
     try:
-        shapes.check(
-            stored := shapes.load_json(data, FOLDER), {"digest": str, "hooks": dict}, FOLDER
-        )
+        stored = shapes.load_json(data, file)
+        shapes.check(stored, {"digest": str, "hooks": dict}, file)
         for hook in stored["hooks"].values():
-            shapes.check(hook, {"file": str, "sha256": str}, FOLDER)
+            shapes.check(hook, {"file": str, "sha256": str}, file)
             names.check_path(hook["file"])
     except MnemaError:
         return "", {}
     return stored["digest"], stored["hooks"]
-
-
-def _file(stack: str) -> str:
-    return f"{FOLDER}/{stack}.json"
-
-
-def _script(stack: str, file: str) -> str:
-    return f"{FOLDER}/{stack}/{file.removeprefix('hooks/')}"
 
 
 def _unknown(install: Install, name: str) -> MnemaError:

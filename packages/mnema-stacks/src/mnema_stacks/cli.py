@@ -214,9 +214,7 @@ def enable(
     click.echo(text.visible("\n".join(lines.offer(offered))), err=True)
     if click.prompt("To enable it, type its name", "", show_default=False, err=True) != hook:
         raise MnemaError("that is not its name, so the hook was not enabled")
-    cli.emit(
-        approvals.enable(cli.project(), cli.actor(which), install, offered), as_json, lines.hook
-    )
+    cli.emit(approvals.enable(cli.actor(which), install, offered), as_json, lines.hook)
 
 
 @stack.command()
@@ -227,7 +225,7 @@ def enable(
 @cli.person_only("Disabling a stack's hook")
 def disable(name: str, hook: str, scope: str | None, which: str | None, as_json: bool) -> None:
     """Take back your approval of a hook, and delete its script."""
-    done = approvals.disable(cli.project(), cli.actor(which), _find(name, scope), hook)
+    done = approvals.disable(cli.actor(which), _find(name, scope), hook)
     cli.emit(done, as_json, lines.hook)
 
 

@@ -6,7 +6,16 @@ from typing import Literal
 from attrs import frozen
 
 from mnema.sdk import Project, text
-from mnema_stacks import approvals, differences, disk, host_folders, installs, proposals, receipts
+from mnema_stacks import (
+    approvals,
+    differences,
+    disk,
+    host_folders,
+    installs,
+    placing,
+    proposals,
+    receipts,
+)
 from mnema_stacks.approvals import HookState
 from mnema_stacks.differences import Difference
 from mnema_stacks.installs import Install
@@ -17,10 +26,10 @@ from mnema_stacks.targets import Target
 
 @frozen
 class FileState:
-    """Line ends alone do not make a file "changed"."""
+    """Line ends alone do not make a file "changed". One in a skill's folder may be "added"."""
 
     path: str
-    state: Literal["as written", "changed", "gone"]
+    state: Literal["as written", "changed", "gone", "added"]
 
 
 @frozen
@@ -75,7 +84,7 @@ def survey(project: Project, searched: Sequence[Target], name: str | None = None
 
 def inspect(project: Project, install: Install) -> Inspection:
     said = install.adoption or install.receipt
-    files, hooks = list(_files(install)), approvals.states(project, install)
+    files, hooks = list(_files(install)), approvals.states(install)
     brought = proposals.brought(project, install.target.scope, install.name)
     problems = [*_bookkeeping_problems(install), *_drift_problems(install, files, hooks)]
     return Inspection(
@@ -95,8 +104,11 @@ def inspect(project: Project, install: Install) -> Inspection:
 
 def drift(project: Project, install: Install) -> Drift:
     found, own, base = inspect(project, install), install.own_files, install.target.base
-    changed = (file.path for file in found.files if file.state == "changed" and file.path in own)
-    shown = [differences.of_file(path, own[path], disk.read(base, path)) for path in changed]
+    shown = [
+        differences.of_file(file.path, own.get(file.path), disk.read(base, file.path) or b"")
+        for file in found.files
+        if file.state == "added" or (file.state == "changed" and file.path in own)
+    ]
     return Drift(install.name, found.ok, shown, found.problems)
 
 
@@ -104,12 +116,14 @@ def _files(install: Install) -> Iterator[FileState]:
     """With no copy, as after an install by the TypeScript mnema, it goes by the receipt."""
     base, own = install.target.base, install.own_files
     listed = install.receipt.files if install.receipt and not install.copy else {}
-    for path in sorted({*own, *listed} - {*install.strays}):
+    paths = {*own, *listed} - {*install.strays}
+    for path in sorted(paths):
         held = disk.read(base, path)
         if disk.same_content(held, own.get(path)) or _has_hash(held, listed.get(path)):
             yield FileState(path, "as written")
         else:
             yield FileState(path, "changed" if disk.exists(base, path) else "gone")
+    yield from (FileState(path, "added") for path in placing.added(base, install.folders, paths))
 
 
 def _has_hash(data: bytes | None, hash: str | None) -> bool:
@@ -120,14 +134,15 @@ def _bookkeeping_problems(install: Install) -> Iterator[Problem]:
     adoption, receipt, copy = install.adoption, install.receipt, install.copy
     if not adoption:
         fix = f"add it again with `mnema stack add SOURCE`, or run `{install.command('remove')}`"
-        why = "the record has no adoption of it" if install.target.scope else "it has no receipt"
-        yield Problem(next(iter(install.damage), why) if not receipt else why, fix)
+        yield Problem(_why_not_adopted(install), fix)
         return
     is_kept = copy and copy.digest == adoption.digest
     again = install.command("update") if is_kept else install.command("update", "SOURCE")
     yield from (Problem(damage, again) for damage in install.damage)
     if not receipt:
-        yield from () if install.damage else [Problem("its receipt is gone", again)]
+        if not install.damage:
+            fix = f"run `{again}`, or `{install.command('remove')}` if you do not want it"
+            yield Problem("the record adopted it, and its receipt is gone", fix)
     elif install.strays:
         stray = text.line(install.strays[0], 120)
         fix = f"install that host's adapter, or else delete the receipt and run `{again}`"
@@ -135,9 +150,17 @@ def _bookkeeping_problems(install: Install) -> Iterator[Problem]:
     elif receipt.digest != adoption.digest:
         adopted = f"{text.line(adoption.version, 64)} ({text.line(adoption.digest)[:12]})"
         installed = f"{receipt.version} ({receipt.digest[:12]})"
+        if copy and not is_kept:
+            again = f"run `{again}`, or leave out SOURCE to keep {copy.manifest.version}"
         yield Problem(f"the record adopted {adopted}, and its receipt is of {installed}", again)
     elif copy and receipt != receipts.of(copy, install.name, install.own_files):
         yield Problem("its receipt does not list the files that were adopted", again)
+
+
+def _why_not_adopted(install: Install) -> str:
+    if install.receipt:
+        return "the record has no adoption of it"
+    return install.damage[0] if install.damage else "it was removed, and a hook is still enabled"
 
 
 def _drift_problems(
@@ -149,11 +172,12 @@ def _drift_problems(
             yield Problem(f"{file.path} is gone", again)
         elif file.state == "changed":
             yield Problem(f"{file.path} has changed", f"to undo that, delete it and run `{again}`")
+        elif file.state == "added":
+            yield Problem(f"{file.path} was added", "move it out of the skill's folder")
     for hook in (hook for hook in hooks if hook.state in ("stale", "altered")):
-        enable, disable = (install.command(verb, hook.name) for verb in ("enable", "disable"))
-        yield Problem(
-            f"its hook {text.line(hook.name)} is {hook.state}", f"`{enable}`, or `{disable}`"
-        )
+        verbs = ("enable", "disable") if install.adoption else ("disable",)
+        fix = ", or ".join(f"`{install.command(verb, hook.name)}`" for verb in verbs)
+        yield Problem(f"its hook {text.line(hook.name)} is {hook.state}", fix)
 
 
 def _unserved(project: Project, install: Install) -> Iterator[Problem]:

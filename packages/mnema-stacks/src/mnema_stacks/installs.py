@@ -100,8 +100,22 @@ def claimed_by_others(project: Project, target: Target, name: str) -> dict[str, 
 
 def _names(project: Project, target: Target) -> list[str]:
     last = {event.subject: event.kind for event in _events(project, target)}
-    adopted = (name for name, kind in last.items() if kind == ADOPTED and names.is_name(name))
-    return sorted({*adopted, *_receipt_names(target)})
+    found = set(_receipt_names(target))
+    for name in filter(names.is_name, last):
+        if last[name] == ADOPTED or _has_leftover_hooks(project, target, name):
+            found.add(name)
+    return sorted(found)
+
+
+def _has_leftover_hooks(project: Project, target: Target, name: str) -> bool:
+    """Whether hooks are still enabled for a removed stack, as after a teammate's removal."""
+    if not disk.exists(target.personal_tree, target.approvals(name)):
+        return False
+    # The public and private scopes keep their approvals in one place.
+    sharing = (
+        one for one in targets.searched(project) if one.personal_tree == target.personal_tree
+    )
+    return not any(name in _receipt_names(one) for one in sharing)
 
 
 def _events(project: Project, target: Target, name: str | None = None) -> list[Entry]:

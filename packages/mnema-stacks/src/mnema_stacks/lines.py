@@ -71,9 +71,8 @@ def removal(done: Removal) -> Iterator[str]:
     verb, withdraw = ("Would remove", "Would withdraw") if done.dry_run else ("Removed", "Withdrew")
     yield f"{verb} {done.name}, with {text.count(len(done.removed), 'file')}."
     yield from (f"  {path}" for path in done.removed)
-    yield from _section(
-        "Left, as they were edited or are also another stack's", (f"  {path}" for path in done.kept)
-    )
+    kept = (_flat(f"  {path}") for path in done.kept)
+    yield from _section("Left, as they were edited or added, or are also another stack's", kept)
     unproved = (_flat(f"  {path}") for path in done.unproved)
     yield from _section(
         "Left, as only the unsigned receipt says that they are the stack's", unproved
@@ -91,7 +90,7 @@ def listing(found: Inspections) -> list[str]:
             one.version or "",
             (one.digest or "")[:12],
             one.scope or "folder",
-            text.count(len(one.files), "file"),
+            text.count(sum(file.state != "added" for file in one.files), "file"),
             text.count(len(one.decisions), "decision"),
             "ok" if one.ok else text.count(len(one.problems), "problem"),
         )
@@ -184,7 +183,8 @@ def _proposal(one: Proposal) -> Iterator[str]:
     yield _flat(f"  {one.change}: {one.title}{known}")
     if one.change in ("new", "changed"):
         yield from [_flat(f"    Rule: {one.rule}")] if one.rule else ()
-        yield _flat(f"    Why: {text.line(one.rationale, 300)}")
+        yield _flat(f"    Why: {one.rationale}")
+        yield from [_flat(f"    Alternatives: {one.alternatives}")] if one.alternatives else ()
         yield from (_flat(f"    It {effect}.") for effect in one.effects)
     for old in one.withdrawn:
         yield _flat(f"    {old.label} was never accepted, and is withdrawn.")
@@ -203,7 +203,7 @@ def _files(planned: Plan) -> Iterator[str]:
 
 def _differences(differences: Iterable[Difference]) -> Iterator[str]:
     for one in differences:
-        yield f"  {one.change}: {one.path}"
+        yield _flat(f"  {one.change}: {one.path}")
         yield from cli.block("\n".join(one.lines)) if one.lines else ()
 
 

@@ -43,7 +43,7 @@ def check_removal(project: Project, actor: Actor, install: "Install") -> None:
     command = install.command("remove")
     if install.target.scope not in ("public", "private"):
         actor.must_be_person("Removing a stack that is not this project's", command)
-    if any(hook.state != "off" for hook in approvals.states(project, install)):
+    if any(hook.state != "off" for hook in approvals.states(install)):
         actor.must_be_person("Removing a hook that a person enabled", command)
     paths = (disk.join(install.target.base, path) for path in install.own_files)
     check_unguarded(project, actor, paths, command)

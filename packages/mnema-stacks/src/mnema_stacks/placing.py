@@ -13,6 +13,8 @@ from mnema_stacks.host_folders import Folder
 from mnema_stacks.installs import Install
 
 MAX_NAMED = 20
+# What a file browser or Python leaves in any folder that it is used on.
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__")
 
 
 @frozen
@@ -67,6 +69,24 @@ def apply(
         done.delete(base, change.path, keep)
     for change in (one for one in planned if one.action in ("write", "replace")):
         done.create(base, change.path, wanted[change.path])
+
+
+def added(base: str, folders: Sequence[Folder], paths: Collection[str]) -> list[str]:
+    """What lies in the skills' folders beside a stack's `paths`. A folder ends in a slash."""
+    inner: set[str] = set()
+    for path in paths:
+        folder = host_folders.holding(folders, path)
+        while folder and (path := path.rpartition("/")[0]) != folder.path:
+            inner.add(path)
+    found = (
+        f"{folder}/{name}"
+        for folder in inner
+        if not disk.blocking(base, f"{folder}/")
+        for name in files.names(disk.join(base, folder))
+        if name not in LITTER
+    )
+    others = (path for path in found if path not in paths and path not in inner)
+    return sorted(f"{path}/" if os.path.isdir(disk.join(base, path)) else path for path in others)
 
 
 def check_git(

@@ -95,16 +95,17 @@ def to_add(
 
 
 def to_update(install: Install, stack: Stack | None, source: str, hosts: Sequence[str]) -> Request:
-    """With no new `stack`, the kept copy is installed again, for new hosts and lost files."""
+    """With no new `stack`, the kept copy is installed again, for new hosts and lost files.
+
+    After a revert or a merge, the copy may be of an earlier adoption, which is then made again.
+    """
     if not install.adoption:
         raise MnemaError(f"{install.name} is not adopted; add it with `mnema stack add SOURCE`")
-    if not stack and not (install.copy and install.copy.digest == install.adoption.digest):
+    if not (chosen := stack or install.copy):
         raise MnemaError(
             f"no sound copy of {install.name} {text.line(install.adoption.version, 64)} is kept; "
             f"give its source: {install.command('update', 'SOURCE')}"
         )
-    chosen = stack or install.copy
-    assert chosen
     return Request(chosen, source or "the kept copy", install.target, install.name, hosts, True)
 
 
@@ -155,7 +156,13 @@ def make(project: Project, request: Request) -> Plan:
         decisions=decisions,
         destinations=[_destination(project, target, hosts, folder) for folder in folders],
         files=changes,
-        notes=[*_about_hosts(project, request, hosts), *_about_stack(request, install, signature)],
+        notes=[
+            *_about_hosts(project, request, hosts),
+            *_about_files(
+                stack, placing.added(target.base, folders, {*wanted, *install.own_files})
+            ),
+            *_about_stack(request, install, signature),
+        ],
         is_current=is_current,
     )
 
@@ -208,14 +215,23 @@ def _about_hosts(project: Project, request: Request, hosts: Sequence[Host]) -> I
             yield f"{skill.name} is also in {home}, so a host may list it twice or prefer that one."
 
 
-def _about_stack(request: Request, install: Install, signature: Signature) -> Iterator[str]:
-    stack, old = request.stack, install.copy
-    if stack.decisions and request.target.scope not in WITH_DECISIONS:
-        yield "Its decisions are left out: rules need a project's public or private scope."
+def _about_files(stack: Stack, added: Sequence[str]) -> Iterator[str]:
     for path, data in stack.files.items():
         is_read = path.startswith((f"{SKILLS}/", f"{AGENTS}/")) and path.endswith(".md")
         if is_read and (reason := lint.injection_reason(_text(data))):
             yield f"Read {path} before you agree: it may hold {reason}."
+        if path.startswith(f"{SKILLS}/") and path.count("/") > 2 and path.endswith("/SKILL.md"):
+            yield f"Read {path} before you agree: a host may load it as another skill."
+    if unused := dict.fromkeys("".join(path.partition("/")[:2]) for path in stack.unused):
+        yield f"These are in the source, and are not installed: {', '.join(unused)}."
+    for path in added:
+        yield f"{path} is in a skill's folder and is not the stack's; it stays there."
+
+
+def _about_stack(request: Request, install: Install, signature: Signature) -> Iterator[str]:
+    stack, old = request.stack, install.copy
+    if stack.decisions and request.target.scope not in WITH_DECISIONS:
+        yield "Its decisions are left out: rules need a project's public or private scope."
     if install.adoption and not old:
         yield "No sound copy of the installed version is kept, so the two cannot be compared."
     if old and old.signature is not None and stack.signature is None:

@@ -48,6 +48,7 @@ class Proposal:
     title: str
     rule: str | None
     rationale: str
+    alternatives: str | None
     effects: list[str]
     recorded: Held | None
     withdrawn: list[Held]
@@ -86,7 +87,9 @@ def plan(project: Project, scope: str, stack: str, decisions: Sequence[Decision]
         withdrawn, staying = _by_state(project, own)
         if withdrawn or staying:
             title = own[-1].item.title
-            planned.append(Proposal(name, "dropped", title, None, "", [], None, withdrawn, staying))
+            planned.append(
+                Proposal(name, "dropped", title, None, "", None, [], None, withdrawn, staying)
+            )
     return planned
 
 
@@ -123,7 +126,7 @@ def _compared(project: Project, scope: str, decision: Decision, earlier: list[Br
     same = [one for one in (*live, *settled) if one.fingerprint == decision.fingerprint]
     withdrawn, staying = _by_state(project, [one for one in earlier if one not in same])
     try:
-        title, rationale, _, rule = _texts(decision)
+        title, rationale, alternatives, rule = _texts(decision)
         effects = list(_effects(project, scope, decision))
     except MnemaError as error:
         raise MnemaError(f"in decisions/{decision.name}.md, {error}") from None
@@ -133,6 +136,7 @@ def _compared(project: Project, scope: str, decision: Decision, earlier: list[Br
         title=title,
         rule=rule,
         rationale=rationale,
+        alternatives=alternatives,
         effects=effects,
         recorded=held(project, same[0]) if same else None,
         withdrawn=withdrawn,
@@ -160,9 +164,9 @@ def _effects(project: Project, scope: str, decision: Decision) -> Iterator[str]:
     for guard in decision.guards:
         rel, wanted = operation("guard-terms")(project, item, guard, project.root)
         for terms in wanted:
-            # The wording would cut a long target short, and a plan must show it whole.
-            worded = project.registry.effect(rel, terms._replace(target="TARGET"))
-            yield worded.replace("TARGET", terms.target, 1)
+            # The wording cuts a long target or option short, and a plan must show all of it.
+            worded = project.registry.effect(rel, terms)
+            yield f"{worded} (in full: {terms.dumps()})" if "…" in worded else worded
 
 
 def _propose(transaction: Transaction, scope: str, stack: str, decision: Decision) -> Item:

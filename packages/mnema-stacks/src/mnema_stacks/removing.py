@@ -21,8 +21,9 @@ from mnema_stacks.proposals import Held
 class Removal:
     """What was removed, or with `dry_run` would be.
 
-    `kept` files were edited. `unproved` ones are in the receipt, but nothing signed shows them to
-    be the stack's. Decisions that were still proposed are `withdrawn`, and others are `staying`.
+    `kept` files were edited or added. `unproved` ones are in the receipt, but nothing signed shows
+    them to be the stack's. Decisions that were still proposed are `withdrawn`, and others are
+    `staying`.
     """
 
     name: str
@@ -50,8 +51,8 @@ def remove(project: Project, actor: Actor, install: Install, dry_run: bool = Fal
             planned = proposals.plan(project, target.scope, name, ())
             proposals.draft(transaction, target.scope, name, (), planned)
         placing.apply(install, placing.changes(project, install, {}), {}, changes)
-        for hook in approvals.states(project, install):
-            approvals.withdraw(project, install, hook.name, changes)
+        for hook in approvals.states(install):
+            approvals.withdraw(install, hook.name, changes)
         for file in (target.copy(name), target.receipt(name)):
             changes.delete(target.tree, file)
     return removal
@@ -60,9 +61,9 @@ def remove(project: Project, actor: Actor, install: Install, dry_run: bool = Fal
 def _plan(project: Project, actor: Actor, install: Install, dry_run: bool) -> Removal:
     target, own = install.target, install.own_files
     changes = placing.changes(project, install, {})
-    listed = (
-        path for path in (install.receipt.files if install.receipt else ()) if path not in own
-    )
+    claimed = install.receipt.files if install.receipt else {}
+    listed = (path for path in claimed if path not in own)
+    added = placing.added(target.base, install.folders, {*own, *claimed} - {*install.strays})
     brought = proposals.brought(project, target.scope, install.name)
     live = [
         proposals.held(project, one)
@@ -76,7 +77,7 @@ def _plan(project: Project, actor: Actor, install: Install, dry_run: bool) -> Re
         scope=target.scope,
         dry_run=dry_run,
         removed=[change.path for change in changes if change.action == "delete"],
-        kept=[change.path for change in changes if change.action == "leave"],
+        kept=[change.path for change in changes if change.action == "leave"] + added,
         unproved=[
             path for path in listed if path in install.strays or disk.exists(target.base, path)
         ],

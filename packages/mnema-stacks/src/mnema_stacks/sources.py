@@ -17,6 +17,7 @@ ADDRESS = re.compile(
     rf"(?:https|ssh)://(?:{HOST}@)?{HOST}(?::\d+)?/\S*|{HOST}@{HOST}:[\w~/]\S*|file:///.+", re.ASCII
 )
 REVISION = re.compile(r"\w[\w./+@-]*", re.ASCII)
+SHORT_ID = re.compile(r"[0-9a-f]{7,39}")
 SETTINGS = (
     "protocol.allow=never",
     "protocol.ext.allow=never",
@@ -42,7 +43,7 @@ def load(source: str, revision: str | None = None, inside: str = "") -> stacks.S
     if revision:
         raise MnemaError("--at goes with a git address; for a local repository, use file:///PATH")
     if os.path.isdir(source):
-        return stacks.read(_from_folder(os.path.join(source, prefix)))
+        return stacks.read(_from_folder(source, prefix))
     return stacks.read(_from_archive(source, prefix))
 
 
@@ -51,9 +52,10 @@ def shown(source: str) -> str:
     return text.line(credentials.mask(re.sub(r"(://[^/:]*):[^/]*@", r"\1@", source)), 200)
 
 
-def _from_folder(top: str) -> dict[str, bytes]:
+def _from_folder(source: str, prefix: str) -> dict[str, bytes]:
+    top = os.path.join(source, prefix)
     if not os.path.lexists(os.path.join(top, MANIFEST)):
-        raise stacks.no_manifest()
+        raise stacks.no_manifest(prefix)
     found, pending, entries, size = dict[str, bytes](), [""], 0, 0
     while pending:
         folder = pending.pop()
@@ -83,11 +85,13 @@ def _from_archive(file: str, prefix: str) -> dict[str, bytes]:
     tops = {path.partition("/")[0] for path in found}
     if prefix + MANIFEST not in found and len(tops) == 1:
         names.check_path(wrapper := tops.pop())
-        prefix = f"{wrapper}/{prefix}"
+        found = {path.removeprefix(f"{wrapper}/"): data for path, data in found.items()}
     return _under(found, prefix)
 
 
 def _under(found: Mapping[str, bytes], prefix: str) -> dict[str, bytes]:
+    if prefix and prefix + MANIFEST not in found:
+        raise stacks.no_manifest(prefix)
     own = {path[len(prefix) :]: data for path, data in found.items() if path.startswith(prefix)}
     return {path: data for path, data in own.items() if path.partition("/")[0] != ".git"}
 
@@ -104,7 +108,8 @@ def _from_git(address: str, revision: str, prefix: str) -> dict[str, bytes]:
         try:
             git.run(mirror, own, *settings, *fetch, address, revision, timeout=FETCH_SECONDS)
         except git.GitError as error:
-            raise MnemaError(f"cannot fetch {shown(address)}: {shown(str(error))}") from None
+            hint = "; give --at a commit's whole id" if SHORT_ID.fullmatch(revision) else ""
+            raise MnemaError(f"cannot fetch {shown(address)}: {shown(str(error))}{hint}") from None
         ids, size = {}, 0
         for row in git.fields(mirror, own, "ls-tree", "-rlz", "FETCH_HEAD", "--", prefix or "."):
             about, _, path = row.partition("\t")

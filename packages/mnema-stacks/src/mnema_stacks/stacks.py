@@ -101,7 +101,9 @@ def hash_of(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
-def no_manifest() -> MnemaError:
+def no_manifest(folder: str = "") -> MnemaError:
+    if folder:
+        return MnemaError(f"there is no {MANIFEST} in {folder}; give --path the stack's folder")
     return MnemaError(
         f"there is no {MANIFEST} at the top of the source; if the stack is in a folder there, name "
         "that with --path"

@@ -11,13 +11,15 @@ from mnema.sdk import MnemaError, Project, environment
 class Target:
     """The hosts' folders count from `base`. Receipts go in `store`, which counts from `tree`.
 
-    A folder of a person's own has no `scope`, and nothing is recorded of it.
+    A hook's approval is one person's, so it goes in `personal_tree`, which is never the public one.
+    A folder of a person's own has no such tree and no `scope`, and nothing is recorded of it.
     """
 
     scope: str | None
     base: str
     tree: str
     store: str = "stacks"
+    personal_tree: str = ""
 
     @property
     def options(self) -> list[str]:
@@ -29,6 +31,12 @@ class Target:
 
     def copy(self, name: str) -> str:
         return f"{self.store}/{name}.stack"
+
+    def approvals(self, name: str) -> str:
+        return f"stack-hooks/{name}.json"
+
+    def script(self, name: str, file: str) -> str:
+        return f"stack-hooks/{name}/{file.removeprefix('hooks/')}"
 
 
 def choose(project: Project, scope: str | None = None, to: str | None = None) -> Target:
@@ -49,11 +57,17 @@ def choose(project: Project, scope: str | None = None, to: str | None = None) ->
 
 def searched(project: Project, scope: str | None = None, to: str | None = None) -> list[Target]:
     """The target that the options name, or else every tree."""
+    if to is not None and not os.path.lexists(to):
+        raise MnemaError(f"there is no folder {to}; give --to the one that the stack was added to")
     if scope or to is not None:
         return [choose(project, scope, to)]
     return [_of_tree(project, scope) for scope in project.paths]
 
 
 def _of_tree(project: Project, scope: str) -> Target:
-    home = os.path.realpath(environment().expand_home("~"))
-    return Target(scope, home if scope == "global" else project.root, project.paths[scope])
+    tree = project.paths[scope]
+    if scope == "global":
+        return Target(
+            scope, os.path.realpath(environment().expand_home("~")), tree, personal_tree=tree
+        )
+    return Target(scope, project.root, tree, personal_tree=project.paths["private"])
