@@ -86,8 +86,8 @@ def test_a_stamp_on_an_old_tail_changes_nothing(project):
 
     project.git("branch", "-f", "main")
     assert both_ways(project, *BASE)[0] == []
-    project.write(stamp, "confirmed")
-    assert both_ways(project, *BASE)[0] == []
+    project.write(stamp, "rewritten")
+    assert both_ways(project, *BASE)[0] == ["stamp-removed"]
     project.git("checkout", "--", stamp)
     (project / f"{stamp}.link").symlink_to("elsewhere")
     project.commit()

@@ -307,6 +307,14 @@ def test_a_prune_that_was_undone_excuses_no_later_loss(shop, undone):
     assert shop.json("tail", "restore")["tails"] == [undone]
 
 
+def test_a_loss_after_an_undone_prune_is_not_committed_and_is_repaired(shop, undone):
+    shutil.rmtree(shop / ".mnema/tails" / undone)
+
+    assert "has lost events" in shop.mnema("record", "commit", code=1).err
+    shop.mnema("tail", "repair")
+    assert shop.verdict("src/a.py") == "refuse"
+
+
 def test_a_tail_that_came_back_can_be_pruned_again(shop, undone):
     base = shop.git("rev-parse", "HEAD")
     prune(shop, undone)

@@ -143,6 +143,9 @@ def _has_lost_lines(root: str, head: str) -> bool:
     old = {path: blobs[id] for path, id in ids.items()}
     lost = [path for path, _ in growth.losses(old, lambda path: files.read(f"{root}/{path}"))]
     now = verify.tails_on_disk(root) if lost else {}
+    for path, data in now.items():
+        if data and path in stored and path not in altered and growth.has_marks(data):
+            old[path] = data
     accounted_for = {*growth.reissued(old, now), *growth.pruned(old, now)}
     return any(path.split("/")[2] not in accounted_for for path in lost)
 

@@ -31,15 +31,18 @@ class Mender:
         self.withheld: list[str] = []
         self._pruned: set[str] = set()
 
-    def run(self, linked: Collection[str], dismissed: Collection[str]) -> Verification:
+    def run(
+        self, linked: Collection[str], dismissed: Collection[str], lost: Collection[str]
+    ) -> Verification:
         """Mend all that earlier versions can, and verify the result.
 
         `linked` are the missing subjects of guards. A `dismissed` tail comes back only if the
-        others cannot verify without it.
+        others cannot verify without it. One that is `lost` went after any prune of it was undone.
         """
         found = Verification(self.tree)
         entries = (entry for tail in found.tails.values() for entry in tail)
         self._pruned = {entry.payload["tail"] for entry in entries if entry.kind == PRUNED}
+        self._pruned -= {*found.tails, *lost}
         noted = [note for note in found.notes if note.code in ("unsigned", "torn")]
         hurt = {tail_of(fault.file) for fault in found.breaks + noted if fault.code != "enrolment"}
         present, shrunk = found.tails.keys(), self._shrunk() - self._pruned

@@ -111,7 +111,9 @@ class TreeRepair:
 
     def run(self, may_sign: bool) -> None:
         orphans = lost.orphaned_guards(self.project) if self.scope == "public" else []
-        found = self.mender.run({link.subject for link in orphans}, lost.dismissed(self.project))
+        gone = [tail.id for tail in lost.find(self.project)] if self.scope == "public" else []
+        linked = {link.subject for link in orphans}
+        found = self.mender.run(linked, lost.dismissed(self.project), gone)
         advice = None
         before = self._tails()
         if found.breaks and may_sign:
