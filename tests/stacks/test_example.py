@@ -54,6 +54,13 @@ def test_each_guard_refuses_what_it_should_and_no_more(accepted):
     accepted.mnema("rules", "test", "cases.json")
 
 
+def test_a_guard_on_a_lock_file_that_the_project_lacks_raises_no_doubt(accepted):
+    findings = accepted.json("doctor", code=None)["findings"]
+
+    assert [found for found in findings if found["code"] == "address"] == []
+    assert accepted.json("ruminate", "list")["flags"] == []
+
+
 @pytest.mark.needs("posix")
 def test_a_lock_file_that_its_package_manager_wrote_is_not_reported(accepted, monkeypatch):
     accepted.write("package-lock.json", "{}\n")

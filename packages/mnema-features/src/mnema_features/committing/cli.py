@@ -56,7 +56,8 @@ def _committed(made: "Commit") -> Iterator[str]:
         yield from (f"  {note}" for note in made.notes)
         return
     yield from made.output.splitlines()
-    sizes = f"{text.count(made.events, 'new event')} in {text.count(len(made.files), 'file')}"
+    events = f"{text.count(made.events, 'new event')} in " if made.events else ""
+    sizes = events + text.count(len(made.files), "file")
     where = f" on {text.line(made.branch)}" if made.branch else ""
     subject, _, _ = made.message.partition("\n")
     yield f"Committed {sizes} as {made.commit[:12]}{where}: {subject}"

@@ -21,6 +21,7 @@ from mnema.sdk import (
 from mnema_features.aging import MIN_COMMITS, aging, git_log
 from mnema_features.learning.lost_paths import lost_paths
 from mnema_features.learning.rivals import rivals
+from mnema_features.links.general import is_general
 from mnema_features.recall.similarity import similarity, stem_sets
 from mnema_features.skills import grouping
 
@@ -141,7 +142,8 @@ def _contradicted(project: Project) -> Iterator[tuple[Item, Evidence]]:
 def _gone(project: Project) -> Iterator[tuple[Item, Evidence]]:
     """Rules with an address at which there is no file, and notes whose path was removed."""
     for rule in rules.every(project):
-        if not rule.item.origin and not any(listing.matching(project, rule.address)):
+        is_own = not is_general(project, rule.item)
+        if is_own and not any(listing.matching(project, rule.address)):
             said = f"nothing is at {text.line(rule.address)}"
             yield rule.item, Evidence(rule.address, said, rule.scope)
     for item, link, said in lost_paths(project):

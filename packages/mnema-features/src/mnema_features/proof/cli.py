@@ -51,8 +51,8 @@ def _read(path: str) -> bytes:
 
 
 def _written(proof: Proof) -> Iterator[str]:
-    where = f" to {text.line(proof.file)}" if proof.file else ""
-    yield f"Wrote the proof of {_named(proof)}{where}: {text.count(proof.size, 'byte')}."
+    where = f" {text.line(proof.file)}," if proof.file else ""
+    yield f"Wrote{where} the proof of {_named(proof)} ({text.count(proof.size, 'byte')})."
     yield from (f"  {note}" for note in proof.notes)
     yield from _limits(proof)
     yield "Anyone can check it with: mnema prove --check FILE"

@@ -6,6 +6,7 @@ from itertools import islice
 
 from mnema.sdk import Item, Project, listing, paths, rules, text
 from mnema.sdk.checks import Finding
+from mnema_features.links.general import is_general
 from mnema_features.links.permissions import retraction
 from mnema_features.readdress import detection, git_renames
 from mnema_features.readdress.git_renames import Files
@@ -28,7 +29,9 @@ def dead_addresses(project: Project) -> Iterator[Finding]:
     own = [r for r in rules.every(project) if r.scope != "inherited" and r.address not in renamed]
     addresses = {rule.address for rule in own}
     matched = {address for address, _ in listing.matches(project, addresses, present)}
-    for rule in islice((rule for rule in own if rule.address not in matched), MAX_LISTED):
+    empty = (rule for rule in own if rule.address not in matched)
+    suspect = (rule for rule in empty if not is_general(project, rule.item))
+    for rule in islice(suspect, MAX_LISTED):
         message = f"{rule.item.label} has the address {rule.address}, which matches nothing"
         move = Rename(rule.address, "NEW").command
         drop = retraction(project, rule.item, rule.address, rule.rel)
