@@ -19,7 +19,7 @@ BREAKING = [
     (MAIN, "git push fork", False),
     (MAIN, "git push --tags", False),
     (MAIN, "git status; git push", True),
-    (MAIN, "make checkout; npm switch; git push", True),
+    (MAIN, "make checkout; bzr switch; git push", True),
     (MAIN, "git checkout fix; git push", False),
     (Terms("git pull origin main"), "git pull", False),
     (Terms("git tag origin main"), "git tag", False),

@@ -32,6 +32,7 @@ EDITS = {
     "once": ("a a", edit("a", "b"), "b a"),
     "everywhere": ("a a", edit("a", "b", everywhere=True), "b b"),
     "a line's start first": ("-a\na\n", edit("a", "b"), "-a\nb\n"),
+    "the first line's start": ("a\na", edit("a", "b"), "b\na"),
     "else inside a line": ("1 ab 2", edit("ab", "c"), "1 c 2"),
     "LF for CRLF": ("a\r\nb\r\nc", edit("a\nb", "d\ne"), "d\r\ne\r\nc"),
     "LF among CRLF": ("a\nb\r\n", edit("a\nb", "d\ne"), "d\ne\r\n"),

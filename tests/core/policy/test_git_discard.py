@@ -1,10 +1,13 @@
-"""git commands that would take staged events, or events that they stage themselves."""
+"""git commands that would take away staged events, or a host's uncommitted hooks."""
+
+import json
 
 import pytest
 
 from forge import Record
 from mnema import shell
-from mnema.policy.git_discard import CAUSE, STAGED, UNADDED, lost_events
+from mnema.policy.context import Context
+from mnema.policy.git_discard import CAUSE, STAGED, UNADDED, lost_events, lost_hooks
 from mnema.sdk import Project, installed_plugins
 
 
@@ -56,7 +59,15 @@ def test_events_that_are_staged_already(repo, ana):
         "branch -f a",
     )
     allowed += "checkout -f README.md", "checkout -f main gone", "commit; git reset --hard"
-    allowed += "branch -f a", "rm -f a", "--help", "-C absent stash", "worktree add -f a"
+    allowed += (
+        "branch -f a",
+        "rm -f a",
+        "--help",
+        "-C absent stash",
+        "worktree add -f a",
+        "status",
+        "tag save",
+    )
     expected = {f"git {words}": STAGED if words in refused else None for words in refused + allowed}
 
     assert causes(repo, expected) == expected
@@ -74,3 +85,18 @@ def test_outside_git_nothing_is_refused(tmp_path):
     Record(tmp_path / "shop/.mnema").tail()
     with Project(str(tmp_path / "shop"), installed_plugins()) as project:
         assert not [*lost_events(project, shell.read("git reset --hard", project.root).runs)]
+
+
+def test_hooks_that_are_not_committed_stay(repo, ana):
+    def refused():
+        commands = "git clean -fd", "git clean -fd src", "git reset --hard"
+        with Project(str(repo.root), installed_plugins()) as project:
+            runs = {each: shell.read(each, project.root).runs for each in commands}
+            return [each for each in commands if any(lost_hooks(Context(project), runs[each]))]
+
+    repo.write(".claude/settings.json", json.dumps({"hooks": [{"command": "mnema-hook claude"}]}))
+    assert refused() == ["git clean -fd"]
+    repo.git("add", ".claude")
+    assert refused() == ["git reset --hard"]
+    repo.commit()
+    assert refused() == []

@@ -1,5 +1,6 @@
 """Writes and commands at the very edge of a guard, and what the model is told of them."""
 
+import json
 import shutil
 from contextlib import closing
 
@@ -521,3 +522,115 @@ def test_a_shared_decision_binds_while_its_copy_is_absent(shop, ana, state, bind
     with Project(str(shop.root), installed_plugins()) as project:
         assert rules.stands_in(project, project.item("4")) == binds
     assert (shop / mark).exists() == stays_marked
+
+
+def test_rules_are_in_order_of_depth_and_then_of_age(shop, ana):
+    for id, address in ("4", "."), ("5", "*"), ("6", "src/a"):
+        rule(ana, id, address, "governs")
+    rule(ana, "7", ".", "governs")
+    (ruling,) = judged(shop.root, "src/a")
+    assert [each.item.id for each in ruling.rules] == [*"63547"]
+
+
+def test_unsigned_lines_count_only_where_they_are_asked_for(shop, ana):
+    rule(ana, "4", "lib", signed=False)
+    with Project(str(shop.root), installed_plugins()) as project:
+        assert rules.covering(project, "lib") == []
+        assert "lib" not in [each.address for each in rules.every(project)]
+    assert commanded(shop, "rm -r lib") == [("refuse", "lib")]
+
+
+def test_a_guard_that_is_accepted_unsigned_holds_its_folder(shop, ana):
+    ana.decide("4")
+    ana.link("4", "lib/a")
+    ana.move("4", "accept", signed=False)
+    shop.write("lib/a")
+    assert commanded(shop, "rm -r lib") == [("refuse", "lib/a")]
+
+
+def test_a_revision_near_some_paths_rules_on_them_as_the_whole_does(shop, ana):
+    ana.link("1", "lib/deep/a")
+    ana.link("2", "**/*.lock", ASKS)
+    ana.decide("4")
+    ana.link("4", "z")
+    changed = {"src/billing/a": "refuse", "lib/deep": "refuse", "lib/b": "none", "a": "none"}
+    changed |= {"db": "ask", "z/a": "none"}
+    with Project(str(shop.root), installed_plugins()) as project:
+        for path, verdict in (changed | {"web/a.lock": "ask"}).items():
+            for revision in Revision(project), Revision.near(project, [path]):
+                assert revision.rulings(str(shop / path), project)[0].verdict == verdict, path
+
+
+def test_a_rule_on_new_files_spares_those_that_exist(shop, ana):
+    ana.link("1", Terms("lib", new_files=True).dumps(), f"refuses-a-write{NARROWED}")
+    shop.write("lib/old")
+    assert [verdicts(shop.root, each) for each in ("lib/old", "lib/new")] == [["none"], ["refuse"]]
+
+
+def test_a_narrowed_guard_on_a_link_is_not_one_on_its_target(shop, ana):
+    ana.link("1", Terms("**/*.pem", excepted=("a",)).dumps(), f"refuses-a-write{NARROWED}")
+    shop.write("keys/a.pem")
+    (shop / "lib").mkdir()
+    (shop / "lib/link").symlink_to("../keys/a.pem")
+    assert commanded(shop, "rm -r lib") == []
+
+
+def test_a_run_answers_only_to_the_project_that_it_is_in(shop, ana):
+    start(shop.root.parent / "other").link("1", "tox", REFUSES_COMMAND)
+    for folder in "a", "z":
+        assert commanded(shop, f"cd ../other; ls; cd ../{folder}; tox") == []
+
+
+def test_a_persons_act_is_refused_as_a_commands_only_run(shop, ana):
+    assert commanded(shop, "mnema approve db") == [("refuse", "mnema approve")]
+    assert commanded(shop, "env -i mnema search --help") == []
+    assert commanded(shop, "env -i mnema search --help a") == [("refuse", "mnema search")]
+
+
+def test_before_a_first_index_only_reading_goes_ahead(shop, ana):
+    with closing(Projects(installed_plugins(), frozen=True)) as projects:
+        context = Context(projects.project(str(shop.root)), projects)
+        found = [judge(Change(command=each), context) for each in ("ls", "make")]
+    assert [len(each) for each in found] == [0, 1]
+
+
+def test_an_approval_ends_after_its_minutes(shop, ana):
+    tail = private(shop)
+    for path, seconds in ("old", -910), ("recent", -850), ("early", 60):
+        tail.link(
+            approvals.subject("2", path), f"db/{path}", "approves", at=text.timestamp(seconds)
+        )
+    assert commanded(shop, "touch db/old db/recent db/early") == [
+        ("ask", "db/old"),
+        ("ask", "db/early"),
+    ]
+
+
+def test_a_shared_decision_with_no_copy_here_guards_in_its_place(shop, ana):
+    tail = private(shop)
+    for owner, id in (tail, "4"), (ana, "6"):
+        owner.decide(id)
+        owner.link(id, f"lib{id}")
+        shop.write(f".mnema/private/{places.SHARED}/{files.slug(id)}", "5\n")
+    assert [verdicts(shop.root, each) for each in ("lib4", "lib6")] == [["refuse"], ["none"]]
+
+
+HOOKS = {"matcher": "Write", "hooks": [{"command": "mnema-hook claude"}]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "refused"),
+    [
+        ({}, {"model": "a"}, False),
+        ({}, {"hooks": {"Stop": [HOOKS | {"matcher": "Read"}]}}, True),
+        ({}, {"hooks": {"Stop": [HOOKS], "Other": []}}, False),
+        ({}, {"disableAllHooks": True}, True),
+        ({"disableAllHooks": True}, {}, False),
+    ],
+)
+def test_settings_may_change_but_for_our_hooks(shop, ana, old, new, refused):
+    old, new = (json.dumps({"hooks": {"Stop": [HOOKS]}} | each) for each in (old, new))
+    shop.write(".claude/settings.json", old)
+    with Project(str(shop.root), installed_plugins()) as project:
+        found = judge(Change(".claude/settings.json", old, new), Context(project))
+    assert (found[0].verdict == "refuse") == refused

@@ -1,15 +1,17 @@
 """Records at the very edge of a rule, on either side of it."""
 
+import calendar
+import itertools
 import json
 import os
 
 import pytest
 
 from forge import ANA, BEN, CAL, Record, anchor, extend, keep, lines, places, swap, time
-from mnema.record import canonical, hashes, keys, kinds, layout
-from mnema.record.entry import BreakError
+from mnema.record import append, canonical, hashes, keys, kinds, layout, naming
+from mnema.record.entry import BreakError, Finding
 from mnema.record.folder import TreeFolder
-from mnema.record.tail import entry_line, message_of
+from mnema.record.tail import TailReader, entry_line, is_tail, message_of
 from mnema.record.verify import Verification
 
 LEDGER = "checkpoints.jsonl"
@@ -72,6 +74,7 @@ KEY_FILES = {
     "empty": lambda path: path.touch(),
     "another label": lambda path: path.write_bytes(PEM.replace(b"PUBLIC", b"SECRET")),
     "another curve": lambda path: path.write_bytes(PEM.replace(b"K2Vw", b"K2Vu")),
+    "a later curve": lambda path: path.write_bytes(PEM.replace(b"K2Vw", b"K2Vx")),
     "padded to 4 KiB": lambda path: path.write_bytes(PEM.ljust(4096, b"\n")),
 }
 
@@ -419,7 +422,11 @@ def test_a_wrong_value_is_refused_whichever_way_it_sorts(tmp_path, other):
         before, after = (f'"{field}":"{value}'.encode() for value in (old, other))
         return lambda a: resign(a.proof, before, after)
 
+    def rooting(ana):
+        resign(ana.checkpoints, lines(ana.checkpoints)[0][16:80], other.encode())
+
     plays = {
+        "root": (rooting, "differ from those that were signed"),
         "event": (lambda a: a.note(signerFp=other), "names another key"),
         "signer": (signing("signerFp", ANA.fingerprint), "another tail or by another key"),
         "tail": (signing("tail", ANA.fingerprint), "another tail or by another key"),
@@ -468,3 +475,76 @@ def test_each_entry_keeps_its_own_subject_and_time(record, ana):
         ana.note(subject, at=at)
     entries = Verification(str(record.path)).entries
     assert [(entry.subject, entry.at) for entry in entries[1:]] == written
+
+
+def test_a_day_is_real_only_if_the_calendar_has_it():
+    for month, day in itertools.product(range(14), (0, 1, 28, 29, 30, 31, 32)):
+        is_real = 1 <= month <= 12 and 1 <= day <= calendar.monthrange(2026, month)[1]
+        stamp = {"at": f"2026-{month:02}-{day:02}T00:00:00.000Z"}
+        assert (not kinds.fields_error(stamp, "at:time")) == is_real, stamp
+
+
+def test_usual_signed_lines_are_read_without_the_parser(ana, monkeypatch):
+    for number in range(11):
+        ana.note(f"note{number}")
+    monkeypatch.delattr(TailReader, "_parse_signed")
+    assert len([*reader(ana)]) == 12
+
+
+def test_a_tail_of_the_gates_log_is_known_by_its_name(tmp_path):
+    writers = (append.TailWriter(str(tmp_path), ANA, "", log) for log in (True, False))
+    tails = [writer.new_tail() for writer in writers]
+    assert [*map(layout.is_log, tails)] == [True, False]
+    assert all(map(is_tail, tails))
+
+
+def test_a_tail_that_cannot_be_opened_is_a_finding(record, ana):
+    listed = layout.listing(str(record.path))
+    ana.segment.unlink()
+    assert places(Verification(str(record.path), listed).breaks) == [("unreadable", ana.id, 0)]
+
+
+@pytest.mark.parametrize("name", [LOW, HIGH], ids=["low", "high"])
+def test_a_key_under_another_name(record, ana, name):
+    (record.path / f"keys/{name}.pub").write_bytes(PEM)
+    assert messages(record.verify().problems) == ["the key does not match its name"]
+
+
+def test_a_finding_says_where_it_is_if_it_can():
+    found = (
+        Finding("code", "bad", "a", 2, "mend it"),
+        Finding("code", "bad", "a"),
+        Finding("", "bad"),
+    )
+    assert [*map(str, found)] == ["a:2: bad; mend it", "a: bad", "bad"]
+
+
+def test_a_missing_key_is_named(record, ana):
+    (record.path / f"keys/{ANA.fingerprint}.pub").unlink()
+    assert f"keys/{ANA.fingerprint}.pub" in record.verify().problems[0].message
+
+
+@pytest.mark.parametrize("larger", [0, 1])
+def test_of_two_records_the_smaller_is_left_out(record, larger):
+    tails = record.tail(), record.tail(BEN, name=True)
+    tails[larger].note()
+    assert [*Verification(str(record.path)).gaps] == [tails[1 - larger].id]
+
+
+@pytest.mark.parametrize(("one", "other"), [(ANA, BEN), (BEN, ANA)], ids=["ana", "ben"])
+def test_neither_of_two_people_acts_for_the_other(tmp_path, one, other):
+    founding, retiring = Record(tmp_path / "founding"), Record(tmp_path / "retiring")
+    found(founding.tail(one, found=False, who=anchor(other)), one)
+    retiring.tail(one).enrol_agent(CAL)
+    retiring.tail(other).retire_agent(CAL)
+    assert messages(founding.verify().problems) == [UNFOUNDED]
+    assert "is no agent of this identity" in retiring.verify().problems[0].message
+
+
+def test_a_founding_in_a_later_tail_gives_no_standing(record):
+    tail = record.tail()
+    entries = Verification(str(record.path)).entries
+    standing = [
+        naming.belongs(ANA.fingerprint, name, {tail.id}, entries) for name in (LOW, tail.name, HIGH)
+    ]
+    assert standing == [False, True, False]

@@ -59,3 +59,9 @@ def test_edges_that_are_canonical():
 def test_an_integer_is_one_up_to_the_largest_that_is_safe():
     numbers = 2**53 - 1, -(2**53) + 1, 2**53, 10**15 - 1
     assert [type(canonical.loads(b"%d" % each)) for each in numbers] == [int, int, float, int]
+
+
+def test_objects_nest_as_deep_as_lists():
+    assert [accepted(b'{"a":' * depth + b"1" + b"}" * depth) for depth in (64, 65)] == [True, False]
+    deepest = json.loads('{"a":' * 64 + "1" + "}" * 64)
+    assert json.loads(canonical.dumps(deepest)) == deepest

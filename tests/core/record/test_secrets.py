@@ -93,6 +93,14 @@ def test_a_seals_key_is_private_and_is_overwritten(tmp_path):
     assert twin.read_bytes() == bytes(32)
 
 
+def test_an_unreadable_key_says_what_to_do():
+    own = keyring.store(places.home("identity", "keys"), ANA, b"junk")
+    with pytest.raises(MnemaError, match="restore it from a backup"):
+        keyring.load(own)
+    with pytest.raises(MnemaError, match="give a private key's file"):
+        keyring.parse(b"junk", "another.key")
+
+
 def test_an_agents_key_is_given_by_name_path_folder_or_text(tmp_path, monkeypatch):
     def found(given):
         monkeypatch.setenv(keyring.AGENT_KEY, given)
