@@ -1,8 +1,12 @@
-"""What a context remembers of a session."""
+"""What a context remembers of a session, and what a plugin may answer."""
+
+from types import SimpleNamespace
 
 import pytest
 
 from forge import Record
+from mnema.plugin import Answer, Snippet
+from mnema.policy import plugin_calls
 from mnema.policy.context import Context
 from mnema.sdk import Project, installed_plugins
 from mnema.session.moments import Session
@@ -43,3 +47,13 @@ def test_the_free_share_of_the_window(context):
 
 def test_the_agents_run_is_its_session(context):
     assert [context(id).actor.run for id in ("one", "")] == ["one", None]
+
+
+def test_outside_a_session_a_person_can_be_asked(context):
+    assert Context(context().project).session.can_ask
+
+
+@pytest.mark.parametrize("snippet", [Snippet(b"bytes"), SimpleNamespace(text="text")])
+def test_a_plugins_snippets_must_be_snippets_of_text(snippet):
+    with pytest.raises(TypeError, match="Snippets of text"):
+        plugin_calls._checked(Answer(snippets=[snippet]), advisory=False)

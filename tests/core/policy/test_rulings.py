@@ -3,6 +3,8 @@
 import json
 import shutil
 from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +14,7 @@ from mnema.hooks import gate
 from mnema.model import paths
 from mnema.model.terms import NARROWED, Terms
 from mnema.plugin import BeforeWrite, Change
-from mnema.policy import git_discard, rules
+from mnema.policy import clones, git_discard, listing, rules
 from mnema.policy.change import Violation
 from mnema.policy.context import Context
 from mnema.policy.revision import Revision
@@ -634,3 +636,66 @@ def test_settings_may_change_but_for_our_hooks(shop, ana, old, new, refused):
     with Project(str(shop.root), installed_plugins()) as project:
         found = judge(Change(".claude/settings.json", old, new), Context(project))
     assert (found[0].verdict == "refuse") == refused
+
+
+def test_an_approval_names_a_plugin_whole():
+    link = SimpleNamespace(subject=approvals.subject("plugin:pins", "nonce"))
+    assert approvals.rule_of(link) == "plugin:pins"
+
+
+def test_a_link_out_of_our_folder_answers_for_both_ends(shop, ana):
+    (shop / ".mnema/link").symlink_to("../db")
+    assert verdicts(shop.root, ".mnema/link/a") == ["refuse", "ask"]
+
+
+def test_a_move_adds_content_only_where_the_rule_did_not_reach(shop, ana):
+    ana.link("1", Terms("secret", within=("lib",)).dumps(), "refuses-content")
+    with Project(str(shop.root), installed_plugins()) as project:
+        for source, verdict in ("lib/a", "none"), ("LIB/a", "refuse"), ("web/a", "refuse"):
+            change = Change("lib/b", "secret", "secret", moved_from=str(shop / source))
+            for projects in None, Revision.near(project, ["lib/b"]):
+                assert judge(change, Context(project, projects))[0].verdict == verdict, source
+
+
+def test_a_revision_near_a_top_folder_heeds_a_guard_accepted_unsigned(shop, ana):
+    ana.decide("4")
+    ana.link("4", "lib/a")
+    ana.move("4", "accept", signed=False)
+    with Project(str(shop.root), installed_plugins()) as project:
+        (ruling,) = Revision.near(project, ["lib"]).rulings(str(shop / "lib"), project)
+    assert ruling.verdict == "refuse"
+
+
+def test_private_rules_switched_on_unsigned_are_linked_for_the_gate_alone(shop, ana):
+    rule(private(shop), "4", "lib")
+    switch(ana, False, "private-rules")
+    switch(ana, True, "private-rules", signed=False)
+    with Project(str(shop.root), installed_plugins()) as project:
+        links = rules.linked(project, ["refuses-a-write"])
+        assert [each.target for each in links] == ["src/billing"]
+        assert [len(rules.sources(project)), len(rules.sources(project, True))] == [1, 2]
+
+
+def test_a_glob_lists_the_files_that_it_covers(shop, ana):
+    for path in "lib/a.lock", "lib/b":
+        shop.write(path)
+    with Project(str(shop.root), installed_plugins()) as project:
+        assert [*listing.matching(project, "lib/*.lock")] == ["lib/a.lock"]
+
+
+def test_what_another_clone_would_lose(repo, shop, ana):
+    def lost():
+        with Project(str(repo.root), installed_plugins()) as other:
+            return clones.would_lose(other, Project(str(shop.root), other.registry))
+
+    start(repo.root)
+    repo.git("update-ref", "refs/remotes/origin/main", repo.commit())
+    repo.write(".cache")
+    with Project(str(repo.root), installed_plugins()) as project:
+        tail = Record(Path(project.paths["private"])).tail()
+    tail.add("run.started", "run", {"agent": "claude"})
+    assert lost() == ""
+    repo.git("checkout", "-q", "--orphan", "unborn")
+    assert lost() == "changes that git cannot list"
+    tail.note()
+    assert lost() == "its private notes"

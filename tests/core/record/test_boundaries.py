@@ -4,6 +4,7 @@ import calendar
 import itertools
 import json
 import os
+import stat
 
 import pytest
 
@@ -11,7 +12,7 @@ from forge import ANA, BEN, CAL, Record, anchor, extend, keep, lines, places, sw
 from mnema.record import append, canonical, hashes, keys, kinds, layout, naming
 from mnema.record.entry import BreakError, Finding
 from mnema.record.folder import TreeFolder
-from mnema.record.tail import TailReader, entry_line, is_tail, message_of
+from mnema.record.tail import Cursor, TailReader, entry_line, is_tail, message_of
 from mnema.record.verify import Verification
 
 LEDGER = "checkpoints.jsonl"
@@ -496,6 +497,13 @@ def test_a_tail_of_the_gates_log_is_known_by_its_name(tmp_path):
     tails = [writer.new_tail() for writer in writers]
     assert [*map(layout.is_log, tails)] == [True, False]
     assert all(map(is_tail, tails))
+
+
+@pytest.mark.needs("posix")
+def test_a_writers_memo_is_private(tmp_path):
+    writer = append.TailWriter(str(tmp_path / "tree"), ANA, "")
+    writer.append(writer.new_tail(), Cursor(), LOW, [{}])
+    assert stat.S_IMODE(os.stat(writer.memo).st_mode) == 0o600
 
 
 def test_a_tail_that_cannot_be_opened_is_a_finding(record, ana):

@@ -53,3 +53,12 @@ def test_the_proof_of_a_tail_with_no_checkpoint_is_checked(tmp_path, monkeypatch
     job = bare.id, str(bare.folder), bare.key.public.hex(), 0, 0
 
     assert workers.suspect_tails() == signatures.failing_tails([job]) == {bare.id}
+
+
+def test_no_worker_is_sent_through_a_symlink(tmp_path, monkeypatch):
+    ana = Record(tree := tmp_path / "record").tail()
+    ana.proof.symlink_to(ana.proof.rename(tmp_path / "moved"))
+    set_cores(monkeypatch, 2)
+    monkeypatch.setattr(signatures, "MIN_PARALLEL_BYTES", 0)
+
+    assert Workers(TreeFolder(str(tree), layout.listing(str(tree)))).sizes == {}
