@@ -82,18 +82,6 @@ def test_a_pages_commands_run_in_order(page, repo, request):
     assert [(command, result) for command, result in results if result.code] == []
 
 
-def test_the_readme_shows_what_an_agent_is_told(repo):
-    readme = ROOT / "README.md"
-    shown = re.findall(r"^```text\n(.*?)\n^```", readme.read_text(encoding="utf-8"), re.M | re.S)[0]
-    for command in examples(readme):
-        repo.mnema(*command)
-    written = {"file_path": str(repo / "src/pay.ts"), "content": shown.split("`")[-2]}
-
-    reply = repo.before_write("src/pay.ts", tool_input=written)
-
-    assert (reply.decision, reply.reason[: len(shown)]) == ("deny", shown)
-
-
 def test_the_librarys_example_runs(project):
     page = (ROOT / "docs/reference/library.md").read_text(encoding="utf-8")
     source, printed = re.findall(r"^```\w+\n(.*?)^```", page, re.M | re.S)

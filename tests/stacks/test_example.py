@@ -55,10 +55,10 @@ def test_each_guard_refuses_what_it_should_and_no_more(accepted):
 
 
 def test_a_guard_on_a_lock_file_that_the_project_lacks_raises_no_doubt(accepted):
-    findings = accepted.json("doctor", code=None)["findings"]
+    accepted.decide("Our own", "--refuses", "**/absent.lock")
 
-    assert [found for found in findings if found["code"] == "address"] == []
-    assert accepted.json("ruminate", "list")["flags"] == []
+    assert accepted.mnema("doctor", code=None).out.count("matches nothing") == 1
+    assert [flag["label"] for flag in accepted.json("ruminate", "list")["flags"]] == ["ADR-5"]
 
 
 @pytest.mark.needs("posix")

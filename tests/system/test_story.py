@@ -28,11 +28,12 @@ def test_the_readmes_commands_lead_to_its_refusal(shop):
     for line in STORY.splitlines():
         shop.run(*shlex.split(line), code=0)
 
-    refused = shop.before_write(Path("src/billing/invoice.py"))
+    written = {"file_path": str(shop / "src/pay.ts"), "content": REFUSAL.split("`")[-2]}
+    refused = shop.before_write("src/pay.ts", tool_input=written)
     assert refused.decision == "deny"
     assert refused.reason.startswith(REFUSAL.strip())
     assert shop.before_write("README.md").decision is None
-    assert "Keep money as integer cents" in said(shop.hook("session-start-startup")).text
+    assert "Read settings in one place" in said(shop.hook("session-start-startup")).text
 
 
 @only_on_windows

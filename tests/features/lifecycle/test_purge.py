@@ -50,7 +50,7 @@ def test_the_home_goes_only_when_a_person_types_that(used):
 
     assert "terminal" in used.mnema(*asked, code=1).err
     assert (used / ".mnema").exists()
-    assert "your signing keys" in at_terminal(used, *asked, typed="y\n")
+    assert "your signing keys" in " ".join(at_terminal(used, *asked, typed="y\n").split())
     assert (home / "identity").exists()
 
     at_terminal(used, *asked, typed="delete my keys\n")
