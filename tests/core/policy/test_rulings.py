@@ -555,8 +555,10 @@ def test_a_revision_near_some_paths_rules_on_them_as_the_whole_does(shop, ana):
     ana.link("2", "**/*.lock", ASKS)
     ana.decide("4")
     ana.link("4", "z")
+    switch(ana, False)
+    switch(ana, True, signed=False)
     changed = {"src/billing/a": "refuse", "lib/deep": "refuse", "lib/b": "none", "a": "none"}
-    changed |= {"db": "ask", "z/a": "none"}
+    changed |= {"db": "ask", "z/a": "none", "src": "refuse"}
     with Project(str(shop.root), installed_plugins()) as project:
         for path, verdict in (changed | {"web/a.lock": "ask"}).items():
             for revision in Revision(project), Revision.near(project, [path]):
