@@ -30,6 +30,9 @@ def test_target_keeps_its_promise(name):
     [
         ("toml", b"servers.a.b = 1\nc = 'd'\n[e]\n"),
         ("yaml", b"~"),
+        ("yaml", b"servers:\n  a: &b\n    d: *b\n"),
+        ("yaml", b"servers: {a: &b {d: *b}}\n"),
+        ("yaml", b"servers: {a: &b [*b]}\n"),
         ("yaml", b"a: &a\n  b: 1\nservers: *a\n"),
         ("yaml", b"a: !!timestamp soon\n"),
         ("yaml", b"a: !!bool perhaps\n"),

@@ -36,6 +36,7 @@ class CatchUp:
         self.bodies: dict[str, list[bytes]] = {}
         self.removed: list[Entry] = []
         self.ids: dict[str, int] = {}
+        self.any_renamed = False
         self.gaps = {tail for (tail,) in db.execute("SELECT name FROM tails WHERE gap")}
 
     def run(self, only: Collection[str] | None = None) -> bool:
@@ -83,7 +84,7 @@ class CatchUp:
         keys = self._meta("keys")
         moved = self.removed or not self.gaps.isdisjoint(stale) or keys != self._keys()
         left = self.db.execute("SELECT count(*) FROM tails WHERE gap").fetchone()[0]
-        return bool(rekeyed or moved or left != len(self.gaps))
+        return bool(rekeyed or moved or self.any_renamed or left != len(self.gaps))
 
     def _a_tail_of_each_key(self) -> Iterator[str]:
         sql, key = "SELECT min(name) FROM tails WHERE name > ? AND NOT +gap", ""
@@ -151,11 +152,12 @@ class CatchUp:
 
     def _read(self, tail: str, marks: layout.Folder) -> None:
         path, position = f"{self.folder.path}/tails/{tail}", START
-        reader, stored, began = self.folder.reader(tail), [], None
+        reader, stored, began, name = self.folder.reader(tail), [], None, None
         if tail in self.ids:
             sql = "SELECT marks, sums, cursor, began FROM tails WHERE name = ?"
             *row, began = self.db.execute(sql, (tail,)).fetchone()
             position = ReadPosition.load(*row)
+            name = position.cursor.name
             if tail != self.ours and not position.holds(path, marks):
                 position, began = START, None
                 sql = "SELECT hash FROM events WHERE tail = ? AND covered ORDER BY seq"
@@ -172,6 +174,7 @@ class CatchUp:
                 bodies.append(body)
         if tail in self.ids:
             self._cut(self.ids[tail], keep)
+            self.any_renamed |= reader.cursor.name != name
         self._mark(tail, marks, position, reader.cursor, (keep + len(entries), head, began))
 
     def _mark(

@@ -46,9 +46,9 @@ def _rewrite(text: str, keys: Sequence[str], wanted: dict[str, Any]) -> str:
         if whole or depth == len(keys) or key not in value:
             break
         value = value[key]
-    entry = _dump_entry(key, value[key], indent) if key in value else []
-    lines[start:stop] = [line + newline for line in entry]
-    with suppress(MnemaError, RecursionError):
+    with suppress(MnemaError, RecursionError, ValueError):
+        entry = _dump_entry(key, value[key], indent) if key in value else []
+        lines[start:stop] = [line + newline for line in entry]
         if load(edited := "".join(lines)) == wanted:
             return edited
     raise MnemaError("its layout is one that mnema cannot edit safely; write it in block style")
@@ -56,7 +56,11 @@ def _rewrite(text: str, keys: Sequence[str], wanted: dict[str, Any]) -> str:
 
 def _end_line(node: Any) -> int:
     """The line after a node's last value, so that comments which follow it are not its own."""
+    passed = set()
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        if node in passed:
+            raise MnemaError("it has an alias of a value inside that value; spell that value out")
+        passed.add(node)
         node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     return int(node.end_mark.line + 1 if node.end_mark.column else node.end_mark.line)
 
