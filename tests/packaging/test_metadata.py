@@ -46,7 +46,8 @@ def imported(package):
 @pytest.mark.parametrize("package", PACKAGES)
 def test_a_package_declares_what_it_imports_and_no_more(package):
     own = project(ROOT / "packages" / package)
-    needs = own["dependencies"] + own.get("optional-dependencies", {}).get("runtime", [])
+    extras = own.get("optional-dependencies", {})
+    needs = own["dependencies"] + extras.get("runtime", []) + extras.get("sigstore", [])
     declared = {re.match(r"[\w-]+", need)[0] for need in needs}
 
     assert imported(package) - declared <= UNDECLARED.get(package, set())

@@ -3,7 +3,7 @@
 import pytest
 
 from forge import BEN, Record, swap
-from workshop import Clone
+from workshop import Clone, Person
 
 
 @pytest.fixture
@@ -53,3 +53,12 @@ def test_a_broken_tree_is_not_listed(forged):
     swap(tail.segment, b"Words", b"Wards")
 
     assert "tail repair" in project.mnema("tail", "list", code=1).err
+
+
+def test_a_founding_is_listed_as_older_than_the_act_that_came_with_it(project, tmp_path):
+    for number in range(8):
+        Clone(project.root, Person(tmp_path / str(number))).decide(f"First of {number}")
+
+    listed = project.json("tail", "list")["tails"]
+
+    assert ["identity.founded" in tail["kinds"] for tail in listed[:16]] == [False, True] * 8

@@ -48,10 +48,13 @@ def listing(project: Project, scope: str, about: str | None, limit: int | None) 
     if about is not None:
         item = lookup.find(project, about)
         scope, subjects = item.scope, {item.id, moves.stand_in(item.id)}
-    tails = list(by_tail(sound_tree(project, scope).events.find(unsigned=True)).values())
+    entries = sound_tree(project, scope).events.find(unsigned=True)
+    tails = list(by_tail(entries).values())
     if about is not None:
         tails = [own for own in tails if any(entry.subject in subjects for entry in own)]
-    tails.sort(key=lambda own: (own[-1].at, own[-1].tail), reverse=True)
+    # A first act writes two tails at one time: the founding, and then the rest.
+    ends = {entry.tail: position for position, entry in enumerate(entries)}
+    tails.sort(key=lambda own: (own[-1].at, ends[own[-1].tail]), reverse=True)
     return Tails(scope, len(tails), sum(map(len, tails)), described(project, scope, tails[:limit]))
 
 
