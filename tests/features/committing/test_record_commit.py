@@ -233,3 +233,13 @@ def test_a_file_that_mnema_did_not_write_is_named(shop):
     shop.write(".mnema/notes.env", "A=1\n")
 
     assert commit(shop)["notes"] == ["It also holds notes.env, in .mnema."]
+
+
+def test_a_revert_of_nothing_hides_no_loss_and_stops_no_commit(shop):
+    decided = shop.commit()
+    shop.git("revert", "--no-edit", decided)
+    shop.git("revert", "--no-edit", decided, check=False)
+    assert (shop / ".git/MERGE_MSG").exists()
+
+    assert shop.json("tail", "restore")["tails"]
+    assert commit(shop)["commit"]

@@ -36,6 +36,12 @@ class Checkout(NamedTuple):
         """Whether a merge, rebase, cherry-pick or revert is under way."""
         return any(os.path.exists(os.path.join(self.own, name)) for name in MERGING.split())
 
+    @property
+    def is_interrupted(self) -> bool:
+        """The same, but a mere MERGE_MSG does not count: a revert of nothing leaves one behind."""
+        names = set(MERGING.split()) - {"MERGE_MSG"}
+        return any(os.path.exists(os.path.join(self.own, name)) for name in names)
+
 
 def home(*parts: str) -> str:
     """A path in the mnema home, which holds a person's keys and global tree."""

@@ -100,7 +100,7 @@ def _require_ready(project: Project) -> None:
     project.expect("public")
     if not project.git:
         raise MnemaError(f"{project.root} is in no git repository; `git init` starts one")
-    if project.git.is_merging:
+    if project.git.is_interrupted:
         raise MnemaError(
             f"a merge, rebase, cherry-pick or revert is under way, so {NOTHING}; finish or abort "
             "it first, as `git status` says"

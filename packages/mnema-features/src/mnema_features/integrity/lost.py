@@ -46,7 +46,7 @@ def find(project: Project) -> list[LostTail]:
 
     Such a tail was reissued, pruned, or dismissed in this clone.
     """
-    if not project.git or project.git.is_merging:
+    if not project.git or project.git.is_interrupted:
         return []
     root, gone = project.root, dict[str, str]()
     settled = {*layout.names(os.path.join(root, TAILS)), *dismissed(project)}
