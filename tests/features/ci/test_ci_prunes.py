@@ -10,6 +10,7 @@ import pytest
 from forge import BEN, CAL, Record, time
 from mnema.record import keyring
 from mnema.sdk import Actor, Project, Transaction, installed_plugins
+from signed_changes import land, unlisted
 from ssh_keys import SIGNERS, tied
 
 pytestmark = pytest.mark.needs("posix")
@@ -30,21 +31,6 @@ def ana(project):
 def ben(ana, teammate):
     """Someone who is not listed, in the same checkout."""
     return type(ana)(ana.root, teammate)
-
-
-def land(clone):
-    clone.commit()
-    clone.git("switch", "-qC", "work")
-    clone.git("branch", "-f", "main")
-
-
-def unlisted(clone):
-    """The failures that an approval leaves."""
-    clone.commit()
-    report = clone.json("ci", "--base", "main", "--approved-by", "reviewer", code=None)
-    failed = [row for row in report["findings"] if row["level"] == "fail"]
-    assert {row["code"] for row in failed} <= {"unlisted"}
-    return [row["message"] for row in failed]
 
 
 def tails(clone):

@@ -8,6 +8,7 @@ import pytest
 from forge import BEN, Record, time
 from mnema.record import keyring
 from mnema_features.accounts.openssh import PublicKey
+from signed_changes import land, unlisted
 from ssh_keys import SIGNERS, SshKey, tied
 
 pytestmark = pytest.mark.needs("posix")
@@ -32,23 +33,6 @@ def ana(project, key):
 def ben(ana, teammate):
     """Someone who is not listed, in the same checkout."""
     return type(ana)(ana.root, teammate)
-
-
-def land(clone):
-    clone.commit()
-    clone.git("switch", "-qC", "work")
-    clone.git("branch", "-f", "main")
-
-
-def unlisted(clone, **options):
-    """The failures that an approval leaves."""
-    clone.commit()
-    asked = "ci", "--base", "main", "--head", "HEAD", "--approved-by", "reviewer"
-    report = clone.json(*asked, code=None, **options)
-    failed = [row for row in report["findings"] if row["level"] == "fail"]
-    assert {row["code"] for row in failed} <= {"unlisted"}
-    assert report["ok"] == (not failed)
-    return [row["message"] for row in failed]
 
 
 def forged(clone, key, **options):

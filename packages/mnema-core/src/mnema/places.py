@@ -38,7 +38,8 @@ class Checkout(NamedTuple):
 
     @property
     def is_interrupted(self) -> bool:
-        """The same, but a mere MERGE_MSG does not count: a revert of nothing leaves one behind."""
+        """Whether git waits for a merge, rebase, cherry-pick or revert to be finished."""
+        # Unlike `is_merging`, this overlooks the message that a revert of nothing leaves behind.
         names = set(MERGING.split()) - {"MERGE_MSG"}
         return any(os.path.exists(os.path.join(self.own, name)) for name in names)
 

@@ -186,6 +186,7 @@ class Verification:
         citing = [entry for entry in self.entries if entry.after]
         cited = {hash for entry in citing for hash in entry.after}
         times = {entry.hash: entry.at for entry in self.entries if entry.hash in cited}
+        # A pruned tail's last entry is absent on purpose, and has no time to compare.
         times |= {e.payload["throughHash"]: "" for e in self.entries if e.kind == "tail.pruned"}
         for entry in citing:
             if any(hash not in times for hash in entry.after):
